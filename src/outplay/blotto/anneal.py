@@ -7,7 +7,8 @@ import numpy as np
 
 from outplay.blotto.arena import Arena
 from outplay.blotto.bound import fill_margins, tally
-from outplay.blotto.rules import Array, Deployment, apportion
+from outplay.blotto.rules import Deployment, apportion
+from outplay.core.arrays import Array
 from outplay.core.jit import kernel
 from outplay.core.search import Deadline, Search
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from outplay.blotto.levels import by_castle, steps_of
-from outplay.blotto.rules import Array, Deployment
+from outplay.blotto.rules import Deployment
+from outplay.core.arrays import Array
 
 
 class Arena(NamedTuple):

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from outplay.blotto.arena import Arena
-from outplay.blotto.rules import Array
+from outplay.core.arrays import Array
 from outplay.core.jit import kernel
 
 _PURSE = 128

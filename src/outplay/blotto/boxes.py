@@ -12,7 +12,7 @@ import numpy as np
 
 from outplay.blotto.arena import Arena
 from outplay.blotto.bound import Scratch, fill_margins, price, prune_levels, scratch_for, tally
-from outplay.blotto.rules import Array
+from outplay.core.arrays import Array
 from outplay.core.jit import kernel
 from outplay.core.search import Deadline
 

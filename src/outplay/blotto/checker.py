@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from outplay.blotto import limits
 from outplay.blotto.referee import Referee
+from outplay.core.arrays import Array
 from outplay.core.result import Claims, Verdict
 from outplay.files.document import Node
 
@@ -23,15 +23,15 @@ class _Contest:
     referee: Referee
     soldiers: int
     allow_unused: bool
-    field: NDArray[Any]
+    field: Array
 
-    def legal(self, deployments: NDArray[Any]) -> bool:
+    def legal(self, deployments: Array) -> bool:
         return _legal(deployments, self.soldiers, self.allow_unused)
 
-    def deployments(self, items: list[Node]) -> NDArray[Any]:
+    def deployments(self, items: list[Node]) -> Array:
         return _deployments(items, self.referee)
 
-    def ranked(self, deployment: NDArray[Any]) -> int | None:
+    def ranked(self, deployment: Array) -> int | None:
         """Where one more entry comes; None if the contest is too large to play again."""
         if len(self.field) * self.field.size > _MOST_REPLAYED:
             return None
@@ -123,7 +123,7 @@ def _reply(document: Node, claims: Claims) -> None:
     total = float(weights.sum())
     close = _CLOSE * (total if by_wins else float(sum(referee.worths)))
 
-    def values(deployments: NDArray[Any]) -> Any:
+    def values(deployments: Array) -> Any:
         if by_wins:
             return (referee.net_wins(deployments, field, weights) + total) / 2
         return referee.points(deployments, field, weights / total, tie)
@@ -169,12 +169,12 @@ def _solve(document: Node, claims: Claims) -> None:
     worth = float(sum(referee.worths))
     close = _CLOSE * (1 if by_wins else worth)
 
-    def payoffs(ours: NDArray[Any], theirs: NDArray[Any], chances: NDArray[Any]) -> Any:
+    def payoffs(ours: Array, theirs: Array, chances: Array) -> Any:
         if by_wins:
             return referee.net_wins(ours, theirs, chances)
         return 2 * referee.points(ours, theirs, chances, 0.5) - worth
 
-    def best_reply(army: int, theirs: NDArray[Any], chances: NDArray[Any]) -> float | None:
+    def best_reply(army: int, theirs: Array, chances: Array) -> float | None:
         if not by_wins:
             most = referee.most_points(army, theirs, chances, 0.5)
             return None if most is None else 2 * most - worth
@@ -254,19 +254,19 @@ def _tie(problem: Node) -> float:
     return 0.5 if problem["ties"].text("split", "void") == "split" else 0.0
 
 
-def _deployments(items: list[Node], referee: Referee) -> NDArray[Any]:
+def _deployments(items: list[Node], referee: Referee) -> Array:
     shape = (len(referee.worths),)
     found = [item["deployment"].array(shape, whole=True) for item in items]
     return np.array(found or [np.full(shape, -1)])  # An empty list is no legal play.
 
 
-def _legal(deployments: NDArray[Any], soldiers: int, allow_unused: bool = False) -> bool:
+def _legal(deployments: Array, soldiers: int, allow_unused: bool = False) -> bool:
     used = deployments.sum(axis=1)
     in_range = deployments.min() >= 0 and deployments.max() <= soldiers
     return bool(in_range and (used <= soldiers if allow_unused else used == soldiers).all())
 
 
-def _play(node: Node, contest: _Contest, claims: Claims) -> NDArray[Any]:
+def _play(node: Node, contest: _Contest, claims: Claims) -> Array:
     """Check the deployment in `node` and its record against the field, and return it."""
     played = contest.deployments([node])
     claims.test(contest.legal(played), "the deployment is legal")

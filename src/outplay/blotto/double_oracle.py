@@ -21,8 +21,9 @@ from outplay.blotto.matrix import solve_exactly, solve_roughly
 from outplay.blotto.mixes import Mix, Tested
 from outplay.blotto.proof import Proof
 from outplay.blotto.round_robin import outcomes
-from outplay.blotto.rules import Array, Deployment, apportion
+from outplay.blotto.rules import Deployment, apportion
 from outplay.blotto.weights import rounded_weights
+from outplay.core.arrays import Array
 from outplay.core.search import Deadline, Search
 
 _LARGEST_EXACT_POOL = 2_500

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from outplay.blotto import limits
-from outplay.blotto.rules import Array, Rules
+from outplay.blotto.rules import Rules
+from outplay.core.arrays import Array
 from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import Number, as_float
 from outplay.files.table import Rejected

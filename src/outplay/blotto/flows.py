@@ -15,7 +15,8 @@ from outplay.blotto.graph import NO_FLOW, dealt, good_edges, paths
 from outplay.blotto.mixes import Mix, Tested
 from outplay.blotto.points import best_takings, chances, takings
 from outplay.blotto.program import Plans, flow_plans, nearest_amounts, relaxed_plans, solve_program
-from outplay.blotto.rules import Array, Deployment, apportion
+from outplay.blotto.rules import Deployment, apportion
+from outplay.core.arrays import Array
 from outplay.core.search import Search
 
 _EDGES_PER_NODE = 8

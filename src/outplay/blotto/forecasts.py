@@ -21,8 +21,9 @@ from outplay.blotto.anneal import anneal, best_first
 from outplay.blotto.arena import arena_of
 from outplay.blotto.field import Entries, Field, as_field
 from outplay.blotto.round_robin import round_robin
-from outplay.blotto.rules import Array, Deployment, Rules, apportion
+from outplay.blotto.rules import Deployment, Rules, apportion
 from outplay.blotto.standings import results_against, score
+from outplay.core.arrays import Array
 from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_whole

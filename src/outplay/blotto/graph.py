@@ -9,7 +9,8 @@ import numpy as np
 
 from outplay.blotto.mixes import Mix
 from outplay.blotto.points import best_deployments
-from outplay.blotto.rules import Array, apportion
+from outplay.blotto.rules import apportion
+from outplay.core.arrays import Array
 
 NO_FLOW = 1e-13
 _MOST_NEW_EDGES = 200_000

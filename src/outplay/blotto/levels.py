@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from outplay.blotto.rules import Array
+from outplay.core.arrays import Array
 
 
 def steps_of(counts: Array) -> Array:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.linalg import LinAlgError, cho_factor, cho_solve
 
-from outplay.blotto.rules import Array
+from outplay.core.arrays import Array
 from outplay.core.jit import kernel
 from outplay.core.search import Deadline
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from outplay.blotto.rules import Array
+from outplay.core.arrays import Array
 
 _NEGLIGIBLE = 1e-12
 

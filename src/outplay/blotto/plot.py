@@ -11,7 +11,7 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from outplay.blotto.field import Field
-from outplay.blotto.rules import Array
+from outplay.core.arrays import Array
 from outplay.core.numbers import Number
 from outplay.files.figures import BLUE, GREEN, INK, ORANGE, RED, label, new_figure, style
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from outplay.blotto.rules import Array, Deployment
+from outplay.blotto.rules import Deployment
+from outplay.core.arrays import Array
 from outplay.core.search import Deadline
 
 

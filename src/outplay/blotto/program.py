@@ -13,7 +13,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from outplay.blotto.rules import Array
+from outplay.core.arrays import Array
 from outplay.core.highs import new_solver, run
 from outplay.core.search import Deadline
 

@@ -12,7 +12,8 @@ from dataclasses import replace
 import numpy as np
 
 from outplay.blotto.field import HEAVIEST, Field, admit, enforce_size
-from outplay.blotto.rules import Array, Rules, as_worths
+from outplay.blotto.rules import Rules, as_worths
+from outplay.core.arrays import Array
 from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import Number, as_float
 from outplay.files.cells import is_numberish, key

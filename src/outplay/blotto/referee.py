@@ -8,7 +8,8 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+
+from outplay.core.arrays import Array
 
 _BLOCK = 2_000_000
 _MOST_TRIED = 3 * 10**8
@@ -22,7 +23,7 @@ class Referee:
     worths: list[Fraction]
     units: list[int]
 
-    def results(self, ours: NDArray[Any], theirs: NDArray[Any]) -> Iterator[NDArray[Any]]:
+    def results(self, ours: Array, theirs: Array) -> Iterator[Array]:
         """1, 0 or -1 for each of ours against each of theirs, some rows at a time."""
         stride = 1 + _BLOCK // len(theirs)
         for first in range(0, len(ours), stride):
@@ -32,7 +33,7 @@ class Referee:
                 margins += worth * np.sign(some[:, castle, None] - theirs[:, castle])
             yield np.sign(margins)
 
-    def records(self, ours: NDArray[Any], theirs: NDArray[Any]) -> NDArray[Any]:
+    def records(self, ours: Array, theirs: Array) -> Array:
         """The wins, ties and losses of each of ours."""
         return np.concatenate(
             [
@@ -41,20 +42,18 @@ class Referee:
             ]
         )
 
-    def net_wins(self, ours: NDArray[Any], theirs: NDArray[Any], weights: Any) -> NDArray[Any]:
+    def net_wins(self, ours: Array, theirs: Array, weights: Any) -> Array:
         """The weight that each of ours beats, minus the weight that beats it."""
         return np.concatenate([block @ weights for block in self.results(ours, theirs)])
 
-    def points(self, ours: NDArray[Any], theirs: NDArray[Any], weights: Any, tie: float) -> Any:
+    def points(self, ours: Array, theirs: Array, weights: Any, tie: float) -> Any:
         """The points that each of ours takes, summed over theirs by weight."""
         return sum(
             self._taken(castle, ours[:, castle], theirs, weights, tie)
             for castle in range(len(self.worths))
         )
 
-    def most_points(
-        self, soldiers: int, theirs: NDArray[Any], weights: Any, tie: float
-    ) -> float | None:
+    def most_points(self, soldiers: int, theirs: Array, weights: Any, tie: float) -> float | None:
         """The most points that any deployment takes; None if that is too much work."""
         if (soldiers + 1) * min(soldiers, 2 * len(theirs)) * len(self.worths) > _MOST_STEPS:
             return None
@@ -67,7 +66,7 @@ class Referee:
                 best[count:] = np.maximum(best[count:], before[: soldiers + 1 - count] + points)
         return float(best[-1])
 
-    def every_deployment(self, soldiers: int, opponents: int) -> NDArray[Any] | None:
+    def every_deployment(self, soldiers: int, opponents: int) -> Array | None:
         """All deployments of the whole army; None if trying each is too much work."""
         castles = len(self.worths)
         count = math.comb(soldiers + castles - 1, castles - 1)
@@ -78,9 +77,7 @@ class Referee:
         walls = list(combinations(range(soldiers + castles - 1), castles - 1))
         return np.diff(walls, prepend=-1, append=soldiers + castles - 1) - 1
 
-    def _taken(
-        self, castle: int, counts: NDArray[Any], theirs: NDArray[Any], weights: Any, tie: float
-    ) -> Any:
+    def _taken(self, castle: int, counts: Array, theirs: Array, weights: Any, tie: float) -> Any:
         order = np.argsort(theirs[:, castle])
         sent, below = theirs[order, castle], np.append(0, np.cumsum(weights[order]))
         beaten, reached = (

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from outplay.blotto.levels import narrowest
-from outplay.blotto.rules import Array
+from outplay.core.arrays import Array
 from outplay.core.jit import kernel
 
 _BLOCK = 4096

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, islice, pairwise
-from typing import Any, Literal, TypeAlias
-
-from numpy.typing import NDArray
+from typing import Literal, TypeAlias
 
 from outplay.blotto import limits
 from outplay.core.errors import InputError, quoted
@@ -18,7 +16,6 @@ from outplay.core.result import Result
 Deployment: TypeAlias = tuple[int, ...]
 """The soldiers sent to each castle."""
 
-Array: TypeAlias = NDArray[Any]
 Outcome: TypeAlias = Literal["won", "tied", "lost"]
 
 USUAL_SOLDIERS = 100

@@ -9,7 +9,8 @@ import numpy as np
 
 from outplay.blotto.field import Entries, Field, as_field
 from outplay.blotto.round_robin import round_robin
-from outplay.blotto.rules import Array, Deployment, Rules, castle_headings
+from outplay.blotto.rules import Deployment, Rules, castle_headings
+from outplay.core.arrays import Array
 from outplay.core.numbers import Number
 from outplay.core.result import Result, plain
 from outplay.files.table import Rejected

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from outplay.blotto.rules import Array
+from outplay.core.arrays import Array
 from outplay.core.numbers import as_fraction
 
 _FINEST = 2**44

@@ -3,9 +3,13 @@
 from collections.abc import Callable
 from typing import Any, cast
 
+import numpy as np
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+as_word = cast(Callable[[Any], int], np.int64)
+"""A plain 64-bit integer. Numba compiles a kernel anew for each literal that it is passed."""
 
 
 def _counter(emit: Callable[[Any, Any], Any]) -> Callable[[Any], int]:

@@ -15,7 +15,7 @@ import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast, overload
+from typing import Any, TypeVar, overload
 
 import numba
 from numba.core import event
@@ -26,28 +26,43 @@ from outplay.core.clock import CLOCK
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _ROOT = Path(__file__).parent.parent
+_SHARED = (_ROOT / "core" / "bits.py", _ROOT / "core" / "jit.py")
 _IMPORT = re.compile(r"^from outplay\.([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
 _SETTING_FOLDER = threading.Lock()
 
 
-@overload
-def kernel(function: Function, /) -> Function: ...
-@overload
-def kernel(**options: Any) -> Callable[[Function], Function]: ...
-def kernel(function: Any = None, /, **options: Any) -> Any:
-    """Compile `function` on first use, without the interpreter lock. `options` go to `njit`."""
+class Compiler:
+    """A decorator that compiles on first use. Called with options for `njit`, it gives another."""
 
-    def decorate(function: Function) -> Function:
+    def __init__(self, **options: Any) -> None:
+        self._options = options
+
+    @overload
+    def __call__(self, function: Function, /) -> Function: ...
+    @overload
+    def __call__(self, **options: Any) -> "Compiler": ...
+    def __call__(self, function: Any = None, /, **options: Any) -> Any:
+        if function is None:
+            return Compiler(**self._options | options)
         folder = _module_folder(Path(function.__code__.co_filename))
-        settings = {"cache": folder is not None, "nogil": True, "error_model": "numpy"} | options
         with _SETTING_FOLDER:
             before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
             try:
-                return cast(Function, numba.njit(**settings)(function))
+                return numba.njit(cache=folder is not None, **self._options)(function)
             finally:
                 numba.config.CACHE_DIR = before
 
-    return decorate if function is None else decorate(function)
+
+kernel = Compiler(nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+"""Compiled code, which runs without the interpreter lock."""
+lean_kernel = kernel(_nrt=False)
+"""A kernel that allocates nothing, and so has no reference counts for threads to fight over."""
+inner_kernel = lean_kernel(no_cpython_wrapper=True)
+"""A lean kernel that only other kernels may call: it compiles in half the time."""
+inlined_kernel = inner_kernel(forceinline=True)
+"""An inner kernel that is compiled into its callers."""
+loose_kernel = inner_kernel(fastmath=True)
+"""An inner kernel whose sums may be reordered. No bound may rest on one."""
 
 
 @cache
@@ -76,13 +91,13 @@ def _module_folder(module: Path) -> Path | None:
 
 
 def _sources(module: Path, found: set[Path]) -> set[Path]:
-    """`module`, and all that it imports from its own package or from `core.bits`."""
+    """`module`, and all that it imports from its own package or from the shared modules."""
     found.add(module)
     for package, names in _IMPORT.findall(module.read_text(encoding="utf-8")):
         path = _ROOT.joinpath(*package.split("."))
         for stem in (path, *(path / name for name in re.findall(r"\w+", names))):
             source = stem.with_suffix(".py")
-            near = source.parent == module.parent or source == _ROOT / "core" / "bits.py"
+            near = source.parent == module.parent or source in _SHARED
             if near and source not in found and source.is_file():
                 _sources(source, found)
     return found

@@ -9,8 +9,9 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 import shapely
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from outplay.core.arrays import Flags, Floats
 from outplay.core.errors import InputError, Limit, quoted
 from outplay.core.result import plain
 from outplay.files.document import NESTING, Node, read_json
@@ -123,7 +124,7 @@ def _flaw(polygon: Area) -> tuple[str, str]:
     return cause, f" at ({numbers})" if numbers else ""
 
 
-def _check_degrees(corners: NDArray[np.float64], node: Node) -> None:
+def _check_degrees(corners: Floats, node: Node) -> None:
     east, north = np.abs(corners).max(axis=0) - 1e-9
     if east <= 90 < north <= 180:
         node.fail(
@@ -134,7 +135,7 @@ def _check_degrees(corners: NDArray[np.float64], node: Node) -> None:
         node.fail("the coordinates are not longitude and latitude; for a flat map use --planar")
 
 
-def _unbroken(longitudes: NDArray[np.float64]) -> NDArray[np.float64]:
+def _unbroken(longitudes: Floats) -> Floats:
     """Longitudes without the jump at the date line. A ring round a pole is left as it is."""
     steps = np.diff(longitudes, append=longitudes[0])
     turns = np.cumsum(np.where(np.abs(np.abs(steps) - 270) < 90, np.sign(steps), 0))
@@ -146,7 +147,7 @@ def _moved_near(geometry: Any, longitude: float) -> Any:
     return shapely.transform(geometry, lambda corners: corners + np.array([360 * turns, 0]))
 
 
-def covers(area: Area, points: ArrayLike, *, planar: bool = False) -> NDArray[np.bool_]:
+def covers(area: Area, points: ArrayLike, *, planar: bool = False) -> Flags:
     """Which of the (x, y) or (longitude, latitude) `points` are in `area` or on its edge."""
     x, y = np.asarray(points, float).reshape(-1, 2).T
     shifts = (0,) if planar else (0, 360, -360)
@@ -180,12 +181,12 @@ class Projection:
 
         return Proj(proj="laea", lon_0=self.longitude, lat_0=self.latitude, ellps="WGS84")
 
-    def to_metres(self, points: ArrayLike) -> NDArray[np.float64]:
+    def to_metres(self, points: ArrayLike) -> Floats:
         """Rows of (longitude, latitude) as rows of (east, north)."""
         east, north = np.asarray(points, float).reshape(-1, 2).T
         return np.column_stack(self._map(east, north))
 
-    def to_degrees(self, points: ArrayLike) -> NDArray[np.float64]:
+    def to_degrees(self, points: ArrayLike) -> Floats:
         """Rows of (east, north) as rows of (longitude, latitude), from -180 to 180."""
         wanted = np.asarray(points, float).reshape(-1, 2)
         first = np.column_stack(self._map(*wanted.T, inverse=True))
@@ -203,7 +204,7 @@ class Projection:
     def area_to_degrees(self, area: Area) -> Area:
         """`area` in degrees, cut in two at the date line as GeoJSON asks."""
 
-        def unbroken(corners: NDArray[np.float64]) -> NDArray[np.float64]:
+        def unbroken(corners: Floats) -> Floats:
             degrees = self.to_degrees(corners)
             degrees[:, 0] += 360 * np.round((self.longitude - degrees[:, 0]) / 360)
             return degrees

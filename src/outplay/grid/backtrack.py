@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from outplay.core.jit import kernel
+from outplay.core.arrays import Ints
+from outplay.core.bits import as_word
+from outplay.core.jit import inlined_kernel, lean_kernel
 from outplay.core.search import Deadline
 from outplay.grid.ledger import Ledger, is_free, new_ledger, record, tells_its_turn, turned
-from outplay.grid.rules import Cells, Keys, Numbers, Rules, Shape, word
+from outplay.grid.rules import Cells, Keys, Rules, Shape
 
 SKIP = 255
 """In `Route.options`: no colour."""
@@ -25,31 +27,31 @@ _SLICE = 200_000
 class Route(NamedTuple):
     """The steps of a walk. Cells are numbered row by row."""
 
-    cells: Numbers  # By step: the cell that it colours.
-    sources: Numbers  # By step: FREE, or the earlier cell whose colour decides this one's.
+    cells: Ints  # By step: the cell that it colours.
+    sources: Ints  # By step: FREE, or the earlier cell whose colour decides this one's.
     options: Cells  # By step: the colours to try in order, or the colour for each of its source.
-    windows: Numbers  # The cells of each window, in the order that windows are completed.
-    completed: Numbers  # By step: how many windows are complete before it.
+    windows: Ints  # The cells of each window, in the order that windows are completed.
+    completed: Ints  # By step: how many windows are complete before it.
 
 
 class Trail(NamedTuple):
     """Where a walk stands, so that it can go on."""
 
     colours: Cells  # By cell.
-    tried: Numbers  # By step: how many of its options.
+    tried: Ints  # By step: how many of its options.
     keys: Keys  # The windows claimed so far.
-    cursor: Numbers  # The step (−1 at the end), and the number of windows claimed.
+    cursor: Ints  # The step (−1 at the end), and the number of windows claimed.
 
 
-def window_cells(size: Shape, rules: Rules) -> Numbers:
+def window_cells(size: Shape, rules: Rules) -> Ints:
     """For each place, the numbers of its window's cells, in the order of a key."""
     rows, columns = np.indices(rules.places(size)).reshape(2, -1, 1)
     across, down = np.indices(rules.window.transposed).reshape(2, 1, -1)
-    cells: Numbers = (rows + down) % size.rows * size.columns + (columns + across) % size.columns
+    cells: Ints = (rows + down) % size.rows * size.columns + (columns + across) % size.columns
     return cells
 
 
-def reading_order(size: Shape) -> Numbers:
+def reading_order(size: Shape) -> Ints:
     """The cells by rows or by columns, whichever are shorter: clashes then show sooner."""
     numbers = np.arange(size.area, dtype=np.int64).reshape(size)
     return (numbers if size.columns <= size.rows else numbers.T).ravel()
@@ -58,7 +60,7 @@ def reading_order(size: Shape) -> Numbers:
 class Walk:
     """The colourings of `cells`, in that order, in which the windows among them all differ."""
 
-    def __init__(self, size: Shape, rules: Rules, cells: Numbers, windows: Numbers) -> None:
+    def __init__(self, size: Shape, rules: Rules, cells: Ints, windows: Ints) -> None:
         step_of = np.full(size.area, len(cells))
         step_of[cells] = np.arange(len(cells))
         last_steps = step_of[windows].max(axis=1)
@@ -124,7 +126,7 @@ class Walk:
         self.restart()
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _walk(
     route: Route, ledger: Ledger, trail: Trail, steps: int, colourings: Cells, keys: Keys
 ) -> int:
@@ -138,7 +140,7 @@ def _walk(
             continue
         while claimed > route.completed[step]:
             claimed -= 1
-            record(ledger, trail.keys[claimed], word(-1))
+            record(ledger, trail.keys[claimed], as_word(-1))
         source, tried = route.sources[step], trail.tried[step]
         if tried == (route.options.shape[1] if source == FREE else 1):
             trail.tried[step] = 0
@@ -155,7 +157,7 @@ def _walk(
     return found
 
 
-@kernel(_nrt=False, forceinline=True)
+@inlined_kernel
 def _claim_windows(route: Route, ledger: Ledger, trail: Trail, start: int, stop: int) -> int:
     """Claim windows from `start` to `stop`, or to the first that clashes; say how far it got."""
     for window in range(start, stop):
@@ -164,12 +166,12 @@ def _claim_windows(route: Route, ledger: Ledger, trail: Trail, start: int, stop:
             key = key << ledger.bits | trail.colours[route.windows[window, cell]]
         if not (is_free(ledger, key) and tells_its_turn(ledger, key)):
             return window
-        record(ledger, key, word(1))
+        record(ledger, key, as_word(1))
         trail.keys[window] = key
     return stop
 
 
-@kernel(_nrt=False, forceinline=True)
+@inlined_kernel
 def _report(ledger: Ledger, trail: Trail, colouring: Cells, keys: Keys) -> None:
     for cell in range(len(colouring)):
         colouring[cell] = trail.colours[cell]

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from outplay.core.arrays import Ints
 from outplay.core.bits import popcount
-from outplay.core.jit import kernel
+from outplay.core.jit import inlined_kernel, kernel, lean_kernel
 from outplay.grid.ledger import Ledger, is_free, scrambled, tells_its_turn
-from outplay.grid.rules import Cells, Keys, Numbers
+from outplay.grid.rules import Cells, Keys
 
 NOISE = 8
 """Each window costs its price, and a random amount below this."""
@@ -28,7 +29,7 @@ class Sheet(NamedTuple):
     height: int  # Of a window.
     width: int
     colours: int
-    prices: Numbers  # By a window's darkness: the number of bits set in its key.
+    prices: Ints  # By a window's darkness: the number of bits set in its key.
 
 
 class Strip(NamedTuple):
@@ -42,10 +43,10 @@ class Beam(NamedTuple):
 
     keys: Keys  # By colouring and row: the latest window.
     endings: Keys  # The latest colours, which decide all that can follow.
-    costs: Numbers
+    costs: Ints
 
 
-@kernel(_nrt=False, forceinline=True)
+@inlined_kernel
 def key_ending_at(sheet: Sheet, bits: int, row: int, column: int) -> int:
     """The window whose last cell this is. Cells off the sheet count as 0."""
     key = 0
@@ -96,12 +97,12 @@ def plan(
     return True
 
 
-@kernel(_nrt=False, forceinline=True)
+@inlined_kernel
 def _low_bits(count: int) -> int:
     return (1 << count) - 1 if count < 64 else -1
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _extend(
     sheet: Sheet,
     ledger: Ledger,
@@ -112,7 +113,7 @@ def _extend(
     column: int,
     salt: int,
     offers: Beam,
-    offer_at: Numbers,
+    offer_at: Ints,
 ) -> int:
     """Offer each way to colour one more cell, keeping the cheapest of those that end alike."""
     bits, row = ledger.bits, strip.top + line
@@ -152,16 +153,16 @@ def _extend(
     return offered
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _prune(
     beam: Beam,
     offers: Beam,
     offered: int,
     line: int,
     bits: int,
-    tally: Numbers,
+    tally: Ints,
     kept: Beam,
-    choices: Numbers,
+    choices: Ints,
 ) -> int:
     """Put the cheapest offers in `kept`, and note in `choices` where each came from."""
     room, cheapest = len(kept.costs), offers.costs[0]

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from outplay.core.arrays import Flags, Ints
 from outplay.core.result import Claims, Verdict
 from outplay.files.document import Node
 from outplay.grid import limits
@@ -80,7 +81,7 @@ def _numbers(windows: Cells, colours: int) -> NDArray[np.uint64]:
     return numbers
 
 
-def _distinct(grids: Cells, rules: Rules) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+def _distinct(grids: Cells, rules: Rules) -> tuple[Ints, Flags]:
     """For each grid: how many of its windows differ, and whether every one tells its place."""
     windows = _windows(grids, rules)
     least = _numbers(windows, rules.colours).reshape(len(grids), -1)
@@ -94,7 +95,7 @@ def _distinct(grids: Cells, rules: Rules) -> tuple[NDArray[np.int64], NDArray[np
     return distinct, (distinct == least.shape[1]) & ~symmetric
 
 
-def _far_apart(grids: Cells, rules: Rules) -> NDArray[np.bool_]:
+def _far_apart(grids: Cells, rules: Rules) -> Flags:
     """For each grid: whether every pair of windows differs in enough cells."""
     windows, far = _windows(grids, rules), np.ones(len(grids), np.bool_)
     views = np.concatenate(
@@ -115,7 +116,7 @@ def _far_apart(grids: Cells, rules: Rules) -> NDArray[np.bool_]:
     return far
 
 
-def _are_patterns(grids: Cells, rules: Rules) -> NDArray[np.bool_]:
+def _are_patterns(grids: Cells, rules: Rules) -> Flags:
     valid = _distinct(grids, rules)[1]
     if rules.distance > 1 and valid.any():
         valid[valid] = _far_apart(grids[valid], rules)

@@ -4,9 +4,10 @@ from math import gcd, isqrt
 
 import numpy as np
 
+from outplay.core.arrays import Ints
 from outplay.files.document import Node
 from outplay.grid import limits
-from outplay.grid.rules import Cells, Numbers, Rules, Shape
+from outplay.grid.rules import Cells, Rules, Shape
 from outplay.grid.saved import saved_shape, unpacked
 
 _PRIME_POWERS = {
@@ -39,14 +40,14 @@ class Sequence:
             "diagonal": (self.order // size.rows, self.order // size.columns),
         }[self.fold]
 
-    def _power(self, exponent: int) -> Numbers:
+    def _power(self, exponent: int) -> Ints:
         total, square = np.eye(self.degree, dtype=np.int64), self.generator
         for bit in f"{exponent:b}"[::-1]:
             total = total @ square % self.prime if bit == "1" else total
             square = square @ square % self.prime
         return total
 
-    def _orbit(self, first: Numbers, factor: Numbers, count: int) -> Numbers:
+    def _orbit(self, first: Ints, factor: Ints, count: int) -> Ints:
         """`first`, times `factor` again and again."""
         found = first[None]
         while len(found) < count:
@@ -54,7 +55,7 @@ class Sequence:
             factor = factor @ factor % self.prime
         return found[:count]
 
-    def _readers(self, columns: int) -> Numbers:
+    def _readers(self, columns: int) -> Ints:
         """By column and digit: the weights that give that digit from a row's first element."""
         lowest = np.eye(self.degree, dtype=np.int64)[: self.digits]
         return self._orbit(lowest, self._power(self.steps[1]).T, columns)
@@ -100,7 +101,7 @@ class Sequence:
         codes = [np.concatenate([upright, view]) for view in turned] or [upright]
         return all(self._independent(code.reshape(len(code), -1)) for code in codes)
 
-    def _independent(self, rows: Numbers) -> bool:
+    def _independent(self, rows: Ints) -> bool:
         while len(rows):
             first, rows = rows[0] % self.prime, rows[1:]
             if not first.any():

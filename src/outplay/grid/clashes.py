@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from outplay.core.arrays import Flags, Ints
 from outplay.core.numbers import as_whole
 from outplay.core.result import Result
 from outplay.grid import limits
 from outplay.grid.rules import (
     Cells,
     Keys,
-    Numbers,
     Rules,
     Shape,
     Size,
@@ -100,7 +100,7 @@ def check_cells(cells: Cells, rules: Rules, most: int = _MOST_PLACES) -> Checked
     )
 
 
-def _looks(flat: Cells, rules: Rules) -> Iterator[tuple[int, Keys, NDArray[np.bool_]]]:
+def _looks(flat: Cells, rules: Rules) -> Iterator[tuple[int, Keys, Flags]]:
     """By bands: the first place, each window's least key over the turns, and its symmetry."""
     for first, band in bands(flat, rules):
         keys = {turn: window_keys(band, rules, turn).ravel() for turn in rules.quarter_turns}
@@ -151,7 +151,7 @@ def _places_showing(flat: Cells, rules: Rules, wanted: Keys, most: int) -> list[
     """The first `most` places that show one of the `wanted` keys, grouped by key."""
     groups: dict[int, list[int]] = {}
     for first, keys, _ in _looks(flat, rules):
-        hits: Numbers = np.flatnonzero(np.isin(keys, wanted))[:most]
+        hits: Ints = np.flatnonzero(np.isin(keys, wanted))[:most]
         for hit in hits.tolist():
             groups.setdefault(int(keys[hit]), []).append(first + hit)
         most -= len(hits)

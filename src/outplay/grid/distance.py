@@ -10,10 +10,11 @@ from math import comb
 
 import numpy as np
 
+from outplay.core.arrays import Ints
 from outplay.core.jit import kernel
 from outplay.grid import limits
 from outplay.grid.ledger import differing_cells
-from outplay.grid.rules import Cells, Keys, Numbers, Rules
+from outplay.grid.rules import Cells, Keys, Rules
 from outplay.grid.windows import all_keys
 
 _SORT_COST = 100
@@ -77,7 +78,7 @@ def _as_places(rules: Rules, windows: int, one: int, other: int) -> tuple[int, i
 
 @kernel
 def _compare_ties(
-    keys: Keys, mask: int, bits: int, lowest: int, distance: int, cursor: Numbers, pairs: Numbers
+    keys: Keys, mask: int, bits: int, lowest: int, distance: int, cursor: Ints, pairs: Ints
 ) -> int:
     """Go on from the pair at `cursor` for one slice of time; put close pairs in `pairs`."""
     one, other, found = cursor[0], cursor[1], 0

@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from outplay.core.arrays import Floats
 from outplay.grid.inks import INKS
-from outplay.grid.lattice import Points
 from outplay.grid.rules import UNREAD, Cells
 
 _MEDIAN_SIDE = 15
@@ -22,8 +22,8 @@ _LEAST_AREA = 4
 
 
 class Dots(NamedTuple):
-    centres: Points  # x and y, with the middle of the top-left pixel at 0, 0.
-    areas: Points
+    centres: Floats  # x and y, with the middle of the top-left pixel at 0, 0.
+    areas: Floats
     colours: Cells
 
 
@@ -78,8 +78,8 @@ def _patches(light: Cells, dark: Cells, colours: int) -> Dots:
     weights = strength.ravel()[pixels] - np.float64(100 * _SHARE_OF_PEAK)
     mass = np.bincount(patch, weights, count).clip(1)
 
-    def mean(values: NDArray[np.number]) -> Points:
-        found: Points = np.bincount(patch, weights * values, count) / mass
+    def mean(values: NDArray[np.number]) -> Floats:
+        found: Floats = np.bincount(patch, weights * values, count) / mass
         return found
 
     areas, centres = np.bincount(patch, minlength=count), np.column_stack([mean(x), mean(y)])
@@ -96,7 +96,7 @@ def _patches(light: Cells, dark: Cells, colours: int) -> Dots:
     return Dots(centres[kept], areas[kept].astype(np.float64), _nearest_inks(shades[kept], colours))
 
 
-def _nearest_inks(shades: Points, colours: int) -> Cells:
+def _nearest_inks(shades: Floats, colours: int) -> Cells:
     """The ink that each shade points to, from the paper; UNREAD if none is close."""
     inks = np.sign(INKS[:colours, : shades.shape[1]] - 127.5) / np.sqrt(shades.shape[1])
     closeness = shades @ inks.T

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from outplay.core.arrays import Ints
+from outplay.core.bits import as_word
 from outplay.core.jit import kernel
-from outplay.grid.rules import Numbers, word
 
 ELEMENT_BITS = 56
 LARGEST_SUBGROUP = 1 << 20
@@ -32,9 +33,9 @@ class Field(NamedTuple):
     def element(self, coefficients: Sequence[int]) -> int:
         return sum(int(digit) << self.lane * power for power, digit in enumerate(coefficients))
 
-    def coefficients(self, elements: Numbers) -> Numbers:
+    def coefficients(self, elements: Ints) -> Ints:
         shifts = self.lane * np.arange(self.degree)
-        digits: Numbers = elements[..., None] >> shifts & (1 << self.lane) - 1
+        digits: Ints = elements[..., None] >> shifts & (1 << self.lane) - 1
         return digits
 
 
@@ -96,7 +97,7 @@ def scaled(field: Field, element: int, digit: int) -> int:
 
 @kernel
 def times(field: Field, one: int, other: int) -> int:
-    product, top = word(0), field.degree - 1
+    product, top = as_word(0), field.degree - 1
     below_top = (1 << field.lane * top) - 1
     if field.prime == 2:
         for place in range(top, -1, -1):
@@ -112,7 +113,7 @@ def times(field: Field, one: int, other: int) -> int:
 
 @kernel
 def power(field: Field, element: int, exponent: int) -> int:
-    total = word(1)
+    total = as_word(1)
     while exponent:
         if exponent & 1:
             total = times(field, total, element)
@@ -121,7 +122,7 @@ def power(field: Field, element: int, exponent: int) -> int:
 
 
 @kernel
-def each_to_power(field: Field, elements: Numbers, exponent: int) -> Numbers:
+def each_to_power(field: Field, elements: Ints, exponent: int) -> Ints:
     found = np.empty_like(elements)
     for index in range(len(elements)):
         found[index] = power(field, elements[index], exponent)
@@ -129,14 +130,14 @@ def each_to_power(field: Field, elements: Numbers, exponent: int) -> Numbers:
 
 
 @kernel
-def each_times(field: Field, elements: Numbers, others: Numbers) -> Numbers:
+def each_times(field: Field, elements: Ints, others: Ints) -> Ints:
     found = np.empty_like(elements)
     for index in range(len(elements)):
         found[index] = times(field, elements[index], others[index])
     return found
 
 
-def first_powers(field: Field, element: int, count: int) -> Numbers:
+def first_powers(field: Field, element: int, count: int) -> Ints:
     """`element` to the powers 0 to `count` − 1."""
     found = np.ones(1, np.int64)
     while len(found) < count:
@@ -146,7 +147,7 @@ def first_powers(field: Field, element: int, count: int) -> Numbers:
     return found
 
 
-def reduce_rows(matrix: Numbers, prime: int) -> tuple[Numbers, list[int]]:
+def reduce_rows(matrix: Ints, prime: int) -> tuple[Ints, list[int]]:
     """The reduced echelon form modulo `prime`, and the columns of its leading ones."""
     matrix, leads = matrix % prime, list[int]()
     for column in range(matrix.shape[1]):

@@ -10,15 +10,16 @@ from typing import Protocol, TypeAlias
 
 import numpy as np
 
-from outplay.core.jit import kernel
+from outplay.core.arrays import Ints
+from outplay.core.jit import lean_kernel
 from outplay.grid import limits
 from outplay.grid.lifted import Lifted, Torus
 from outplay.grid.pattern import Pattern
-from outplay.grid.rules import UNREAD, Cells, Keys, Numbers, Rules, Shape, shape_of
+from outplay.grid.rules import UNREAD, Cells, Keys, Rules, Shape, shape_of
 from outplay.grid.stored import Stored
 from outplay.grid.windows import all_keys, pack, unrolled
 
-Corners: TypeAlias = tuple[Numbers, Numbers]
+Corners: TypeAlias = tuple[Ints, Ints]
 """Rows and columns."""
 
 ABSENT, SEVERAL = -1, -2
@@ -29,7 +30,7 @@ _SCAN_WORK = 1_000_000_000
 
 
 class Finder(Protocol):
-    def look_up(self, windows: Cells) -> Numbers: ...
+    def look_up(self, windows: Cells) -> Ints: ...
 
     def near(self, piece: Cells, wrong: int) -> Corners | None:
         """None if too few cells are read to narrow the places down."""
@@ -51,7 +52,7 @@ class KeyTable:
             keys.sort()
         self._keys = keys
 
-    def find(self, wanted: Keys) -> Numbers:
+    def find(self, wanted: Keys) -> Ints:
         last = len(self._keys) - 1
         first = np.minimum(np.searchsorted(self._keys, wanted), last)
         numbers = np.where(self._keys[first] == wanted, self._numbers[first], ABSENT)
@@ -86,15 +87,15 @@ class Scanner:
         return np.divmod(found[: state[2]], places.columns)
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _scan(
     cells: Cells,
     width: int,
     places: Shape,
-    offsets: Numbers,
+    offsets: Ints,
     colours: Cells,
-    state: Numbers,
-    found: Numbers,
+    state: Ints,
+    found: Ints,
 ) -> None:
     """Go on for a slice. `state`: the place, the fewest wrong cells, the places found so."""
     place, fewest, count, work = state[0], state[1], state[2], 0
@@ -121,7 +122,7 @@ def _scan(
 class Index(Scanner):
     """A sorted table of all windows."""
 
-    def look_up(self, windows: Cells) -> Numbers:
+    def look_up(self, windows: Cells) -> Ints:
         return self._table.find(pack(windows, self._pattern.rules))
 
     @cached_property
@@ -153,7 +154,7 @@ class Unlifter(Scanner):
         columns = np.arange(len(keys)) % self._tile.columns
         self._tops = KeyTable(keys * self._tile.columns + columns, 64)
 
-    def look_up(self, windows: Cells) -> Numbers:
+    def look_up(self, windows: Cells) -> Ints:
         recipe, colours = self._recipe, self._recipe.colours
         axis = 2 if recipe.transposed else 1
         steps = np.mod(np.diff(windows.astype(np.int16), axis=axis), colours).astype(np.uint8)

@@ -16,7 +16,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from outplay.core.jit import kernel
+from outplay.core.arrays import Ints
+from outplay.core.jit import lean_kernel
 from outplay.core.search import Deadline
 from outplay.grid.field import (
     ELEMENT_BITS,
@@ -32,7 +33,7 @@ from outplay.grid.field import (
     reduce_rows,
     times,
 )
-from outplay.grid.rules import Cells, Numbers, Rules, Shape
+from outplay.grid.rules import Cells, Rules, Shape
 
 FOLDS = ("rows", "columns", "diagonal")
 """The sequence runs along rows or down columns, `stride` to a line, or round a torus."""
@@ -61,23 +62,23 @@ class Folded:
             return self.field.order // self.size.rows, self.field.order // self.size.columns
         return (self.stride, 1) if self.fold == "rows" else (1, self.stride)
 
-    def elements(self, rows: Numbers, columns: Numbers) -> Numbers:
+    def elements(self, rows: Ints, columns: Ints) -> Ints:
         """The elements at these cells."""
         exponents = (rows * self.steps[0] + columns * self.steps[1]) % self.field.order
-        found: Numbers = self._powers[0][exponents & 1023]
+        found: Ints = self._powers[0][exponents & 1023]
         for level in range(1, len(self._powers)):
             found = each_times(
                 self.field, found, self._powers[level][exponents >> 10 * level & 1023]
             )
         return found
 
-    def blocks(self, rows: Numbers, columns: Numbers, shape: Shape) -> Cells:
+    def blocks(self, rows: Ints, columns: Ints, shape: Shape) -> Cells:
         """The blocks of `shape` whose top-left cells are these."""
         blocks = np.empty((len(rows), *shape), np.uint8)
         _draw(self.field, self.elements(rows, columns), *self._products, self._colours, blocks)
         return blocks
 
-    def equations(self, shape: Shape, cells: Numbers | None = None) -> Numbers:
+    def equations(self, shape: Shape, cells: Ints | None = None) -> Ints:
         """By coefficient of the top-left element, cell of a block and digit of its colour:
         what the one adds to the other."""
         cells = np.arange(shape.area) if cells is None else cells
@@ -85,7 +86,7 @@ class Folded:
         basis = np.int64(1) << self.field.lane * np.arange(self.field.degree)
         products = each_times(self.field, basis.repeat(len(cells)), np.tile(offsets, len(basis)))
         shifts = self.field.lane * np.arange(self.digits)
-        digits: Numbers = products[:, None] >> shifts & (1 << self.field.lane) - 1
+        digits: Ints = products[:, None] >> shifts & (1 << self.field.lane) - 1
         return digits.reshape(len(basis), len(cells), self.digits)
 
     def proves(self, rules: Rules) -> bool:
@@ -115,7 +116,7 @@ class Folded:
         )
 
     @cached_property
-    def _powers(self) -> list[Numbers]:
+    def _powers(self) -> list[Ints]:
         """By level: the generator to the powers 1024^level times 0 to 1023."""
         return [
             first_powers(self.field, power(self.field, self.generator, 1 << shift), count)
@@ -124,7 +125,7 @@ class Folded:
         ]
 
     @cached_property
-    def _products(self) -> tuple[int, Numbers]:
+    def _products(self) -> tuple[int, Ints]:
         """The step down, and by group of lanes each value of those lanes times the step across."""
         field = self.field
         down, across = (power(field, self.generator, step) for step in self.steps)
@@ -141,9 +142,9 @@ class Folded:
         return (digits[:, : self.digits] @ weights).astype(np.uint8)
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _draw(
-    field: Field, corners: Numbers, down: int, across: Numbers, colours: Cells, blocks: Cells
+    field: Field, corners: Ints, down: int, across: Ints, colours: Cells, blocks: Cells
 ) -> None:
     group, group_mask = 8 // field.lane * field.lane, across.shape[1] - 1
     for block in range(len(blocks)):
@@ -159,7 +160,7 @@ def _draw(
             first = times(field, first, down)
 
 
-def _keeps_distance(code: Numbers, prime: int, digits: int, rules: Rules) -> bool:
+def _keeps_distance(code: Ints, prime: int, digits: int, rules: Rules) -> bool:
     """Whether the rows of `code` are independent and no sum of them colours too few cells.
 
     In echelon form a sum of k rows has k digits that are not 0, so few sums need trying.

@@ -15,12 +15,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from outplay.core.arrays import Ints
 from outplay.core.bits import popcount
-from outplay.core.jit import kernel
+from outplay.core.jit import inlined_kernel, kernel
 from outplay.core.search import Deadline
 from outplay.grid.backtrack import SKIP, Walk, window_cells
 from outplay.grid.ledger import scrambled
-from outplay.grid.rules import Cells, Keys, Numbers, Rules, Shape
+from outplay.grid.rules import Cells, Keys, Rules, Shape
 from outplay.grid.symmetry import motions
 
 _BATCH = 4096
@@ -33,9 +34,9 @@ class Cut(NamedTuple):
 
     size: Shape
     rules: Rules
-    belt: Numbers
-    upper: Numbers
-    lower: Numbers
+    belt: Ints
+    upper: Ints
+    lower: Ints
 
 
 class Belts(NamedTuple):
@@ -93,16 +94,16 @@ class BeltSupply:
         self.finished = walk.finished
 
 
-def _belt_symmetries(cut: Cut) -> Numbers:
+def _belt_symmetries(cut: Cut) -> Ints:
     """The motions that keep the belt, as permutations of its cells."""
     position = np.full(cut.size.area, -1)
     position[cut.belt] = np.arange(len(cut.belt))
     images = position[motions(cut.size, cut.rules)[:, cut.belt]]
-    kept: Numbers = images[(images >= 0).all(axis=1)]
+    kept: Ints = images[(images >= 0).all(axis=1)]
     return kept
 
 
-def _least_belts(belts: Cells, symmetries: Numbers, colours: int) -> tuple[Cells, list[int]]:
+def _least_belts(belts: Cells, symmetries: Ints, colours: int) -> tuple[Cells, list[int]]:
     """The belts that are the least of their kind, and the number of belts of each kind."""
     if belts.shape[1] == 0:
         return belts, [1]
@@ -114,7 +115,7 @@ def _least_belts(belts: Cells, symmetries: Numbers, colours: int) -> tuple[Cells
 
 
 @kernel
-def _count_ties(belts: Cells, symmetries: Numbers, ties: Numbers) -> None:
+def _count_ties(belts: Cells, symmetries: Ints, ties: Ints) -> None:
     """For each belt, how many of its images equal it once their colours are renamed in order
     of appearance; 0 if any is less. (A belt that is not so named has a lesser image.)"""
     names = np.empty(64, np.int64)
@@ -178,8 +179,8 @@ def _count_pairs(upper: Walk, lower: Walk, deadline: Deadline) -> tuple[int, boo
     return pairs, upper.finished
 
 
-@kernel(_nrt=False, forceinline=True)
-def _find(keys: Keys, rows: Numbers, key: int) -> int:
+@inlined_kernel
+def _find(keys: Keys, rows: Ints, key: int) -> int:
     """The slot of an open hash table that holds `key`, or the empty one where it belongs."""
     slot = scrambled(key) & (len(keys) - 1)
     while rows[slot] and keys[slot] != key:
@@ -222,7 +223,7 @@ def _disjoint_pairs(uppers: Keys, lowers: Keys) -> int:
     return pairs
 
 
-@kernel(_nrt=False, forceinline=True)
-def _unite(one: Numbers, other: Numbers, union: Numbers) -> None:
+@inlined_kernel
+def _unite(one: Ints, other: Ints, union: Ints) -> None:
     for word in range(len(union)):
         union[word] = one[word] | other[word]

@@ -8,15 +8,12 @@ carries across covered parts.
 
 from collections.abc import Iterator
 from itertools import combinations
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from outplay.grid.rules import Numbers
-
-Points: TypeAlias = NDArray[np.float64]
+from outplay.core.arrays import Flags, Floats, Ints
 
 _AROUND = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
 _SEED_TOLERANCE = 0.2
@@ -29,11 +26,11 @@ _LONGEST_SIDE = 500
 
 
 class Lattice(NamedTuple):
-    dots: Numbers  # Which of the centres lie on it,
-    nodes: Numbers  # at these places (x, y), which turn the same way as the picture's axes.
+    dots: Ints  # Which of the centres lie on it,
+    nodes: Ints  # at these places (x, y), which turn the same way as the picture's axes.
 
 
-def homography(source: Points, target: Points) -> Points:
+def homography(source: Floats, target: Floats) -> Floats:
     """The projective map that takes `source` nearest to `target`, by linear least squares."""
     frames = [_unit_frame(points) for points in (source, target)]
     source, target = mapped(frames[0], source), mapped(frames[1], target)
@@ -46,30 +43,30 @@ def homography(source: Points, target: Points) -> Points:
         ]
     )
     matrix = np.linalg.eigh(_product(rows.T, rows))[1][:, 0].reshape(3, 3)
-    found: Points = np.linalg.inv(frames[1]) @ matrix @ frames[0]
+    found: Floats = np.linalg.inv(frames[1]) @ matrix @ frames[0]
     return found
 
 
-def _product(left: Points, right: Points) -> Points:
+def _product(left: Floats, right: Floats) -> Floats:
     """Of matrices too small to be worth waking the threads that `@` would use."""
-    found: Points = np.einsum("ij,kj->ik", left, np.ascontiguousarray(right.T))
+    found: Floats = np.einsum("ij,kj->ik", left, np.ascontiguousarray(right.T))
     return found
 
 
-def _unit_frame(points: Points) -> Points:
+def _unit_frame(points: Floats) -> Floats:
     centre = points.mean(axis=0)
     scale = 1 / (np.abs(points - centre).mean() or 1)
     return np.array([[scale, 0, -scale * centre[0]], [0, scale, -scale * centre[1]], [0, 0, 1]])
 
 
-def mapped(matrix: Points, points: Points) -> Points:
+def mapped(matrix: Floats, points: Floats) -> Floats:
     images = points[:, :1] * matrix[:, 0] + points[:, 1:] * matrix[:, 1] + matrix[:, 2]
     depth = images[:, 2:]
-    found: Points = images[:, :2] / np.where(np.abs(depth) < 1e-12, 1e-12, depth)
+    found: Floats = images[:, :2] / np.where(np.abs(depth) < 1e-12, 1e-12, depth)
     return found
 
 
-def lattices(centres: Points, areas: Points) -> Iterator[Lattice]:
+def lattices(centres: Floats, areas: Floats) -> Iterator[Lattice]:
     """Lattices grown from seeds that no earlier lattice holds, the likeliest first."""
     if len(centres) < len(_AROUND):
         return
@@ -82,18 +79,18 @@ def lattices(centres: Points, areas: Points) -> Iterator[Lattice]:
                 yield lattice
 
 
-def _likely_seeds(centres: Points, areas: Points, tree: KDTree) -> Numbers:
+def _likely_seeds(centres: Floats, areas: Floats, tree: KDTree) -> Ints:
     """Dots whose neighbours are of their own size and stand evenly round them."""
     sample = np.arange(0, len(centres), len(centres) // 600 + 1)
     distances, near = tree.query(centres[sample], 5)
     lopsided = np.hypot(*(centres[near].mean(axis=1) - centres[sample]).T) / distances[:, 4]
     unlike = np.log(areas[near]).std(axis=1)
     sparse = np.abs(np.log(areas[sample] / distances[:, 1:].mean(axis=1) ** 2 / 0.28))
-    seeds: Numbers = sample[np.argsort(4 * lopsided + unlike + 0.3 * sparse)[:_SEEDS_TRIED]]
+    seeds: Ints = sample[np.argsort(4 * lopsided + unlike + 0.3 * sparse)[:_SEEDS_TRIED]]
     return seeds
 
 
-def _seed(centres: Points, tree: KDTree, dot: int) -> Lattice | None:
+def _seed(centres: Floats, tree: KDTree, dot: int) -> Lattice | None:
     steps = centres[tree.query(centres[dot], min(len(centres), 7))[1][1:]] - centres[dot]
     for one, other in combinations(steps, 2):
         area = one[0] * other[1] - one[1] * other[0]
@@ -107,7 +104,7 @@ def _seed(centres: Points, tree: KDTree, dot: int) -> Lattice | None:
     return None
 
 
-def _grow(centres: Points, lattice: Lattice) -> Lattice:
+def _grow(centres: Floats, lattice: Lattice) -> Lattice:
     reach, settled = 2.6, 0
     while settled < 2 and len(lattice.dots) >= 6:
         places, bends = _places(centres, lattice)
@@ -123,13 +120,13 @@ def _grow(centres: Points, lattice: Lattice) -> Lattice:
     return lattice
 
 
-def in_line(centres: Points, lattice: Lattice) -> NDArray[np.bool_]:
+def in_line(centres: Floats, lattice: Lattice) -> Flags:
     """Which dots are where the others put them. One that is partly covered is not."""
     misfits = np.hypot(*(_places(centres, lattice)[0][lattice.dots] - lattice.nodes).T)
     return misfits <= np.clip(4 * np.median(misfits), 0.02, _TOLERANCE)  # type: ignore[no-any-return]
 
 
-def _places(centres: Points, lattice: Lattice) -> tuple[Points, Points]:
+def _places(centres: Floats, lattice: Lattice) -> tuple[Floats, Floats]:
     """Where on the lattice every centre falls, and how much of that is the polynomial's bend."""
     every = len(lattice.dots) // 1000 + 1
     dots, nodes = lattice.dots[::every], lattice.nodes[::every].astype(np.float64)
@@ -150,14 +147,14 @@ def _places(centres: Points, lattice: Lattice) -> tuple[Points, Points]:
     return np.where(modest[:, None], places + bends, _LONGEST_SIDE), bends
 
 
-def _monomials(points: Points, degree: int) -> Points:
+def _monomials(points: Floats, degree: int) -> Floats:
     across, down = (np.vander(axis, degree + 1, increasing=True).T for axis in points.T)
     return np.array(
         [across[i] * down[j] for i in range(degree + 1) for j in range(degree + 1 - i)]
     ).T
 
 
-def _in_company(dots: Numbers, nodes: Numbers, bends: Points) -> Numbers:
+def _in_company(dots: Ints, nodes: Ints, bends: Floats) -> Ints:
     """The first of `dots` at each node, if three nodes round it are taken: clutter seldom is.
 
     Only neighbours that are bent alike count, or a far dot could be folded into a vacant node.

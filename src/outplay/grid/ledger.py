@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from outplay.core.arrays import Ints
 from outplay.core.bits import popcount
-from outplay.core.jit import kernel
-from outplay.grid.rules import Cells, Keys, Numbers, Rules
+from outplay.core.jit import inlined_kernel, kernel
+from outplay.grid.rules import Cells, Keys, Rules
 from outplay.grid.windows import cell_shifts
 
 _EXACT_BITS = 26
@@ -29,7 +30,7 @@ class Ledger(NamedTuple):
     nearby: Keys  # The differences between a key and those that are too close to it.
     turned_bytes: Keys  # By turn, byte of a key and its value: those bits after the turn.
     claims: Keys  # When listed: every claimed key, in all its turns.
-    listed: Numbers  # One number: how many keys `claims` holds.
+    listed: Ints  # One number: how many keys `claims` holds.
     distance: int
     bits: int
     lowest_bits: int
@@ -95,7 +96,7 @@ def differing_cells(one: int, other: int, bits: int, lowest_bits: int) -> int:
     return popcount(spread & lowest_bits)
 
 
-@kernel(_nrt=False, forceinline=True)
+@inlined_kernel
 def turned(ledger: Ledger, key: int, turn: int) -> int:
     """`key` after the rules' turn number `turn`."""
     found = 0
@@ -104,12 +105,12 @@ def turned(ledger: Ledger, key: int, turn: int) -> int:
     return found
 
 
-@kernel(_nrt=False, forceinline=True)
+@inlined_kernel
 def _slot(ledger: Ledger, key: int) -> int:
     return scrambled(key) & (len(ledger.bars) - 1) if ledger.hashed else key
 
 
-@kernel(_nrt=False, forceinline=True)
+@inlined_kernel
 def is_free(ledger: Ledger, key: int) -> bool:
     """Whether no claim bars `key`."""
     if len(ledger.bars):
@@ -121,7 +122,7 @@ def is_free(ledger: Ledger, key: int) -> bool:
     return True
 
 
-@kernel(_nrt=False, forceinline=True)
+@inlined_kernel
 def tells_its_turn(ledger: Ledger, key: int) -> bool:
     """Whether `key` is far enough from its own turns."""
     for turn in range(1, len(ledger.turned_bytes)):
@@ -131,7 +132,7 @@ def tells_its_turn(ledger: Ledger, key: int) -> bool:
     return True
 
 
-@kernel(_nrt=False, forceinline=True)
+@inlined_kernel
 def record(ledger: Ledger, key: int, change: int) -> None:
     """Claim `key` (`change` 1) or give up the latest claim, which was of `key` (−1)."""
     for turn in range(len(ledger.turned_bytes)):

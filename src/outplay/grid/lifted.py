@@ -13,9 +13,10 @@ from typing import ClassVar, TypeAlias
 
 import numpy as np
 
+from outplay.core.arrays import Ints
 from outplay.core.search import Deadline
 from outplay.grid.backtrack import Walk
-from outplay.grid.rules import Cells, Numbers, Rules, Shape
+from outplay.grid.rules import Cells, Rules, Shape
 from outplay.grid.stored import Stored, block_cells
 
 _SEARCHED_CELLS = 150
@@ -49,7 +50,7 @@ class Lifted:
         sums[1:] = steps.cumsum(axis=0, dtype=np.int32) % self.colours
         return sums
 
-    def blocks(self, rows: Numbers, columns: Numbers, shape: Shape) -> Cells:
+    def blocks(self, rows: Ints, columns: Ints, shape: Shape) -> Cells:
         """The blocks of `shape` whose top-left cells are these, wrapping round the edges."""
         down, across = block_cells(rows, columns, shape, self.size)
         if self.transposed:

@@ -3,12 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-from numpy.typing import NDArray
-
+from outplay.core.arrays import Flags, Ints
 from outplay.core.result import Result
 from outplay.grid.clashes import Place
-from outplay.grid.rules import Numbers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,9 +34,9 @@ class Located(Result):
 class LocatedBatch(Result):
     """As `Located`, with one entry for each piece, and −1 where it was not found."""
 
-    found: NDArray[np.bool_]
-    ambiguous: NDArray[np.bool_]
-    row: Numbers
-    column: Numbers
-    turn: Numbers
-    mended: Numbers
+    found: Flags
+    ambiguous: Flags
+    row: Ints
+    column: Ints
+    turn: Ints
+    mended: Ints

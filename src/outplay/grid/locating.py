@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from outplay.core.arrays import Flags, Ints
 from outplay.core.errors import InputError
 from outplay.grid import limits
 from outplay.grid.clashes import Place, check_cells
@@ -26,7 +27,6 @@ from outplay.grid.pattern import Pattern
 from outplay.grid.rules import (
     UNREAD,
     Cells,
-    Numbers,
     Rules,
     Shape,
     Size,
@@ -128,7 +128,7 @@ class Locator:
     def _room(self, shape: Shape) -> Shape:
         return self._rules.places(self.pattern.size, shape)
 
-    def _place_clean(self, pieces: Cells, answers: Numbers) -> Numbers:
+    def _place_clean(self, pieces: Cells, answers: Ints) -> Ints:
         """Answer for the pieces that fit exactly by their first window; return the others."""
         (height, width), fits = self._rules.window, np.zeros(len(pieces), np.int64)
         for turn, views in self._upright(pieces, self._turns).items():
@@ -146,8 +146,8 @@ class Locator:
         return np.flatnonzero(fits != 1)
 
     def _corners(
-        self, numbers: Numbers, shape: Shape, down: Numbers | int = 0, across: Numbers | int = 0
-    ) -> tuple[Numbers, Numbers, Numbers]:
+        self, numbers: Ints, shape: Shape, down: Ints | int = 0, across: Ints | int = 0
+    ) -> tuple[Ints, Ints, Ints]:
         """Which places, of windows so far into a piece, leave it inside; and its corners."""
         rows, columns = np.divmod(numbers, self._room(self._rules.window).columns)
         rows, columns, room = rows - down, columns - across, self._room(shape)
@@ -157,12 +157,12 @@ class Locator:
         which = np.flatnonzero(inside & (numbers >= 0))
         return which, rows[which].astype(np.int64), columns[which].astype(np.int64)
 
-    def _wrong(self, views: Cells, rows: Numbers, columns: Numbers) -> Numbers:
+    def _wrong(self, views: Cells, rows: Ints, columns: Ints) -> Ints:
         blocks = self.pattern.recipe.blocks(rows, columns, shape_of(views))
-        wrong: Numbers = ((blocks != views) & (views != UNREAD)).sum(axis=(1, 2))
+        wrong: Ints = ((blocks != views) & (views != UNREAD)).sum(axis=(1, 2))
         return wrong
 
-    def _fits(self, view: Cells, turn: int, rows: Numbers, columns: Numbers) -> set[Fit]:
+    def _fits(self, view: Cells, turn: int, rows: Ints, columns: Ints) -> set[Fit]:
         """How well the piece fits at the corners that are proposed most often."""
         corners, votes = np.unique(rows * limits.SIDE.most + columns, return_counts=True)
         favourites = corners[np.argsort(-votes, kind="stable")[: _COMPARED_CELLS // view.size]]
@@ -172,7 +172,7 @@ class Locator:
         )
         return {Fit(wrong, Place(row, column, turn)) for wrong, row, column in fits}
 
-    def _voters(self, view: Cells) -> tuple[Numbers, Numbers, Numbers]:
+    def _voters(self, view: Cells) -> tuple[Ints, Ints, Ints]:
         """Some whole windows of a piece: their rows and columns in it, and their places.
 
         Those that do not overlap come first, and are spread over the piece.
@@ -257,9 +257,9 @@ class Locator:
                     searched[turn] = radius
 
 
-def _wholly_read(piece: Cells, window: Shape) -> NDArray[np.bool_]:
+def _wholly_read(piece: Cells, window: Shape) -> Flags:
     """By place in the piece: whether its window has no unread cell."""
-    read: NDArray[np.bool_] = piece != UNREAD
+    read: Flags = piece != UNREAD
     for axis, length in enumerate(window):
         read = np.asarray(sliding_window_view(read, length, axis).all(axis=-1))
     return read

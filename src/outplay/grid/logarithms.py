@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from outplay.core.bits import popcount
-from outplay.core.jit import kernel
+from outplay.core.arrays import Ints
+from outplay.core.bits import as_word, popcount
+from outplay.core.jit import kernel, lean_kernel
 from outplay.grid.field import (
     LARGEST_SUBGROUP,
     Field,
@@ -27,7 +28,7 @@ from outplay.grid.field import (
 from outplay.grid.finders import ABSENT, Corners, KeyTable
 from outplay.grid.folded import Folded
 from outplay.grid.ledger import scrambled
-from outplay.grid.rules import UNREAD, Cells, Numbers, Rules, shape_of, word
+from outplay.grid.rules import UNREAD, Cells, Rules, shape_of
 
 _MOST_TRIES = 20_000
 _MOST_CELLS = 400
@@ -46,7 +47,7 @@ class Solver:
         self._shares = self._inverse(rules)
         self._subgroups = [self._subgroup(order) for order in _coprime_orders(recipe.field.order)]
 
-    def _inverse(self, rules: Rules) -> Numbers:
+    def _inverse(self, rules: Rules) -> Ints:
         """By cell of a window and its colour: what it adds to the top-left element."""
         field, digits = self._field, self._recipe.digits
         code = self._recipe.equations(rules.window).reshape(field.degree, -1)
@@ -56,12 +57,12 @@ class Solver:
         by_digit = np.zeros((code.shape[1], field.degree), np.int64)
         by_digit[leads] = reduced[:, code.shape[1] :]
         shares = self._digits(np.arange(rules.colours)) @ by_digit.reshape(-1, digits, field.degree)
-        packed: Numbers = (shares % field.prime << field.lane * np.arange(field.degree)).sum(axis=2)
+        packed: Ints = (shares % field.prime << field.lane * np.arange(field.degree)).sum(axis=2)
         return packed
 
-    def _digits(self, colours: Numbers) -> Numbers:
+    def _digits(self, colours: Ints) -> Ints:
         prime = self._field.prime
-        digits: Numbers = colours[:, None] // prime ** np.arange(self._recipe.digits) % prime
+        digits: Ints = colours[:, None] // prime ** np.arange(self._recipe.digits) % prime
         return digits
 
     def _subgroup(self, order: int) -> _Subgroup:
@@ -70,11 +71,11 @@ class Solver:
         elements = first_powers(field, generator, order)
         return _Subgroup(order, KeyTable(elements, field.lane * field.degree))
 
-    def look_up(self, windows: Cells) -> Numbers:
+    def look_up(self, windows: Cells) -> Ints:
         cells = np.ascontiguousarray(windows).reshape(len(windows), len(self._shares))
         return self._places_of(_corner_elements(self._field, self._shares, cells))
 
-    def _places_of(self, elements: Numbers) -> Numbers:
+    def _places_of(self, elements: Ints) -> Ints:
         recipe, whole = self._recipe, self._field.order
         exponents, known = np.zeros(len(elements), np.int64), 1
         for order, logarithms in self._subgroups:
@@ -127,7 +128,7 @@ def _coprime_orders(order: int) -> list[int]:
 
 
 @kernel
-def _corner_elements(field: Field, shares: Numbers, windows: Cells) -> Numbers:
+def _corner_elements(field: Field, shares: Ints, windows: Cells) -> Ints:
     elements = np.zeros(len(windows), np.int64)
     for window in range(len(windows)):
         for cell in range(len(shares)):
@@ -136,9 +137,7 @@ def _corner_elements(field: Field, shares: Numbers, windows: Cells) -> Numbers:
 
 
 @kernel
-def _decode(
-    field: Field, equations: Numbers, rank: int, tries: int, guesses: int, wrong: int
-) -> Numbers:
+def _decode(field: Field, equations: Ints, rank: int, tries: int, guesses: int, wrong: int) -> Ints:
     """Elements that break the equations of `wrong` cells at most.
 
     An equation is packed as an element is, with its right-hand side in one more lane.
@@ -161,8 +160,8 @@ def _decode(
     return found[:count]
 
 
-@kernel(_nrt=False)
-def _insert(field: Field, basis: Numbers, equation: int) -> bool:
+@lean_kernel
+def _insert(field: Field, basis: Ints, equation: int) -> bool:
     """Add an equation to an echelon basis, if it is independent of those there."""
     for place in range(field.degree):
         leading = digit_of(field, equation, place)
@@ -189,10 +188,10 @@ def _shortfall(field: Field, equation: int, element: int) -> int:
     return total % field.prime
 
 
-@kernel(_nrt=False)
-def _solve(field: Field, basis: Numbers, guess: int) -> int:
+@lean_kernel
+def _solve(field: Field, basis: Ints, guess: int) -> int:
     """The solution whose undetermined coefficients are the digits of `guess`."""
-    element = word(0)
+    element = as_word(0)
     for place in range(field.degree - 1, -1, -1):
         if basis[place]:
             digit = _shortfall(field, basis[place], element)
@@ -202,8 +201,8 @@ def _solve(field: Field, basis: Numbers, guess: int) -> int:
     return element
 
 
-@kernel(_nrt=False)
-def _breaks_few(field: Field, equations: Numbers, element: int, wrong: int) -> bool:
+@lean_kernel
+def _breaks_few(field: Field, equations: Ints, element: int, wrong: int) -> bool:
     for cell in range(len(equations)):
         broken = False
         for digit in range(equations.shape[1]):

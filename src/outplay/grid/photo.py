@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from outplay.core.arrays import Flags, Floats, Ints
 from outplay.core.errors import InputError, require_extra
 from outplay.grid import limits
 from outplay.grid.located import Located
@@ -15,13 +16,12 @@ from outplay.grid.locating import Locator
 from outplay.grid.mending import beyond_chance
 from outplay.grid.pattern import Pattern
 from outplay.grid.printing import millimetres
-from outplay.grid.rules import UNREAD, Cells, Numbers, lines_of
+from outplay.grid.rules import UNREAD, Cells, lines_of
 
 if TYPE_CHECKING:
     from outplay.grid.dots import Dots
-    from outplay.grid.lattice import Lattice, Points
+    from outplay.grid.lattice import Lattice
 
-Flags: TypeAlias = NDArray[np.bool_]
 
 _RISK = 1e-5
 _LEAST_PATCH = 24
@@ -53,7 +53,7 @@ class Sighting(Located):
     centre: tuple[float, float] | None = None
     angle: float | None = None
     piece: tuple[str, ...] = field(default=(), repr=False)
-    homography: NDArray[np.float64] | None = field(default=None, repr=False)
+    homography: Floats | None = field(default=None, repr=False)
     image_points: NDArray[np.float32] = field(default_factory=lambda: _none(2), repr=False)
     object_points: NDArray[np.float32] = field(default_factory=lambda: _none(3), repr=False)
 
@@ -130,7 +130,7 @@ def _dots_at_each_scale(pixels: Cells, colours: int) -> Iterator["Dots"]:
             yield dots._replace(centres=(dots.centres + 0.5) * (width, height) / size - 0.5)
 
 
-def _laid_out(values: Cells, nodes: Numbers, empty: int) -> Cells:
+def _laid_out(values: Cells, nodes: Ints, empty: int) -> Cells:
     """An array that holds `values` at their nodes (x, y), moved so that the least are 0."""
     x, y = (nodes - nodes.min(axis=0)).T
     cells = np.full((y.max() + 1, x.max() + 1), empty, np.uint8)
@@ -138,15 +138,15 @@ def _laid_out(values: Cells, nodes: Numbers, empty: int) -> Cells:
     return cells
 
 
-def _turned(nodes: Numbers, turn: int) -> Numbers:
+def _turned(nodes: Ints, turn: int) -> Ints:
     """Nodes (x, y) after quarter turns anticlockwise as seen, moved so that the least are 0."""
     for _ in range(turn % 4):
         nodes = nodes[:, ::-1] * (1, -1)
-    moved: Numbers = nodes - nodes.min(axis=0)
+    moved: Ints = nodes - nodes.min(axis=0)
     return moved
 
 
-def _colours_at(pattern: Pattern, places: Numbers) -> Cells:
+def _colours_at(pattern: Pattern, places: Ints) -> Cells:
     """The colours at places (column, row); UNREAD for those off the print."""
     limit, corner = np.array(pattern.size.transposed), places.min(axis=0)
     start = corner % limit if pattern.rules.torus else corner.clip(0, limit - 1)
@@ -160,7 +160,7 @@ def _colours_at(pattern: Pattern, places: Numbers) -> Cells:
     return colours
 
 
-def _match(locator: Locator, seen: Cells, nodes: Numbers) -> Numbers | None:
+def _match(locator: Locator, seen: Cells, nodes: Ints) -> Ints | None:
     """Each node's place (column, row) in the pattern, if one place fits beyond doubt."""
     pattern, read = locator.pattern, seen != UNREAD
     fits = []
@@ -183,7 +183,7 @@ def _match(locator: Locator, seen: Cells, nodes: Numbers) -> Numbers | None:
     )
 
 
-def _trusted(places: Numbers, right: Flags, wrong: Flags) -> Flags:
+def _trusted(places: Ints, right: Flags, wrong: Flags) -> Flags:
     """Dots of the right colour, in large patches that have few wrong ones.
 
     Where the lattice has slipped, or has caught clutter, colours are right only by chance.
@@ -238,7 +238,7 @@ def _sighting(
     )
 
 
-def _angle(corner: "Points") -> float:
+def _angle(corner: Floats) -> float:
     """The turn nearest to the map that takes a corner and the ends of its axes to these."""
     (across_x, across_y), (down_x, down_y) = corner[1:] - corner[0]
     return round(float(np.degrees(np.arctan2(down_x - across_y, across_x + down_y))), 6) % 360

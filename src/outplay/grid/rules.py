@@ -8,21 +8,21 @@ with the last cell in the lowest bits.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import comb
-from typing import Any, NamedTuple, TypeAlias, cast
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from outplay.core.arrays import Ints
 from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import as_whole
 from outplay.grid import limits
 
 Cells: TypeAlias = NDArray[np.uint8]
-Keys: TypeAlias = NDArray[np.int64]
-Numbers: TypeAlias = NDArray[np.int64]
+Keys: TypeAlias = Ints
 Size: TypeAlias = str | int | Sequence[int]
 """`"4x5"`, `(4, 5)`, or one number for a square."""
 
@@ -30,9 +30,6 @@ UNREAD = 255
 """The value of a piece's cell whose colour is not known."""
 
 SYMBOLS = "0123456789abcdefghijklmnopqrstuvwxyz"
-
-word = cast(Callable[[int], int], np.int64)
-"""In a kernel, a constant as a plain word: Numba would compile a callee again for its value."""
 
 
 class Shape(NamedTuple):

@@ -5,7 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from outplay.grid.rules import Cells, Numbers, Shape, shape_of
+from outplay.core.arrays import Ints
+from outplay.grid.rules import Cells, Shape, shape_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,15 +19,13 @@ class Stored:
     def size(self) -> Shape:
         return shape_of(self.cells)
 
-    def blocks(self, rows: Numbers, columns: Numbers, shape: Shape) -> Cells:
+    def blocks(self, rows: Ints, columns: Ints, shape: Shape) -> Cells:
         """The blocks of `shape` whose top-left cells are these, wrapping round the edges."""
         down, across = block_cells(rows, columns, shape, self.size)
         return self.cells[down, across]
 
 
-def block_cells(
-    rows: Numbers, columns: Numbers, shape: Shape, size: Shape
-) -> tuple[Numbers, Numbers]:
+def block_cells(rows: Ints, columns: Ints, shape: Shape, size: Shape) -> tuple[Ints, Ints]:
     """The rows and the columns of blocks on a torus of `size`, shaped to broadcast."""
     down = (rows[:, None] + np.arange(shape.rows)) % size.rows
     across = (columns[:, None] + np.arange(shape.columns)) % size.columns

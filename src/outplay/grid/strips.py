@@ -17,11 +17,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from outplay.core.jit import kernel
+from outplay.core.bits import as_word
+from outplay.core.jit import lean_kernel
 from outplay.core.search import Deadline
 from outplay.grid.beam import NOISE, Sheet, Strip, key_ending_at, plan
 from outplay.grid.ledger import Ledger, is_free, new_ledger, record, tells_its_turn
-from outplay.grid.rules import Cells, Rules, Shape, word
+from outplay.grid.rules import Cells, Rules, Shape
 
 _RETREATS = 6
 _PLAN_WORK = 2_000_000
@@ -149,7 +150,7 @@ class _Layer:
         return True
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _claim(sheet: Sheet, ledger: Ledger, strip: Strip, start: int, stop: int) -> int:
     """Claim whole columns of the strip's windows; return the column where that ended."""
     first = max(strip.top, sheet.height - 1)
@@ -158,15 +159,15 @@ def _claim(sheet: Sheet, ledger: Ledger, strip: Strip, start: int, stop: int) ->
             key = key_ending_at(sheet, ledger.bits, row, column)
             if not (is_free(ledger, key) and tells_its_turn(ledger, key)):
                 for undone in range(first, row):
-                    record(ledger, key_ending_at(sheet, ledger.bits, undone, column), word(-1))
+                    record(ledger, key_ending_at(sheet, ledger.bits, undone, column), as_word(-1))
                 return column
-            record(ledger, key, word(1))
+            record(ledger, key, as_word(1))
     return stop
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _release(sheet: Sheet, ledger: Ledger, strip: Strip, start: int, stop: int) -> None:
     """Give up the latest claims: those of the strip's columns from `start` to `stop`."""
     for column in range(max(start, sheet.width - 1), stop):
         for row in range(max(strip.top, sheet.height - 1), strip.top + strip.kept):
-            record(ledger, key_ending_at(sheet, ledger.bits, row, column), word(-1))
+            record(ledger, key_ending_at(sheet, ledger.bits, row, column), as_word(-1))

@@ -6,12 +6,13 @@ from math import factorial, prod
 
 import numpy as np
 
+from outplay.core.arrays import Ints
 from outplay.core.search import Deadline
 from outplay.grid.backtrack import SKIP, Walk, reading_order, window_cells
-from outplay.grid.rules import Cells, Numbers, Rules, Shape
+from outplay.grid.rules import Cells, Rules, Shape
 
 
-def motions(size: Shape, rules: Rules) -> Numbers:
+def motions(size: Shape, rules: Rules) -> Ints:
     """The reflections, turns and (on a torus) shifts that map patterns to patterns.
 
     Each is a permutation of the cells' numbers. The first is the identity.
@@ -45,7 +46,7 @@ def _partitions(total: int, largest: int) -> Iterator[tuple[int, ...]]:
 
 
 def count_unchanged(
-    size: Shape, rules: Rules, motion: Numbers, recolouring: Cells, deadline: Deadline
+    size: Shape, rules: Rules, motion: Ints, recolouring: Cells, deadline: Deadline
 ) -> int | None:
     """How many patterns a motion changes just as a recolouring does. None if time runs out."""
     orbits = _orbits(motion, reading_order(size))
@@ -63,7 +64,7 @@ def count_unchanged(
     return found if walk.finished else None
 
 
-def _orbits(motion: Numbers, order: Numbers) -> list[list[int]]:
+def _orbits(motion: Ints, order: Ints) -> list[list[int]]:
     orbits, seen = [], set()
     for cell in order.tolist():
         orbit = []

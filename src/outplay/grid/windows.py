@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from outplay.grid.rules import Cells, Keys, Numbers, Rules, Shape, shape_of
+from outplay.core.arrays import Ints
+from outplay.grid.rules import Cells, Keys, Rules, Shape, shape_of
 
 _BAND_CELLS = 1 << 17
 
@@ -18,7 +19,7 @@ def unrolled(cells: Cells, rules: Rules, block: Shape | None = None) -> Cells:
     return np.pad(cells, ((0, rows - 1), (0, columns - 1)), "wrap")
 
 
-def cell_shifts(rules: Rules) -> Numbers:
+def cell_shifts(rules: Rules) -> Ints:
     """Where each of a window's cells lies in its key."""
     order = np.arange(rules.window.area, dtype=np.int64)[::-1]
     return rules.bits * order.reshape(rules.window.transposed).T

@@ -6,15 +6,13 @@ and makes a fit's cost the same for any number of entries.
 
 from dataclasses import dataclass
 from math import erfc, exp
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from outplay.core.arrays import Floats
 from outplay.core.jit import kernel
 from outplay.guess.rules import Rules
-
-Floats: TypeAlias = NDArray[np.float64]
 
 _MOST_WHOLE_BINS = 200
 _LEAST_CELLS_EXPECTED = 5.0

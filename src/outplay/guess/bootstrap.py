@@ -4,7 +4,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from outplay.guess.bins import Bins, Floats
+from outplay.core.arrays import Floats
+from outplay.guess.bins import Bins
 
 Interval: TypeAlias = tuple[float | None, float | None]
 

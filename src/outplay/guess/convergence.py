@@ -5,8 +5,9 @@ from math import log
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.core.result import Result
-from outplay.guess.bins import Bins, Floats
+from outplay.guess.bins import Bins
 from outplay.guess.bootstrap import Interval, interval, resample
 from outplay.guess.guesses import Guesses
 from outplay.guess.implied import finite

@@ -11,9 +11,10 @@ from operator import ne
 
 import numpy as np
 
+from outplay.core.arrays import Floats, Ints
 from outplay.guess import limits
 from outplay.guess.guesses import Guesses, floats_of
-from outplay.guess.lineups import Board, Floats, Ints
+from outplay.guess.lineups import Board
 from outplay.guess.rules import Exact, Rules
 
 _MODEL_WEIGHT = 1 << 22

@@ -13,10 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from outplay.core.arrays import Floats, Ints
 from outplay.core.search import Deadline, Search
 from outplay.guess import transform
 from outplay.guess.crowd import Match
-from outplay.guess.lineups import Board, Floats, Ints, sum_shares, tally_lineups
+from outplay.guess.lineups import Board, sum_shares, tally_lineups
 
 _COUNTING_WORK = 4 * 10**8
 _COUNTING_PIECES = 128

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_whole
 from outplay.core.result import Result
 from outplay.files.table import Rejected
 from outplay.guess import limits
-from outplay.guess.bins import Bins, Floats, goodness
+from outplay.guess.bins import Bins, goodness
 from outplay.guess.bootstrap import interval, resample, share_interval
 from outplay.guess.convergence import Convergence, converge
 from outplay.guess.guesses import Guesses

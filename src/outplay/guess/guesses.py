@@ -8,8 +8,8 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from outplay.core.arrays import Floats, Ints
 from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import as_fraction
 from outplay.files.table import Rejected
@@ -22,8 +22,8 @@ class Guesses:
     """`rows` are those of the table that the guesses came from, or else count from 1."""
 
     exact: Sequence[Exact]
-    floats: NDArray[np.float64]
-    rows: NDArray[np.int64]
+    floats: Floats
+    rows: Ints
     names: Sequence[str] | None = None
     rejected: tuple[Rejected, ...] = ()
 
@@ -103,14 +103,14 @@ class Guesses:
         return [str(guess) for guess in self.exact]
 
 
-def floats_of(exact: Sequence[Exact]) -> NDArray[np.float64]:
+def floats_of(exact: Sequence[Exact]) -> Floats:
     try:
         return np.fromiter(map(float, exact), np.float64, len(exact))
     except OverflowError:  # Such a guess is outside every range, where the clamp leaves it.
         return floats_of([min(max(guess, -(10**300)), 10**300) for guess in exact])
 
 
-def outside(exact: Sequence[Exact], floats: NDArray[np.float64], rules: Rules) -> list[int]:
+def outside(exact: Sequence[Exact], floats: Floats, rules: Rules) -> list[int]:
     """The places of the guesses that the range does not hold."""
     suspects = np.flatnonzero((floats <= float(rules.low)) | (floats >= float(rules.high))).tolist()
     different = {exact[place] for place in suspects}

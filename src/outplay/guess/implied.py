@@ -9,14 +9,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
+from outplay.core.arrays import Flags, Floats
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_fraction
 from outplay.core.result import Result
 from outplay.guess.rules import TWO_THIRDS, Rules, shown
-
-Floats = NDArray[np.float64]
 
 MOST_TAU = 100.0
 
@@ -84,7 +82,7 @@ def taus_of(means: Floats, rules: Rules) -> Floats:
     and infinite past the deepest hierarchy."""
     way = float(np.sign(float(rules.limit - rules.middle)))
 
-    def falls_short(taus: Floats) -> NDArray[np.bool_]:
+    def falls_short(taus: Floats) -> Flags:
         shares, guesses = hierarchy(taus, rules)
         return np.asarray(way * (shares * guesses).sum(axis=1) < way * means)
 

@@ -11,8 +11,9 @@ from math import log, sqrt
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.core.jit import kernel
-from outplay.guess.bins import Bins, Floats
+from outplay.guess.bins import Bins
 from outplay.guess.rules import Rules
 
 _RUNGS = 513

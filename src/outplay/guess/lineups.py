@@ -12,10 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from outplay.core.arrays import Flags, Floats, Ints
 from outplay.core.jit import kernel
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 
 
 class Board(NamedTuple):
@@ -31,9 +29,7 @@ class Board(NamedTuple):
 
 
 @kernel
-def _judge(
-    board: Board, picks: Ints, copies: Ints, size: int, sharers: Ints, close: NDArray[np.bool_]
-) -> None:
+def _judge(board: Board, picks: Ints, copies: Ints, size: int, sharers: Ints, close: Flags) -> None:
     """Fill in how many share the prize with each guess, itself included; 0 if it loses.
 
     The rivals say `values[picks[i]]`, `copies[i]` times, for i below `size`. `close` marks

@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
-from numpy.typing import NDArray
 
+from outplay.core.arrays import Floats, Ints
 from outplay.files.figures import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY, label, new_figure, style
-from outplay.guess.bins import Bins, Floats
+from outplay.guess.bins import Bins
 from outplay.guess.convergence import Convergence
 from outplay.guess.fitting import TITLES, Fit
 from outplay.guess.implied import has_levels
@@ -21,8 +21,6 @@ from outplay.guess.rules import Rules, shown, shown_guess
 from outplay.guess.scoring import Score
 from outplay.guess.simulation import MixSimulation, Simulation
 from outplay.guess.theory import Solution
-
-Places = NDArray[np.int64]
 
 _MARKED_LEVELS = 4
 _SHOWN_ROUNDS = 2000
@@ -200,7 +198,7 @@ def _factor(factor: Fraction) -> str:
     return str(factor) if factor.denominator < 10 else f"{float(factor):.12g}"
 
 
-def _histogram(axes: Axes, guesses: Floats, rules: Rules) -> tuple[Places, Floats]:
+def _histogram(axes: Axes, guesses: Floats, rules: Rules) -> tuple[Ints, Floats]:
     """Draw bars, wider for fewer guesses, and return their first bins and their edges."""
     bins = Bins.of(guesses, rules)
     joined = max(round(len(bins.centres) / np.clip(4 * len(guesses) ** 0.5, 20, 101)), 1)

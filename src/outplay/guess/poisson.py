@@ -8,7 +8,8 @@ bin chances at a point are computed once and shared by all resamples, which clim
 import numpy as np
 from numpy.typing import NDArray
 
-from outplay.guess.bins import Bins, Floats
+from outplay.core.arrays import Floats, Ints
+from outplay.guess.bins import Bins
 from outplay.guess.implied import hierarchy
 from outplay.guess.rules import Rules
 
@@ -19,8 +20,6 @@ _TAU_POINTS, _NOISE_POINTS = 80 * _COARSE, 20 * _COARSE
 _NEIGHBOURS = np.array([(0, 0), *((i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j)])
 _STEPS_ACROSS_INTERVAL = 40
 _MOST_MOVES = 6  # At one step size; only a resample that crawls along a ridge needs more.
-
-Points = NDArray[np.int64]
 
 
 class Poisson:
@@ -50,7 +49,7 @@ class Poisson:
             self._climb(points, counts, step)
         return self._parameters(points)
 
-    def _climb(self, points: Points, counts: Floats, step: int) -> None:
+    def _climb(self, points: Ints, counts: Floats, step: int) -> None:
         moving = np.arange(len(points))
         for _ in range(_MOST_MOVES if len(points) > 1 else 50 * _MOST_MOVES):
             if not len(moving):
@@ -64,12 +63,12 @@ class Poisson:
             moving = moving[rises]
             points[moving] = around[rises, heights[rises].argmax(axis=1)]
 
-    def _parameters(self, points: Points) -> tuple[Floats, Floats]:
+    def _parameters(self, points: Ints) -> tuple[Floats, Floats]:
         least, most = self._bins.noises
         taus = MOST_TAU * (points[:, 0] / _TAU_POINTS) ** 2
         return taus, least * (most / least) ** (points[:, 1] / _NOISE_POINTS)
 
-    def _logs(self, points: Points) -> tuple[Floats, NDArray[np.intp]]:
+    def _logs(self, points: Ints) -> tuple[Floats, NDArray[np.intp]]:
         """The log chances at the different `points`, and each point's row among them."""
         width = _NOISE_POINTS + 1
         keys, where = np.unique(points[..., 0] * width + points[..., 1], return_inverse=True)

@@ -11,8 +11,8 @@ from math import ceil, log10, nan
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from outplay.core.arrays import Floats
 from outplay.core.errors import InputError, quoted
 from outplay.core.names import name_key, spelt_alike
 from outplay.core.numbers import NUMBER_LENGTH, parse_number
@@ -145,7 +145,7 @@ def _meaning(cell: str) -> str:
     return name_key(cell).removesuffix(".0")
 
 
-def _parse(cells: list[str]) -> tuple[list[Exact], NDArray[np.float64], dict[int, str]]:
+def _parse(cells: list[str]) -> tuple[list[Exact], Floats, dict[int, str]]:
     """Exact values, floats, and a fault for each place that holds no number.
 
     A cell that `float` reads as an ordinary size is an ordinary decimal. Only the others, once
@@ -195,7 +195,7 @@ def _careful(cell: str) -> Exact | str:
 
 
 def _reject_outside(
-    exact: list[Exact], floats: NDArray[np.float64], rules: Rules, faults: dict[int, str]
+    exact: list[Exact], floats: Floats, rules: Rules, faults: dict[int, str]
 ) -> list[str]:
     """Add the guesses outside the range to `faults`. Returns advice, if they are many."""
     numbers, places, span = len(exact) - len(faults), outside(exact, floats, rules), str(rules)

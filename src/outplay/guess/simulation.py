@@ -7,8 +7,8 @@ from math import ceil, floor
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
+from outplay.core.arrays import Flags, Floats, Ints
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_float, as_whole
 from outplay.core.result import Result
@@ -16,8 +16,6 @@ from outplay.guess import limits
 from outplay.guess.implied import MOST_TAU, hierarchy
 from outplay.guess.rules import EQUILIBRIUM, TWO_THIRDS, Rules
 
-Ints: TypeAlias = NDArray[np.int64]
-Floats: TypeAlias = NDArray[np.float64]
 Mix: TypeAlias = Mapping[Any, Number] | Sequence[Number]
 
 _SUMMED_AT_ONCE = 4096  # So many guesses of 1e15 still fit a 64-bit sum.
@@ -204,7 +202,7 @@ def _levels(
 
 def _guess(
     aims: Floats,
-    at_random: NDArray[np.bool_],
+    at_random: Flags,
     noise: float,
     rules: Rules,
     random: np.random.Generator,

@@ -18,12 +18,9 @@ from math import cos, pi, sin
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from outplay.core.arrays import Floats, Ints
 from outplay.core.jit import kernel
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 
 NEGLIGIBLE = 1e-17
 GUESS, SAME, MIRROR, BEATS_FROM, BEATS_TO, FIRST_TOTAL, LAST_TOTAL = range(7)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
+from outplay.core.arrays import Floats, Ints
 from outplay.core.errors import InputError
 from outplay.core.search import Deadline
 from outplay.files.geojson import Area, Projection, geometry_of, polygons_of, read_area
@@ -15,7 +16,6 @@ from outplay.market.places import Places
 from outplay.market.points import best_points
 from outplay.market.read import is_far_out, looks_like_degrees
 from outplay.market.region import Allowed, best_region
-from outplay.market.rules import Floats, Indices
 from outplay.market.space import Space
 from outplay.market.sweep import Discs
 
@@ -53,7 +53,7 @@ def allowed_area(within: Any, lonlat: bool, customers: Places | None = None) -> 
 def best_anywhere(
     space: Space,
     rivals: Places,
-    contested: tuple[Indices, Floats],
+    contested: tuple[Ints, Floats],
     area: Area | None,
     count: int,
     deadline: Deadline,
@@ -73,7 +73,7 @@ def best_anywhere(
     return Found(flat.restore(np.array(points)), outlines, spots.upper)
 
 
-def _discs(space: Space, flat: Flat, customers: Indices, distances: Floats) -> Discs:
+def _discs(space: Space, flat: Flat, customers: Ints, distances: Floats) -> Discs:
     """One disc for each different point. It stops short of the rival by the width of a tie."""
     coordinates = space.customers.coordinates[customers]
     places = coordinates[:, 0] + 1j * coordinates[:, 1]

@@ -16,9 +16,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from outplay.core.arrays import Floats, Ints
 from outplay.core.search import Deadline
 from outplay.market.cover import Cover, Relaxation, collect, improve, relax, restrict
-from outplay.market.rules import Floats, Indices, leading, margin_of, tighten
+from outplay.market.rules import leading, margin_of, tighten
 from outplay.market.swaps import SLICE, go_round
 
 _NODES = 1_000
@@ -43,11 +44,11 @@ class _Node(NamedTuple):
     opened: tuple[int, ...]
     won: float
     cover: Cover
-    names: Indices
+    names: Ints
     prices: Floats
 
 
-def good_sites(cover: Cover, start: Indices, deadline: Deadline) -> Indices:
+def good_sites(cover: Cover, start: Ints, deadline: Deadline) -> Ints:
     """`start` with its empty places (-1) filled greedily, then improved by swaps."""
     work = len(cover.members) + cover.sites * len(start)
     return go_round(partial(improve, cover), start, work, cover.sites, deadline)
@@ -94,7 +95,7 @@ class _Capture:
     def _done(self) -> bool:
         return self.value >= self.enough or self.deadline.over
 
-    def _offer(self, node: _Node, sites: Indices) -> None:
+    def _offer(self, node: _Node, sites: Ints) -> None:
         value = node.won + node.cover.value(sites)
         if value > self.value:
             self.value, self.best = value, (*node.opened, *node.names[sites].tolist())
@@ -174,7 +175,7 @@ class _Capture:
                 break
         return node._replace(bound=min(node.bound, bound), prices=state.prices)
 
-    def _useful(self, node: _Node, left: int) -> Indices:
+    def _useful(self, node: _Node, left: int) -> Ints:
         """The sites with which the bound, were they forced open, would still beat the best."""
         sums = _sums(node.cover, node.prices)
         leaders = leading(sums, left)
@@ -214,7 +215,7 @@ def _fresh(node: _Node) -> Relaxation:
     )
 
 
-def _narrow(node: _Node, sites: Indices, opened: int | None = None) -> _Node:
+def _narrow(node: _Node, sites: Ints, opened: int | None = None) -> _Node:
     """The node in which only `sites` may still open, once the site `opened` has."""
     extra = [] if opened is None else [opened]
     won = node.cover.won_by(extra)

@@ -12,8 +12,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from outplay.core.arrays import Flags, Floats, Ints
 from outplay.core.jit import kernel
-from outplay.market.rules import Flags, Floats, Indices
 
 Members: TypeAlias = NDArray[np.uint32]
 
@@ -21,7 +21,7 @@ Members: TypeAlias = NDArray[np.uint32]
 class Cover(NamedTuple):
     """Site `s` wins the customers `members[starts[s]:starts[s + 1]]`."""
 
-    starts: Indices
+    starts: Ints
     members: Members
     weights: Floats
 
@@ -29,13 +29,13 @@ class Cover(NamedTuple):
     def sites(self) -> int:
         return len(self.starts) - 1
 
-    def won_by(self, sites: Sequence[int] | Indices) -> Flags:
+    def won_by(self, sites: Sequence[int] | Ints) -> Flags:
         won = np.zeros(len(self.weights), np.bool_)
         for site in sites:
             won[self.members[self.starts[site] : self.starts[site + 1]]] = True
         return won
 
-    def value(self, sites: Sequence[int] | Indices) -> float:
+    def value(self, sites: Sequence[int] | Ints) -> float:
         return float(self.weights[self.won_by(sites)].sum())
 
 
@@ -62,7 +62,7 @@ def collect(cover: Cover, prices: Floats, sums: Floats) -> None:
 
 
 @kernel
-def restrict(cover: Cover, sites: Indices, won: Flags) -> tuple[Cover, Indices]:
+def restrict(cover: Cover, sites: Ints, won: Flags) -> tuple[Cover, Ints]:
     """The problem on `sites` alone, without the customers who are already `won`.
 
     Customers whom the same sites win become one. Also gives each old customer's new number,
@@ -93,7 +93,7 @@ def restrict(cover: Cover, sites: Indices, won: Flags) -> tuple[Cover, Indices]:
 
 
 @kernel
-def _group_alike(cover: Cover, sites: Indices, won: Flags) -> Indices:
+def _group_alike(cover: Cover, sites: Ints, won: Flags) -> Ints:
     """Split the customers by each site in turn. Group 0 holds those whom no site has won yet."""
     group = np.zeros(len(won), np.int64)
     room = 2 * len(won) + 2
@@ -117,7 +117,7 @@ def _group_alike(cover: Cover, sites: Indices, won: Flags) -> Indices:
 
 
 @kernel
-def _renumber(group: Indices, spare: Indices) -> int:
+def _renumber(group: Ints, spare: Ints) -> int:
     """Close the gaps that emptied groups left, and clear `spare`. Gives the next free number."""
     spare.fill(0)
     groups = 1
@@ -132,7 +132,7 @@ def _renumber(group: Indices, spare: Indices) -> int:
 
 
 @kernel
-def improve(cover: Cover, chosen: Indices, first: int, steps: int) -> int:
+def improve(cover: Cover, chosen: Ints, first: int, steps: int) -> int:
     """Put the best site in each of `steps` places of `chosen`, going round from `first`.
 
     An empty place holds -1. Gives the number of steps since the last change, and stops once
@@ -164,7 +164,7 @@ def improve(cover: Cover, chosen: Indices, first: int, steps: int) -> int:
 
 
 @kernel(inline="always")
-def _count_in(cover: Cover, site: int, change: int, times_won: Indices, free: Floats) -> None:
+def _count_in(cover: Cover, site: int, change: int, times_won: Ints, free: Floats) -> None:
     if site >= 0:
         for customer in cover.members[cover.starts[site] : cover.starts[site + 1]]:
             times_won[customer] += change
@@ -218,7 +218,7 @@ def relax(cover: Cover, count: int, state: Relaxation, target: float, steps: int
 
 
 @kernel(inline="always")
-def _bound(cover: Cover, prices: Floats, sums: Floats, leaders: Indices) -> float:
+def _bound(cover: Cover, prices: Floats, sums: Floats, leaders: Ints) -> float:
     collect(cover, prices, sums)
     bound = 0.0
     for customer in range(len(prices)):
@@ -235,7 +235,7 @@ def _bound(cover: Cover, prices: Floats, sums: Floats, leaders: Indices) -> floa
 
 
 @kernel(inline="always")
-def _blend(cover: Cover, leaders: Indices, state: Relaxation) -> None:
+def _blend(cover: Cover, leaders: Ints, state: Relaxation) -> None:
     blend = 0.1
     for customer in range(len(state.excess)):
         state.excess[customer] = (1 - blend) * state.excess[customer] - blend

@@ -12,9 +12,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from outplay.core.arrays import Floats, Ints
 from outplay.core.bits import popcount, trailing_zeros
-from outplay.core.jit import kernel
-from outplay.market.rules import Floats, Indices
+from outplay.core.jit import kernel, lean_kernel
 
 Words: TypeAlias = NDArray[np.uint64]
 
@@ -31,7 +31,7 @@ class Cuts(NamedTuple):
     """
 
     holds: Words
-    order: Indices
+    order: Ints
     weights: Floats
     unit: float
 
@@ -43,15 +43,15 @@ class Tree(NamedTuple):
     from before `branches[depth]`.
     """
 
-    chosen: Indices
-    allowed: Indices
-    size: Indices
-    branches: Indices
-    taken: Indices
+    chosen: Ints
+    allowed: Ints
+    size: Ints
+    branches: Ints
+    taken: Ints
 
 
 @kernel
-def mark(distances: Floats, reach: Floats, tie: float, answers: Indices, holds: Words) -> None:
+def mark(distances: Floats, reach: Floats, tie: float, answers: Ints, holds: Words) -> None:
     """Fill `holds[cut]` for each of the `answers`. The tables are those of a `Duel`."""
     nearest = np.empty(reach.shape[1])
     for cut in range(len(answers)):
@@ -79,8 +79,8 @@ def _weigh(weights: Floats, unit: float, word: int, bits: np.uint64) -> float:
     return total
 
 
-@kernel(_nrt=False)
-def _keep(cuts: Cuts, cut: int, chosen: Indices, count: int, lost: Words) -> float:
+@lean_kernel
+def _keep(cuts: Cuts, cut: int, chosen: Ints, count: int, lost: Words) -> float:
     """The weight that `chosen[:count]` keep against a cut. Sets `lost` to the other customers."""
     kept = 0.0
     for word in range(len(lost)):
@@ -92,8 +92,8 @@ def _keep(cuts: Cuts, cut: int, chosen: Indices, count: int, lost: Words) -> flo
     return kept
 
 
-@kernel(_nrt=False)
-def _gains(cuts: Cuts, cut: int, lost: Words, sites: Indices, gains: Floats) -> None:
+@lean_kernel
+def _gains(cuts: Cuts, cut: int, lost: Words, sites: Ints, gains: Floats) -> None:
     """What each of `sites` would hold of the `lost` customers."""
     for place in range(len(sites)):
         gains[place] = 0.0
@@ -105,14 +105,14 @@ def _gains(cuts: Cuts, cut: int, lost: Words, sites: Indices, gains: Floats) -> 
 
 
 @kernel(inline="always")
-def _promote(order: Indices, place: int) -> None:
+def _promote(order: Ints, place: int) -> None:
     cut = order[place]
     for later in range(place, 0, -1):
         order[later] = order[later - 1]
     order[0] = cut
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _largest(gains: Floats, size: int, top: Floats) -> float:
     """Fill `top` with the largest of `gains[:size]`, in falling order. Gives their sum."""
     for place in range(len(top)):
@@ -130,7 +130,7 @@ def _largest(gains: Floats, size: int, top: Floats) -> float:
     return total
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _narrow(
     cuts: Cuts, tree: Tree, depth: int, target: float, lost: Words, gains: Floats, top: Floats
 ) -> int:
@@ -171,8 +171,8 @@ def _narrow(
     return work * len(lost)
 
 
-@kernel(_nrt=False)
-def _rank(sites: Indices, gains: Floats, left: int, short: float) -> int:
+@lean_kernel
+def _rank(sites: Ints, gains: Floats, left: int, short: float) -> int:
     """Sort by falling gain. Gives how many sites can lead `left` that gain more than `short`."""
     for end in range(1, len(sites)):
         site, gain, place = sites[end], gains[end], end
@@ -225,7 +225,7 @@ def advance(
 
 
 @kernel(inline="always")
-def _survives(cuts: Cuts, chosen: Indices, target: float, lost: Words) -> bool:
+def _survives(cuts: Cuts, chosen: Ints, target: float, lost: Words) -> bool:
     for cut in cuts.order:  # noqa: SIM110 (kernels have no generators)
         if _keep(cuts, cut, chosen, len(chosen), lost) <= target:
             return False
@@ -233,7 +233,7 @@ def _survives(cuts: Cuts, chosen: Indices, target: float, lost: Words) -> bool:
 
 
 @kernel
-def best_addition(cuts: Cuts, others: Indices, sites: Indices, floor: float) -> tuple[int, float]:
+def best_addition(cuts: Cuts, others: Ints, sites: Ints, floor: float) -> tuple[int, float]:
     """The first of `sites` that, with `others`, keeps most against its worst cut, and how much.
 
     Gives -1 if none keeps more than `floor`.

@@ -6,11 +6,12 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.core.search import Deadline
 from outplay.market.capture import best_sites, good_sites
 from outplay.market.cover import Cover, cover_of_matrix
 from outplay.market.cuts import Cuts, mark
-from outplay.market.rules import Floats, margin_of, nearer
+from outplay.market.rules import margin_of, nearer
 
 Sites: TypeAlias = tuple[int, ...]
 

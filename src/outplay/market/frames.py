@@ -7,10 +7,10 @@ from typing import Any, cast
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.core.errors import InputError, quoted
 from outplay.files.table import Rejected, Table
 from outplay.market.limits import PLACES
-from outplay.market.rules import Floats
 
 _DEGREE_SYSTEMS = re.compile(r"CRS:?(84|83|27)|EPSG:+(\d[\d.]*:)?4\d{3}$", re.IGNORECASE)
 _COORDINATE_HEADINGS = ("geometry x", "geometry y")

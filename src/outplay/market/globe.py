@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
-from outplay.market.rules import Floats
 
 _EQUATORIAL_RADIUS = 6_378_137.0
 _MEAN_RADIUS = 6_371_008.8

@@ -15,10 +15,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from outplay.core.arrays import Floats, Ints
 from outplay.core.jit import kernel
 from outplay.core.search import Deadline
 from outplay.market.capture import Choice
-from outplay.market.rules import TOLERANCE, Floats, Indices, leading
+from outplay.market.rules import TOLERANCE, leading
 from outplay.market.swaps import go_round
 
 _ROOT_STEPS = 40
@@ -28,7 +29,7 @@ _OPEN_NODES = 200_000
 
 @kernel(fastmath={"reassoc"})
 def credit(
-    pulls: Floats, sites: Indices, weights: Floats, base: Floats, levels: Floats, credits: Floats
+    pulls: Floats, sites: Ints, weights: Floats, base: Floats, levels: Floats, credits: Floats
 ) -> float:
     """Set each of the `sites`' credit, and give the constant that completes the bound.
 
@@ -57,7 +58,7 @@ class _Node(NamedTuple):
 
     bound: float
     opened: tuple[int, ...]
-    free: Indices
+    free: Ints
     shares: Floats
 
 
@@ -109,11 +110,11 @@ class _Huff:
         if value > self.value:
             self.best, self.value = tuple(sorted(sites)), value
 
-    def _credits(self, sites: Indices, base: Floats, levels: Floats) -> tuple[float, Floats]:
+    def _credits(self, sites: Ints, base: Floats, levels: Floats) -> tuple[float, Floats]:
         credits = np.empty(len(sites))
         return credit(self.pulls, sites, self.weights, base, levels, credits), credits
 
-    def _swap(self, chosen: Indices, first: int, steps: int) -> int:
+    def _swap(self, chosen: Ints, first: int, steps: int) -> int:
         calm = 0
         for step in range(first, first + steps):
             place = step % len(chosen)
@@ -155,7 +156,7 @@ class _Huff:
             free, shares = free[useful], shares[useful]
         return _Node(bound, opened, free, shares)
 
-    def _levels(self, free: Indices, shares: Floats) -> Floats:
+    def _levels(self, free: Ints, shares: Floats) -> Floats:
         """The levels that make the bound least for sites that are open in part."""
         partly = np.flatnonzero(shares > 1e-3)
         pulls, parts = self.pulls[free[partly]], shares[partly]

@@ -11,10 +11,10 @@ from typing import Any
 import highspy
 import numpy as np
 
+from outplay.core.arrays import Floats, Ints
 from outplay.core.highs import new_solver, run
 from outplay.core.search import Deadline
 from outplay.market.cover import Cover
-from outplay.market.rules import Floats, Indices
 
 _CHILD = "from outplay.market.integer_program import serve; serve()"
 _START_SECONDS = 2.0
@@ -22,8 +22,8 @@ _POLL_SECONDS = 0.05
 
 
 def solve_apart(
-    cover: Cover, count: int, start: Indices, margin: float, deadline: Deadline
-) -> tuple[Indices, float]:
+    cover: Cover, count: int, start: Ints, margin: float, deadline: Deadline
+) -> tuple[Ints, float]:
     """`solve_program` in a process of its own, since HiGHS cannot be stopped inside a node."""
     task = pickle.dumps(
         (cover, count, start, margin, Deadline(deadline.remaining - _START_SECONDS))
@@ -50,8 +50,8 @@ def serve() -> None:
 
 
 def solve_program(
-    cover: Cover, count: int, start: Indices, margin: float, deadline: Deadline
-) -> tuple[Indices, float]:
+    cover: Cover, count: int, start: Ints, margin: float, deadline: Deadline
+) -> tuple[Ints, float]:
     """The best `count` sites that HiGHS finds, and its bound on the weight that any can win."""
     scale = float(cover.weights.mean())
     solver = new_solver(presolve="off", mip_rel_gap=0.0, mip_abs_gap=margin / scale / 2)

@@ -4,16 +4,16 @@ from functools import partial
 
 import numpy as np
 
+from outplay.core.arrays import Floats, Ints
 from outplay.core.jit import kernel
 from outplay.core.search import Deadline
-from outplay.market.rules import Floats, Indices
 from outplay.market.swaps import SLICE, go_round
 
 _STARTS = 30
 
 
 @kernel(fastmath={"reassoc", "nnan"})
-def swap_in(costs: Floats, ceiling: Floats, chosen: Indices, first: int, steps: int) -> int:
+def swap_in(costs: Floats, ceiling: Floats, chosen: Ints, first: int, steps: int) -> int:
     """Put the best site in each of `steps` places of `chosen`, going round from `first`.
 
     A customer pays the least of its `ceiling` and `costs[site, customer]` over the chosen sites.
@@ -48,12 +48,12 @@ def swap_in(costs: Floats, ceiling: Floats, chosen: Indices, first: int, steps: 
     return calm
 
 
-def descend(costs: Floats, ceiling: Floats, start: Indices, deadline: Deadline) -> Indices:
+def descend(costs: Floats, ceiling: Floats, start: Ints, deadline: Deadline) -> Ints:
     """`start`, filled greedily where it holds -1, and swapped until no swap helps."""
     return go_round(partial(swap_in, costs, ceiling), start, costs.size, len(costs), deadline)
 
 
-def median_sites(costs: Floats, ceiling: Floats, count: int, deadline: Deadline) -> Indices:
+def median_sites(costs: Floats, ceiling: Floats, count: int, deadline: Deadline) -> Ints:
     """The best of a greedy start and of some random ones, always the same for the same costs."""
     random = np.random.default_rng(0)
     found = [descend(costs, ceiling, np.full(count, -1), deadline)]

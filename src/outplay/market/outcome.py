@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from outplay.core.arrays import Floats, Ints
 from outplay.market.limits import HUFF_SCORE_PAIRS
 from outplay.market.places import Places
-from outplay.market.rules import Floats, Indices, are_whole, nearer
+from outplay.market.rules import are_whole, nearer
 from outplay.market.space import Nearest, Space
 
 OURS = ("own", "new")
@@ -29,7 +30,7 @@ class Group(NamedTuple):
 class Split(NamedTuple):
     """After some groups have opened: each customer's (likeliest) site, and each site's weight."""
 
-    holder: Indices
+    holder: Ints
     weights: Floats
 
 
@@ -106,7 +107,7 @@ class Outcome:
             )
         return Split(holder, won_by)
 
-    def _per_site(self, holder: Indices, weights: Floats) -> Floats:
+    def _per_site(self, holder: Ints, weights: Floats) -> Floats:
         return np.bincount(holder + 1, weights, self.starts[-1] + 1)[1:].astype(float)
 
     @cached_property

@@ -16,9 +16,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
+from outplay.core.arrays import Flags, Floats
 from outplay.core.search import Deadline
 from outplay.market.region import Allowed
-from outplay.market.rules import Flags, Floats, margin_of, tighten
+from outplay.market.rules import margin_of, tighten
 from outplay.market.squares import Squares, quarter, whole_square
 from outplay.market.sweep import Discs, Track, along_circle, along_segment, as_seen_from
 

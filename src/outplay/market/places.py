@@ -8,9 +8,9 @@ from typing import NoReturn
 
 import numpy as np
 
+from outplay.core.arrays import Flags, Floats, Ints
 from outplay.core.errors import InputError, quoted
 from outplay.files.table import Rejected
-from outplay.market.rules import Flags, Floats, Indices
 
 _LARGEST = 1e15
 _SMALLEST_ATTRACTIVENESS = 1e-15
@@ -54,7 +54,7 @@ class Places:
     def fail(self, index: int, cause: str) -> NoReturn:
         raise InputError(f"{self.name}, row {self.rows[index]}: {cause}", self.role)
 
-    def take(self, which: Sequence[int] | Indices) -> "Places":
+    def take(self, which: Sequence[int] | Ints) -> "Places":
         which = np.asarray(which, np.int64)
         listed = which.tolist()
         return replace(
@@ -149,7 +149,7 @@ class Roads:
             raise InputError(f"{self.name} has no distance between the {pair}", "distances")
         return found
 
-    def _look_up(self, places: Places, numbers: dict[str, int], kind: str) -> Indices:
+    def _look_up(self, places: Places, numbers: dict[str, int], kind: str) -> Ints:
         found = [numbers.get(name, -1) for name in places.ids]
         if -1 in found:
             index = found.index(-1)

@@ -11,11 +11,11 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import FuncFormatter
 
+from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
 from outplay.files import figures
 from outplay.market.globe import wrap
 from outplay.market.results import Reply, Score, Site, Solution
-from outplay.market.rules import Floats
 
 _LOOKS = {
     "rival": (figures.GREY, "s", "rivals"),

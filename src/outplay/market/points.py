@@ -14,12 +14,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from outplay.core.arrays import Floats, Ints
 from outplay.core.search import Deadline
 from outplay.market.capture import best_sites
 from outplay.market.cover import Cover, Members, cover_of_sets, restrict
 from outplay.market.integer_program import central_prices
 from outplay.market.overlap import Plane, best_point
-from outplay.market.rules import Floats, Indices, margin_of, tighten
+from outplay.market.rules import margin_of, tighten
 from outplay.market.squares import quarter, whole_square
 from outplay.market.sweep import Track, along_circle, along_segment
 
@@ -90,7 +91,7 @@ class _Points:
         self._choose(self._cover(), list(self.known.values()).__getitem__)
         self.report(self.value, self.bound)
 
-    def _learn(self, point: Floats) -> Indices:
+    def _learn(self, point: Floats) -> Ints:
         members = self.plane.discs.holding(point)
         self.known.setdefault(members.astype(np.uint32).tobytes(), point)
         return members
@@ -157,7 +158,7 @@ class _Points:
             yield position, np.sort(track.covering(position)).astype(np.uint32)
 
 
-def _rims_above(plane: Plane, prices: Floats, floor: float, deadline: Deadline) -> Indices:
+def _rims_above(plane: Plane, prices: Floats, floor: float, deadline: Deadline) -> Ints:
     """The discs whose rims cross a square in which the `prices` may add up to more than `floor`."""
     discs = plane.discs._replace(weights=prices)
     centres = np.column_stack([discs.x, discs.y])

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
 from outplay.files.table import Dialect, Rejected, Table
 from outplay.market.headings import Columns, check_columns
 from outplay.market.places import Places, Roads
 from outplay.market.read_places import as_places, as_table
 from outplay.market.read_roads import as_roads
-from outplay.market.rules import Floats
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
 from outplay.core.names import spelt_alike
 from outplay.files.document import read_json
@@ -22,7 +23,6 @@ from outplay.market.frames import (
 from outplay.market.headings import Columns
 from outplay.market.limits import PLACES
 from outplay.market.places import Places, named_places
-from outplay.market.rules import Floats
 
 _NOT_FINITE = ("nan", "inf", "infinity")
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from outplay.core.arrays import Floats, Ints
 from outplay.core.errors import InputError, quoted
 from outplay.files.cells import key
 from outplay.files.table import Table
@@ -13,7 +14,6 @@ from outplay.market import headings
 from outplay.market.headings import Columns
 from outplay.market.limits import DISTANCES
 from outplay.market.places import Places, Roads, named_places
-from outplay.market.rules import Floats, Indices
 
 _LARGEST = 1e15
 _ID_KEYS = set(map(key, ("id", *headings.CUSTOMER, *headings.SITE, *headings.NAMES)))
@@ -141,7 +141,7 @@ def _from_pairs(table: Table, distance: int, columns: Columns, customers: Any) -
     return Roads(name=table.name, customers=ours, sites=sites, matrix=matrix)
 
 
-def _distinct(table: Table, column: int) -> tuple[Places, Indices]:
+def _distinct(table: Table, column: int) -> tuple[Places, Ints]:
     """The different ids in a column, each with its first row, and each row's number among them."""
     numbers: dict[str, int] = {}
     of_row = np.array(
@@ -154,7 +154,7 @@ def _distinct(table: Table, column: int) -> tuple[Places, Indices]:
     return named_places(list(numbers), table.name, "distances", rows), of_row
 
 
-def _weighed(ours: Places, table: Table, column: int, customer_of: Indices) -> Places:
+def _weighed(ours: Places, table: Table, column: int, customer_of: Ints) -> Places:
     """With the weights that the table repeats on each of a customer's rows."""
     values, rejected = table.floats(column)
     for fault in rejected[:1]:

@@ -4,17 +4,15 @@ Degrees become points of the WGS 84 ellipsoid, which the searches only approxima
 can be too close to call, and a count is a range: the weight surely won, and that possibly won.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from pyproj import Transformer
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
+from outplay.core.arrays import Array
 from outplay.files.document import Node
-
-Array = NDArray[Any]
 
 _EARTH = 6.371e6
 _PAIRS_AT_ONCE = 1_000_000

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from outplay.market.rules import Flags, Floats, Indices
+from outplay.core.arrays import Flags, Floats, Ints
 from outplay.market.sweep import Discs, first_exits
 
 _FIRST_RAYS = 48
@@ -32,7 +32,7 @@ class Allowed:
         """Whether each square, `half` a side from its centre to its edge, meets the area."""
         return np.asarray(shapely.intersects(self.area, _squares(centres, half)))
 
-    def edges_in(self, centre: Floats, half: float) -> Indices:
+    def edges_in(self, centre: Floats, half: float) -> Ints:
         return np.sort(self._index.query(_squares(centre[None], half)[0], "intersects"))
 
 
@@ -91,7 +91,7 @@ def _outline(discs: Discs, point: Floats) -> Floats:
     return ends[:-1]
 
 
-def _cast(discs: Discs, point: Floats, angles: Floats) -> tuple[Floats, Indices]:
+def _cast(discs: Discs, point: Floats, angles: Floats) -> tuple[Floats, Ints]:
     """Where each ray first leaves a disc, and which."""
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
     lengths, stoppers = first_exits(discs, point, directions)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from outplay.core.arrays import Floats, Ints
 from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number
@@ -17,7 +18,7 @@ from outplay.market.outcome import Group, Outcome, pulls_by_customers
 from outplay.market.places import Places
 from outplay.market.read import read_inputs
 from outplay.market.results import Reply, Tally, sites_of
-from outplay.market.rules import TOLERANCE, Floats, Indices, nearer
+from outplay.market.rules import TOLERANCE, nearer
 from outplay.market.setting import Setting, count_of, decay_of
 
 _SAMPLED_CUSTOMERS = 1_000
@@ -84,7 +85,7 @@ class _Replier:
     def _report(self, lower: float, upper: float) -> None:
         self.search.report(lower=self.held + lower, upper=self.held + upper)
 
-    def _contested(self) -> tuple[Indices, Floats]:
+    def _contested(self) -> tuple[Ints, Floats]:
         """The rivals' customers who could be won, and how far each is from its rival."""
         rival, own = (nearest.distance for nearest in self.now.nearest)
         theirs = ~nearer(own, rival, self.space.tie) & (rival > self.space.tie)
@@ -109,9 +110,7 @@ class _Replier:
             cover_of_sets(sets, weights), self.count, self.search, report=self._report
         )
 
-    def _refuse_too_many_captures(
-        self, candidates: Places, customers: Indices, reach: Floats
-    ) -> None:
+    def _refuse_too_many_captures(self, candidates: Places, customers: Ints, reach: Floats) -> None:
         """Estimate their number from a sample, so that the refusal is quick."""
         if len(customers) * len(candidates) > CAPTURES.most:
             size = min(len(customers), _SAMPLED_CUSTOMERS, 10**7 // len(candidates))

@@ -5,14 +5,10 @@ and the order of arrival is: the rivals' sites, one's own, one's new sites, the 
 """
 
 import math
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
-Indices: TypeAlias = NDArray[np.int64]
-Flags: TypeAlias = NDArray[np.bool_]
+from outplay.core.arrays import Flags, Floats, Ints
 
 TIE = 2.0**-46
 """Distances tie when they differ by less than this share of the largest coordinate.
@@ -50,6 +46,6 @@ def tighten(bound: float, value: float, weights: Floats) -> float:
     return float(math.floor(bound + 1 - margin)) if are_whole(weights) else bound
 
 
-def leading(values: Floats, count: int) -> Indices:
+def leading(values: Floats, count: int) -> Ints:
     """Where the `count` largest values are, largest first, and the earliest among equals."""
     return np.argsort(-values, kind="stable")[:count]

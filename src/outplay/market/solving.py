@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_whole
@@ -18,7 +19,6 @@ from outplay.market.outcome import Group, Outcome
 from outplay.market.places import Places
 from outplay.market.read import read_inputs
 from outplay.market.results import Median, Solution, Tally, sites_of
-from outplay.market.rules import Floats
 from outplay.market.setting import Setting, count_of
 from outplay.market.space import Space
 

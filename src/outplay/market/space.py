@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from outplay.core.arrays import Floats, Ints
 from outplay.core.search import count_cores
 from outplay.market.globe import Flat, Globe, Stereographic
 from outplay.market.places import Places
 from outplay.market.read import Inputs
-from outplay.market.rules import TIE, Floats, Indices
+from outplay.market.rules import TIE
 
 _PAIRS_AT_ONCE = 1 << 20
 _TREE_FROM = 16
@@ -20,7 +21,7 @@ _THREADS_FROM = 200_000
 class Nearest(NamedTuple):
     """Each customer's nearest site (-1 if there are none), and the two smallest distances."""
 
-    site: Indices
+    site: Ints
     distance: Floats
     second: Floats
 
@@ -54,18 +55,18 @@ class Space:
         """The same distances along the ground."""
         return self.globe.arcs(distances) if self.globe else distances
 
-    def table(self, sites: Places, customers: slice | Indices = slice(None)) -> Floats:
+    def table(self, sites: Places, customers: slice | Ints = slice(None)) -> Floats:
         """`distances[site, customer]`."""
         if self.roads:
             return self.roads.rows_of(sites)[:, customers]
         return self._table(self._embed(sites), customers)
 
-    def _table(self, sites: Floats, customers: slice | Indices) -> Floats:
+    def _table(self, sites: Floats, customers: slice | Ints) -> Floats:
         from scipy.spatial.distance import cdist
 
         return np.asarray(cdist(sites, self._points[customers]))
 
-    def by_sites(self, sites: Places, customers: Indices) -> Iterator[Floats]:
+    def by_sites(self, sites: Places, customers: Ints) -> Iterator[Floats]:
         """The table for some customers, a few sites at a time."""
         step = max(1, _PAIRS_AT_ONCE // len(self.customers))
         which = slice(None) if len(customers) == len(self.customers) else customers

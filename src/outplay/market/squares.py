@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from outplay.core.arrays import Flags, Floats, Ints
 from outplay.core.jit import kernel
 from outplay.market.cover import Members
-from outplay.market.rules import Flags, Floats, Indices
 from outplay.market.sweep import Discs
 
 
@@ -21,12 +21,12 @@ class Squares(NamedTuple):
     sure: Floats
     bound: Floats
     sample: Floats
-    first: Indices
-    end: Indices
+    first: Ints
+    end: Ints
     rims: Members
     half: float
 
-    def take(self, which: Flags | Indices) -> "Squares":
+    def take(self, which: Flags | Ints) -> "Squares":
         centres, sure, bound, sample, first, end, rims, half = self
         return Squares(
             centres[which],

@@ -4,20 +4,20 @@ from collections.abc import Callable
 
 import numpy as np
 
+from outplay.core.arrays import Ints
 from outplay.core.search import Deadline
-from outplay.market.rules import Indices
 
 SLICE = 50_000_000
 """How many numbers a kernel reads between two looks at the clock."""
 
 
 def go_round(
-    visit: Callable[[Indices, int, int], int],
-    start: Indices,
+    visit: Callable[[Ints, int, int], int],
+    start: Ints,
     work: int,
     sites: int,
     deadline: Deadline,
-) -> Indices:
+) -> Ints:
     """Call `visit(chosen, first, steps)` until a whole round changes nothing.
 
     `visit` gives the steps since its last change, and reads `work` numbers in each. Places that

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from outplay.core.arrays import Floats, Ints
 from outplay.core.jit import kernel
-from outplay.market.rules import Floats, Indices
 
 _TURN = 2 * math.pi
 
@@ -23,11 +23,11 @@ class Discs(NamedTuple):
     radius: Floats
     weights: Floats
 
-    def holding(self, point: Floats) -> Indices:
+    def holding(self, point: Floats) -> Ints:
         """The discs that hold a point."""
         return np.flatnonzero((self.x - point[0]) ** 2 + (self.y - point[1]) ** 2 < self.radius**2)
 
-    def take(self, members: Indices) -> "Discs":
+    def take(self, members: Ints) -> "Discs":
         return Discs(*(column[members] for column in self))
 
 
@@ -38,7 +38,7 @@ class Track:
     A position is a share of `step` from `origin`, or, if there is a `radius`, an angle about it.
     """
 
-    members: Indices
+    members: Ints
     enter: Floats
     leave: Floats
     origin: Floats
@@ -56,7 +56,7 @@ class Track:
         first, last = events[order[tops]], events[order[tops + 1]]
         return np.minimum((first + last) / 2, np.nextafter(last, 0.0)), running[tops]
 
-    def covering(self, position: float) -> Indices:
+    def covering(self, position: float) -> Ints:
         return self.members[(self.enter <= position) & (position < self.leave)]
 
     def points(self, positions: Floats) -> Floats:
@@ -76,7 +76,7 @@ class Track:
 
 
 @kernel
-def first_exits(discs: Discs, point: Floats, directions: Floats) -> tuple[Floats, Indices]:
+def first_exits(discs: Discs, point: Floats, directions: Floats) -> tuple[Floats, Ints]:
     """How far each ray from a `point` inside all the discs goes before it leaves one, and which."""
     lengths, stoppers = np.full(len(directions), np.inf), np.zeros(len(directions), np.int64)
     for disc in range(len(discs.radius)):
@@ -106,7 +106,7 @@ def along_circle(discs: Discs, circle: int) -> Track:
     return Track(*_round_intervals(near, np.arctan2(y, x), spread), origin, radius=own)
 
 
-def as_seen_from(discs: Discs, members: Indices, point: Floats) -> Track:
+def as_seen_from(discs: Discs, members: Ints, point: Floats) -> Track:
     """The directions from a `point` in which each of some discs lies."""
     x, y, radius = discs.x[members] - point[0], discs.y[members] - point[1], discs.radius[members]
     apart = np.hypot(x, y)
@@ -115,9 +115,7 @@ def as_seen_from(discs: Discs, members: Indices, point: Floats) -> Track:
     return Track(*_round_intervals(members, np.arctan2(y, x), spread), point, radius=1.0)
 
 
-def _round_intervals(
-    members: Indices, middle: Floats, spread: Floats
-) -> tuple[Indices, Floats, Floats]:
+def _round_intervals(members: Ints, middle: Floats, spread: Floats) -> tuple[Ints, Floats, Floats]:
     """Intervals of angle as intervals from 0 to a full turn. One that wraps round becomes two."""
     enter = np.where(spread >= math.pi, 0.0, (middle - spread) % _TURN)
     leave = enter + 2 * spread

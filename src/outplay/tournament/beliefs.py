@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from outplay.tournament.compiled import entry, inner, summing, whole
-from outplay.tournament.positions import Words
-from outplay.tournament.weights import Numbers
+from outplay.core.arrays import Floats, Ints
+from outplay.core.bits import as_word
+from outplay.core.jit import inner_kernel, lean_kernel, loose_kernel
 
 LEVELS = 24
 TOP = LEVELS - 1
@@ -28,18 +28,18 @@ class Beliefs(NamedTuple):
     """Links count from 1. Side 0 of a link is its lower-numbered player."""
 
     p: float
-    prior: Numbers  # [level]
-    belief: Numbers  # [player, level]
+    prior: Floats  # [level]
+    belief: Floats  # [player, level]
     link_of: NDArray[np.int32]  # [player, player]: 0 if they have not met.
-    newest: Words  # [player]: their last new link, or 0.
-    ends: Words  # [link, side]: the player.
-    older: Words  # [link, side]: that player's link before this one, or 0.
-    wins: Words  # [link, side]
-    duel: Numbers  # [link, side]: the likelihood of their games if that side is the stronger.
-    message: Numbers  # [link, side, level]: to that side's player.
-    first_above: Numbers  # [link]: the chance that side 0 is the stronger.
-    counts: Words  # The number of links, and the last one brought up to date in turn.
-    cavity: Numbers  # [side, level]: a belief without one link's message.
+    newest: Ints  # [player]: their last new link, or 0.
+    ends: Ints  # [link, side]: the player.
+    older: Ints  # [link, side]: that player's link before this one, or 0.
+    wins: Ints  # [link, side]
+    duel: Floats  # [link, side]: the likelihood of their games if that side is the stronger.
+    message: Floats  # [link, side, level]: to that side's player.
+    first_above: Floats  # [link]: the chance that side 0 is the stronger.
+    counts: Ints  # The number of links, and the last one brought up to date in turn.
+    cavity: Floats  # [side, level]: a belief without one link's message.
 
 
 def new_beliefs(players: int, games: int, p: float) -> Beliefs:
@@ -64,8 +64,8 @@ def new_beliefs(players: int, games: int, p: float) -> Beliefs:
     )
 
 
-@summing
-def _outranks(first: Numbers, second: Numbers) -> float:
+@loose_kernel
+def _outranks(first: Floats, second: Floats) -> float:
     """The weight with which the first is the stronger. On one level it is either way round."""
     total = lower = 0.0
     for level in range(LEVELS):
@@ -74,7 +74,7 @@ def _outranks(first: Numbers, second: Numbers) -> float:
     return total
 
 
-@summing
+@loose_kernel
 def _send(beliefs: Beliefs, link: int, side: int) -> float:
     """Pass a message to `side`. Returns the weight of the link's games."""
     own, rival = beliefs.cavity[side], beliefs.cavity[1 - side]
@@ -94,7 +94,7 @@ def _send(beliefs: Beliefs, link: int, side: int) -> float:
     return weight
 
 
-@summing
+@loose_kernel
 def _refresh(beliefs: Beliefs, link: int) -> None:
     cavity = beliefs.cavity
     for side in range(2):
@@ -109,7 +109,7 @@ def _refresh(beliefs: Beliefs, link: int) -> None:
     beliefs.first_above[link] = beliefs.duel[link, 0] * _outranks(cavity[0], cavity[1]) / weight
 
 
-@inner
+@inner_kernel
 def _link(beliefs: Beliefs, first: int, second: int) -> int:
     """The link between two players, the lower-numbered first. It is made if there is none."""
     if not beliefs.link_of[first, second]:
@@ -121,10 +121,10 @@ def _link(beliefs: Beliefs, first: int, second: int) -> int:
             beliefs.newest[player] = link
             for level in range(LEVELS):
                 beliefs.message[link, side, level] = 1.0
-    return whole(beliefs.link_of[first, second])
+    return as_word(beliefs.link_of[first, second])
 
 
-@inner
+@inner_kernel
 def forget(beliefs: Beliefs) -> None:
     """Go back to before the first game."""
     for link in range(1, beliefs.counts[0] + 1):
@@ -136,7 +136,7 @@ def forget(beliefs: Beliefs) -> None:
             beliefs.belief[player, level] = beliefs.prior[level]
 
 
-@entry
+@lean_kernel
 def observe(beliefs: Beliefs, winner: int, loser: int) -> None:
     link = _link(beliefs, min(winner, loser), max(winner, loser))
     wins = beliefs.wins[link]
@@ -159,7 +159,7 @@ def observe(beliefs: Beliefs, winner: int, loser: int) -> None:
     _refresh(beliefs, link)
 
 
-@entry
+@lean_kernel
 def settle(beliefs: Beliefs, sweeps: int) -> None:
     """Pass messages along every link, `sweeps` times."""
     for _ in range(sweeps):
@@ -167,7 +167,7 @@ def settle(beliefs: Beliefs, sweeps: int) -> None:
             _refresh(beliefs, link)
 
 
-@inner
+@inner_kernel
 def stronger(beliefs: Beliefs, player: int, rival: int) -> float:
     """The chance that `player` is stronger than `rival`."""
     link = beliefs.link_of[min(player, rival), max(player, rival)]

@@ -11,10 +11,11 @@ from typing import TypeAlias
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.tournament.beliefs import TOP, new_beliefs, observe, settle
 from outplay.tournament.rational import linked_groups
 from outplay.tournament.rules import Model, Pair, Position, involved, renumbered
-from outplay.tournament.weights import Numbers, new_scales, weigh_known
+from outplay.tournament.weights import new_scales, weigh_known
 
 Wins: TypeAlias = Mapping[Pair, float]
 """How often the first of a pair beat the second. A draw is half a win for each."""
@@ -27,7 +28,7 @@ _FITS = 30
 _NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(16)
 
 
-def chances(wins: Wins, playing: list[bool], model: Model, seed: int) -> Numbers:
+def chances(wins: Wins, playing: list[bool], model: Model, seed: int) -> Floats:
     """The chance of being the best of those still `playing`."""
     if model.constant:
         found = _constant(net_scores(wins, model), playing, model)
@@ -44,7 +45,7 @@ def net_scores(wins: Wins, model: Model) -> Position:
     )
 
 
-def _constant(position: Position, playing: list[bool], model: Model) -> Numbers:
+def _constant(position: Position, playing: list[bool], model: Model) -> Floats:
     """If a player who left is the best, their games say nothing of the rest: take them out.
 
     The likeliest such cases are followed. What remains is shared out in proportion.
@@ -67,7 +68,7 @@ def _constant(position: Position, playing: list[bool], model: Model) -> Numbers:
     return np.asarray(found + present * 1e-300)
 
 
-def _shares(position: Position, players: int, model: Model) -> Numbers:
+def _shares(position: Position, players: int, model: Model) -> Floats:
     """Chances of being the best, scaled so that a player with no games has 1."""
     shares = np.ones(players)
     if model.reliability * 2 > 1:
@@ -78,7 +79,7 @@ def _shares(position: Position, players: int, model: Model) -> Numbers:
     return shares
 
 
-def _group_weights(position: Position, players: int, model: Model) -> Numbers:
+def _group_weights(position: Position, players: int, model: Model) -> Floats:
     if players <= _EXACT_PLAYERS:
         scales = new_scales(players)
         scales.duel[:] = 1
@@ -89,7 +90,7 @@ def _group_weights(position: Position, players: int, model: Model) -> Numbers:
     return propagated(position, players, model)
 
 
-def propagated(position: Position, players: int, model: Model) -> Numbers:
+def propagated(position: Position, players: int, model: Model) -> Floats:
     """The players' weights by belief propagation."""
     beliefs = new_beliefs(players, len(position), float(model.reliability))
     for ahead, behind, games in position:
@@ -99,7 +100,7 @@ def propagated(position: Position, players: int, model: Model) -> Numbers:
     return beliefs.belief[:, TOP]
 
 
-def _bradley_terry(wins: Wins, playing: list[bool], seed: int) -> Numbers:
+def _bradley_terry(wins: Wins, playing: list[bool], seed: int) -> Floats:
     players = len(playing)
     mean, covariance = _normal_fit(wins, players)
     present = np.flatnonzero(playing)
@@ -117,10 +118,10 @@ def _bradley_terry(wins: Wins, playing: list[bool], seed: int) -> Numbers:
     return found
 
 
-def _normal_fit(wins: Wins, players: int) -> tuple[Numbers, Numbers]:
+def _normal_fit(wins: Wins, players: int) -> tuple[Floats, Floats]:
     """The normal distribution nearest to the posterior, by variational Newton steps."""
-    mean: Numbers = np.zeros(players)
-    covariance: Numbers = np.eye(players)
+    mean: Floats = np.zeros(players)
+    covariance: Floats = np.eye(players)
     if not wins:
         return mean, covariance
     (winner, loser), games = np.array(list(wins)).T, np.array(list(wins.values()))

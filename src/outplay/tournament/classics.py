@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from outplay.core.arrays import Flags, Floats, Ints
+from outplay.core.bits import as_word
+from outplay.core.jit import inner_kernel, lean_kernel
 from outplay.tournament.arena import BEST, USED, Arena, beats, begin
-from outplay.tournament.compiled import entry, inner, whole
-from outplay.tournament.positions import Words
-from outplay.tournament.weights import Numbers
 
 KNOCKOUT, DOUBLE_ELIMINATION, SWISS, ROUND_ROBIN, GROUPS, HALVING = range(6)
 
@@ -18,7 +17,7 @@ class Format(NamedTuple):
 
     kind: int
     budget: int
-    series: Words  # [rounds left, games left]: the wins that take a knockout match.
+    series: Ints  # [rounds left, games left]: the wins that take a knockout match.
     groups: int = 0
     qualifiers: int = 0  # From each group.
     reserved: int = 0  # Games that a Swiss keeps for a play-off.
@@ -28,12 +27,12 @@ class Format(NamedTuple):
 class Desk(NamedTuple):
     """The organiser's papers."""
 
-    seats: Words
-    others: Words
-    score: Numbers  # [player]: wins less losses.
-    tiebreak: Numbers
-    log: Words  # [game, side]
-    met: NDArray[np.bool_]  # [player, player]
+    seats: Ints
+    others: Ints
+    score: Floats  # [player]: wins less losses.
+    tiebreak: Floats
+    log: Ints  # [game, side]
+    met: Flags  # [player, player]
 
 
 def new_desk(players: int, games: int) -> Desk:
@@ -43,8 +42,8 @@ def new_desk(players: int, games: int) -> Desk:
     return Desk(seats, others, score, tiebreak, log, met)
 
 
-@inner
-def _rank(seats: Words, score: Numbers) -> None:
+@inner_kernel
+def _rank(seats: Ints, score: Floats) -> None:
     """Shell's sort: highest score first, then lowest number."""
     stride = 1
     while 3 * stride < len(seats):
@@ -61,15 +60,15 @@ def _rank(seats: Words, score: Numbers) -> None:
         stride //= 3
 
 
-@inner
-def _scored_game(arena: Arena, score: Numbers, a: int, b: int) -> None:
+@inner_kernel
+def _scored_game(arena: Arena, score: Floats, a: int, b: int) -> None:
     point = 1 if beats(arena, a, b) else -1
     score[a] += point
     score[b] -= point
 
 
-@inner
-def _matches(arena: Arena, seats: Words, matches: int, wins: int) -> int:
+@inner_kernel
+def _matches(arena: Arena, seats: Ints, matches: int, wins: int) -> int:
     """The last seats play, top against bottom; losers go to the end. Returns how many go on."""
     for match in range(matches):
         upper, lower = len(seats) - 2 * matches + match, len(seats) - 1 - match
@@ -84,8 +83,8 @@ def _matches(arena: Arena, seats: Words, matches: int, wins: int) -> int:
     return len(seats) - matches
 
 
-@inner
-def _knockout(arena: Arena, seats: Words, format: Format) -> int:
+@inner_kernel
+def _knockout(arena: Arena, seats: Ints, format: Format) -> int:
     """Byes go to the first seats. What a short match saves is spent on later rounds."""
     alive, rounds = len(seats), 0
     while 1 << rounds < alive:
@@ -96,10 +95,10 @@ def _knockout(arena: Arena, seats: Words, format: Format) -> int:
     return int(seats[0])
 
 
-@inner
-def _double_elimination(arena: Arena, seats: Words) -> int:
+@inner_kernel
+def _double_elimination(arena: Arena, seats: Ints) -> int:
     """The seats hold the unbeaten, then those who have lost once."""
-    unbeaten, alive, one = len(seats), len(seats), whole(1)
+    unbeaten, alive, one = len(seats), len(seats), as_word(1)
     while unbeaten > 1:
         dropped, waiting = unbeaten // 2, alive - unbeaten
         unbeaten = _matches(arena, seats[:unbeaten], dropped, one)
@@ -110,8 +109,8 @@ def _double_elimination(arena: Arena, seats: Words) -> int:
     return int(seats[0] if holds else seats[1])
 
 
-@inner
-def _circle(arena: Arena, seats: Words, score: Numbers, rounds: int) -> None:
+@inner_kernel
+def _circle(arena: Arena, seats: Ints, score: Floats, rounds: int) -> None:
     """Rounds of a round robin, by the circle method."""
     turning = len(seats) - 1 | 1
     for turn in range(rounds):
@@ -122,7 +121,7 @@ def _circle(arena: Arena, seats: Words, score: Numbers, rounds: int) -> None:
             _scored_game(arena, score, seats[a], seats[b])
 
 
-@inner
+@inner_kernel
 def _play_off(arena: Arena, desk: Desk, budget: int) -> int:
     """Spare games go to the top two, and count towards the score."""
     _rank(desk.seats, desk.score)
@@ -134,7 +133,7 @@ def _play_off(arena: Arena, desk: Desk, budget: int) -> int:
     return int(a if desk.score[a] >= desk.score[b] else b)
 
 
-@inner
+@inner_kernel
 def _swiss(arena: Arena, desk: Desk, format: Format) -> int:
     """Like scores meet, with no rematch while one can be avoided. Buchholz breaks ties."""
     seats, boards, games = desk.seats, len(desk.seats) // 2, 0
@@ -164,7 +163,7 @@ def _swiss(arena: Arena, desk: Desk, format: Format) -> int:
     return _play_off(arena, desk, format.budget)
 
 
-@inner
+@inner_kernel
 def _groups(arena: Arena, desk: Desk, format: Format) -> int:
     players = len(desk.seats)
     for group in range(format.groups):
@@ -180,7 +179,7 @@ def _groups(arena: Arena, desk: Desk, format: Format) -> int:
     return _knockout(arena, desk.others[: format.groups * format.qualifiers], format)
 
 
-@inner
+@inner_kernel
 def _halving(arena: Arena, desk: Desk, format: Format) -> int:
     """Each phase has an equal share of the games that are left, and keeps the better half."""
     alive = len(desk.seats)
@@ -197,7 +196,7 @@ def _halving(arena: Arena, desk: Desk, format: Format) -> int:
     return int(desk.seats[0])
 
 
-@inner
+@inner_kernel
 def _champion(arena: Arena, desk: Desk, format: Format) -> int:
     players = len(desk.seats)
     for player in range(players):
@@ -218,8 +217,8 @@ def _champion(arena: Arena, desk: Desk, format: Format) -> int:
     return _play_off(arena, desk, format.budget)
 
 
-@entry
-def run_classic(arena: Arena, desk: Desk, format: Format, first: int, outcomes: Words) -> None:
+@lean_kernel
+def run_classic(arena: Arena, desk: Desk, format: Format, first: int, outcomes: Ints) -> None:
     """For each trial from `first`: whether the best player was crowned, and the games used."""
     for index in range(len(outcomes)):
         begin(arena, first + index)

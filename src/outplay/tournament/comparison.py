@@ -6,6 +6,7 @@ from math import sqrt
 
 import numpy as np
 
+from outplay.core.arrays import Ints
 from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_float, as_whole
@@ -14,7 +15,6 @@ from outplay.core.search import Deadline, Search
 from outplay.tournament import limits
 from outplay.tournament.exact import Solver, is_quick
 from outplay.tournament.formats import ADAPTIVE, CLASSICS, FIXED_LENGTH, FORMATS, least_games
-from outplay.tournament.positions import Words
 from outplay.tournament.rational import UnfinishedError
 from outplay.tournament.rules import PUZZLE_P, Model, as_games, as_players, as_seed
 from outplay.tournament.simulation import (
@@ -183,7 +183,7 @@ def _optimum(setting: Setting, deadline: Deadline) -> Rating | None:
     return None
 
 
-def _rating(name: str, row: Words) -> Rating:
+def _rating(name: str, row: Ints) -> Rating:
     value, stderr = success(row)
     return Rating(
         name=name,
@@ -195,7 +195,7 @@ def _rating(name: str, row: Words) -> Rating:
     )
 
 
-def _gap_stderr(first: Words, row: Words) -> float:
+def _gap_stderr(first: Ints, row: Ints) -> float:
     differ = (first[HITS] + row[HITS] - 2 * row[SHARED_HITS]) / row[TRIALS]
     gap = (first[HITS] - row[HITS]) / row[TRIALS]
     return sqrt(max(differ - gap**2, 0) / row[TRIALS])

@@ -9,6 +9,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
+from outplay.core.arrays import Ints
 from outplay.core.errors import InputError, quoted
 from outplay.core.names import name_key
 from outplay.core.numbers import Number, as_float, as_whole
@@ -17,7 +18,6 @@ from outplay.tournament.chances import Wins, chances, net_scores
 from outplay.tournament.exact import Solver, is_quick
 from outplay.tournament.limits import NAME_LENGTH, PLAYERS
 from outplay.tournament.pairing import Pairer, new_pairer
-from outplay.tournament.positions import Words
 from outplay.tournament.rules import (
     PUZZLE_P,
     Model,
@@ -218,7 +218,7 @@ class Event(Generic[Name]):
                 wins[loser, winner] += 0.5
         return wins
 
-    def _choose(self, free: Words, left: int) -> Pair:
+    def _choose(self, free: Ints, left: int) -> Pair:
         players = len(self.names)
         if free.all() and is_quick(players, self.games, self._model):
             position = net_scores(self._wins(), self._model)

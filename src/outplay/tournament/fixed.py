@@ -13,14 +13,15 @@ from math import comb, factorial, prod
 
 import numpy as np
 
+from outplay.core.arrays import Floats, Ints
+from outplay.core.jit import lean_kernel
 from outplay.core.search import Deadline, Search
-from outplay.tournament.compiled import entry
 from outplay.tournament.exact import contenders
-from outplay.tournament.positions import Words, canonical, pack, unpack
+from outplay.tournament.positions import canonical, pack, unpack
 from outplay.tournament.rational import UnfinishedError, Weigher, schedule_weight
 from outplay.tournament.rules import Pair, Position, State, follow, involved, opening
 from outplay.tournament.schedule import Step, unfold
-from outplay.tournament.weights import Numbers, Scales, new_scales, weigh_known
+from outplay.tournament.weights import Scales, new_scales, weigh_known
 
 _MOST_PLAYERS = 16
 _MOST_GAMES = 200
@@ -30,9 +31,9 @@ _EFFORT = 50_000_000
 _BATCH = 32
 
 
-@entry
+@lean_kernel
 def _sum_results(
-    known: int, meetings: Words, chances: Numbers, first: int, end: int, scales: Scales
+    known: int, meetings: Ints, chances: Floats, first: int, end: int, scales: Scales
 ) -> float:
     """The champion's weight, summed over the results numbered from `first` to `end`.
 
@@ -80,7 +81,7 @@ def _meetings(both_ways: Position) -> Position:
     return tuple(lead for lead in both_ways if lead[0] < lead[1])
 
 
-def _rate(piece: tuple[list[Position], Numbers], deadline: Deadline) -> list[float]:
+def _rate(piece: tuple[list[Position], Floats], deadline: Deadline) -> list[float]:
     """For each list finished in time: its chance of success, times the number of players."""
     lists, chances = piece
     scales = new_scales(max(len(involved(listed)) for listed in lists))

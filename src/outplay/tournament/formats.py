@@ -5,10 +5,10 @@ from math import comb
 
 import numpy as np
 
+from outplay.core.arrays import Ints
 from outplay.core.errors import InputError, quoted
 from outplay.tournament import classics
 from outplay.tournament.classics import Format
-from outplay.tournament.positions import Words
 from outplay.tournament.rules import Model
 
 ADAPTIVE = "adaptive"
@@ -112,7 +112,7 @@ def _groupings(players: int) -> list[tuple[int, int, int]]:
     return sorted(found)
 
 
-def _series(entrants: int, games: int, p: float) -> Words:
+def _series(entrants: int, games: int, p: float) -> Ints:
     """Match lengths for a knockout, by dynamic programming from the final backwards.
 
     A round must fit even if every match goes the distance; what follows is judged on the

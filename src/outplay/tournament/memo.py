@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numba import types
 from numba.extending import intrinsic
-from numpy.typing import NDArray
 
-from outplay.tournament.compiled import entry, inner
-from outplay.tournament.positions import Words, scramble
+from outplay.core.arrays import Floats, Ints
+from outplay.core.jit import inner_kernel, lean_kernel
+from outplay.tournament.positions import scramble
 
 _ROW = 3
 
@@ -21,8 +21,8 @@ _ROW = 3
 class Memo(NamedTuple):
     """The same rows, seen as words and as numbers."""
 
-    words: Words
-    numbers: NDArray[np.float64]
+    words: Ints
+    numbers: Floats
     mask: int
 
 
@@ -43,15 +43,15 @@ def _swap_if_zero(typing_context: Any, words: Any, index: Any, word: Any) -> Any
     return types.boolean(words, types.int64, types.int64), generate
 
 
-_claim = cast(Callable[[Words, int, int], bool], intrinsic(_swap_if_zero))
+_claim = cast(Callable[[Ints, int, int], bool], intrinsic(_swap_if_zero))
 
 
-@inner
+@inner_kernel
 def _home(high: int, low: int) -> int:
     return scramble(scramble(low) + high) >> 16
 
 
-@inner
+@inner_kernel
 def recall(memo: Memo, high: int, low: int) -> float:
     """The value stored under a key, or 0."""
     row = _home(high, low) & memo.mask
@@ -62,7 +62,7 @@ def recall(memo: Memo, high: int, low: int) -> float:
     return 0.0
 
 
-@inner
+@inner_kernel
 def remember(memo: Memo, high: int, low: int, value: float) -> None:
     """Store a value. The caller sees to it that the table never fills."""
     row = _home(high, low) & memo.mask
@@ -72,7 +72,7 @@ def remember(memo: Memo, high: int, low: int, value: float) -> None:
     memo.numbers[_ROW * row + 2] = value
 
 
-@entry
+@lean_kernel
 def copy_rows(old: Memo, new: Memo, first: int, end: int) -> None:
     for row in range(first, end):
         high, low = old.words[_ROW * row], old.words[_ROW * row + 1]

@@ -14,19 +14,13 @@ from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from outplay.tournament.compiled import entry, inner, whole
+from outplay.core.arrays import Array, Floats, Ints
+from outplay.core.bits import as_word
+from outplay.core.jit import inner_kernel, lean_kernel
 from outplay.tournament.memo import Memo, recall, remember
-from outplay.tournament.positions import Words, canonical, key_of, label_bits, play, scramble
-from outplay.tournament.weights import (
-    Numbers,
-    Scales,
-    compare_pairs,
-    new_scales,
-    set_duels,
-    weigh,
-)
+from outplay.tournament.positions import canonical, key_of, label_bits, play, scramble
+from outplay.tournament.weights import Scales, compare_pairs, new_scales, set_duels, weigh
 
 _PACKED_GAMES = 6  # With more games left, the bound is too loose to repay its cost.
 _SHUFFLED_GAMES = 6
@@ -45,21 +39,21 @@ class Problem(NamedTuple):
     bits_per_label: int
     right: float
     wrong: float
-    run: Numbers  # [r, k]: the weight of one run of r games with k upsets.
-    runs: Numbers  # [r, k]: how many such runs there are.
+    run: Floats  # [r, k]: the weight of one run of r games with k upsets.
+    runs: Floats  # [r, k]: how many such runs there are.
 
 
 class Stack(NamedTuple):
     """One thread's path from the root. Side 0 of a move is a win for `a`, side 1 for `b`."""
 
-    positions: Words
-    frames: NDArray[Any]
-    moves: NDArray[Any]  # [depth, move]: a side's value is an upper bound until it is solved.
-    sides: Numbers  # [side, x]: the players' weights after a move.
-    opening: Numbers  # [x]: the players' weights at the root.
-    shortlist: Words  # [move, side]
-    upsets: Words
-    labels: Words
+    positions: Ints
+    frames: Array
+    moves: Array  # [depth, move]: a side's value is an upper bound until it is solved.
+    sides: Floats  # [side, x]: the players' weights after a move.
+    opening: Floats  # [x]: the players' weights at the root.
+    shortlist: Ints  # [move, side]
+    upsets: Ints
+    labels: Ints
     scales: Scales
 
 
@@ -85,8 +79,8 @@ def new_stack(players: int, games: int) -> Stack:
     )
 
 
-@inner
-def packing(problem: Problem, weights: Numbers, left: int, upsets: Words) -> tuple[float, bool]:
+@inner_kernel
+def packing(problem: Problem, weights: Floats, left: int, upsets: Ints) -> tuple[float, bool]:
     """The bound, and whether it is attained. Sorts `weights`."""
     for index in range(1, problem.players):
         weight, place = weights[index], index
@@ -113,7 +107,7 @@ def packing(problem: Problem, weights: Numbers, left: int, upsets: Words) -> tup
     return total, crowned <= 2
 
 
-@inner
+@inner_kernel
 def _stronger(scales: Scales, known: int, best: int, a: int, b: int) -> float:
     """The weight of the orders that `best` heads and in which a is stronger than b."""
     if best == b:
@@ -121,14 +115,14 @@ def _stronger(scales: Scales, known: int, best: int, a: int, b: int) -> float:
     return float(scales.best[best] if best == a else scales.above[min(best, known), a, b])
 
 
-@inner
+@inner_kernel
 def _last_rival(players: int, known: int, a: int) -> int:
     """Fresh players are all alike, so only the first two ever need to be tried."""
     return min(players - 1, max(known, a + 1))
 
 
-@inner
-def _last_two_games(problem: Problem, position: Words, scales: Scales) -> tuple[float, int]:
+@inner_kernel
+def _last_two_games(problem: Problem, position: Ints, scales: Scales) -> tuple[float, int]:
     """The value with two games left, and the number of players known."""
     players, right, wrong = problem.players, problem.right, problem.wrong
     known = set_duels(position, right, wrong, scales)
@@ -157,7 +151,7 @@ def _last_two_games(problem: Problem, position: Words, scales: Scales) -> tuple[
     return value, known
 
 
-@inner
+@inner_kernel
 def _open(problem: Problem, stack: Stack, depth: int, left: int, salt: int) -> int:
     """List a position's moves with their bounds, likeliest first. Returns the players known."""
     players, right, wrong, scales = problem.players, problem.right, problem.wrong, stack.scales
@@ -194,8 +188,8 @@ def _open(problem: Problem, stack: Stack, depth: int, left: int, salt: int) -> i
     return known
 
 
-@inner
-def _advance(frame: Any, moves: NDArray[Any], at_root: bool, slack: float) -> bool:
+@inner_kernel
+def _advance(frame: Any, moves: Array, at_root: bool, slack: float) -> bool:
     """Step to the next side that must be solved. False when the position's value is known."""
     while frame["move"] < frame["moves"]:
         move = moves[frame["move"]]
@@ -209,7 +203,7 @@ def _advance(frame: Any, moves: NDArray[Any], at_root: bool, slack: float) -> bo
     return False
 
 
-@inner
+@inner_kernel
 def _shortlist(stack: Stack, slack: float) -> int:
     count, frame = 0, stack.frames[0]
     for index in range(frame["moves"]):
@@ -220,7 +214,7 @@ def _shortlist(stack: Stack, slack: float) -> int:
     return count
 
 
-@entry
+@lean_kernel
 def explore(
     problem: Problem,
     stack: Stack,
@@ -238,7 +232,7 @@ def explore(
     its way back through the memo. Returns the length of the shortlist (0 if it gave up),
     the value, and the rows that it added.
     """
-    depth = added = whole(0)
+    depth = added = as_word(0)
     known = _open(problem, stack, depth, left, salt)
     slack = 0.0
     for player in range(problem.players):
@@ -250,7 +244,7 @@ def explore(
             move, side = stack.moves[depth, frame["move"]], frame["side"]
             winner, loser = (move["b"], move["a"]) if side else (move["a"], move["b"])
             position, child = stack.positions[depth + 1], stack.frames[depth + 1]
-            undid = play(stack.positions[depth], whole(winner), whole(loser), position)
+            undid = play(stack.positions[depth], as_word(winner), as_word(loser), position)
             frame["scale"] = problem.right * problem.wrong if undid else 1.0
             canonical(position, stack.labels)
             high, low = key_of(position, left - depth - 1, problem.bits_per_label)

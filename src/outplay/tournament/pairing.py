@@ -4,12 +4,13 @@ from typing import Protocol
 
 import numpy as np
 
+from outplay.core.arrays import Ints
+from outplay.core.bits import as_word
+from outplay.core.jit import lean_kernel
 from outplay.tournament import beliefs, policy, strengths
 from outplay.tournament.arena import BEST, USED, Arena, beats, begin
 from outplay.tournament.beliefs import TOP, Beliefs
-from outplay.tournament.compiled import entry, whole
 from outplay.tournament.policy import Plan
-from outplay.tournament.positions import Words
 from outplay.tournament.rules import Model, Pair
 from outplay.tournament.strengths import Strengths
 
@@ -19,9 +20,9 @@ _LAST_SWEEPS = 3
 class Pairer(Protocol):
     def observe(self, winner: int, loser: int, drawn: bool) -> None: ...
 
-    def choose(self, free: Words, left: int) -> Pair: ...
+    def choose(self, free: Ints, left: int) -> Pair: ...
 
-    def run(self, arena: Arena, first: int, outcomes: Words, steps: int) -> int:
+    def run(self, arena: Arena, first: int, outcomes: Ints, steps: int) -> int:
         """As `run_classic`, but pauses after `steps` games. Returns the trials finished."""
 
 
@@ -41,10 +42,10 @@ class _Constant:
                 self._beliefs, *((loser, winner) if self._reversed else (winner, loser))
             )
 
-    def choose(self, free: Words, left: int) -> Pair:
+    def choose(self, free: Ints, left: int) -> Pair:
         return policy.choose(self._beliefs, free, left, self._plan)
 
-    def run(self, arena: Arena, first: int, outcomes: Words, steps: int) -> int:
+    def run(self, arena: Arena, first: int, outcomes: Ints, steps: int) -> int:
         state = self._beliefs, self._plan, self._everyone, self._games, self._reversed
         return _run_constant(arena, *state, first, outcomes, steps)
 
@@ -57,24 +58,24 @@ class _BradleyTerry:
     def observe(self, winner: int, loser: int, drawn: bool) -> None:
         strengths.observe(self._strengths, winner, loser, 0.5 if drawn else 1.0)
 
-    def choose(self, free: Words, left: int) -> Pair:
+    def choose(self, free: Ints, left: int) -> Pair:
         return strengths.choose(self._strengths, free, left)
 
-    def run(self, arena: Arena, first: int, outcomes: Words, steps: int) -> int:
+    def run(self, arena: Arena, first: int, outcomes: Ints, steps: int) -> int:
         state = self._strengths, self._everyone, self._games
         return _run_bradley_terry(arena, *state, first, outcomes, steps)
 
 
-@entry
+@lean_kernel
 def _run_constant(
     arena: Arena,
     known: Beliefs,
     plan: Plan,
-    everyone: Words,
+    everyone: Ints,
     games: int,
     reverse: bool,
     first: int,
-    outcomes: Words,
+    outcomes: Ints,
     steps: int,
 ) -> int:
     for index in range(len(outcomes)):
@@ -88,7 +89,7 @@ def _run_constant(
             if beats(arena, a, b) == reverse:
                 a, b = b, a
             beliefs.observe(known, a, b)
-        beliefs.settle(known, whole(_LAST_SWEEPS))
+        beliefs.settle(known, as_word(_LAST_SWEEPS))
         champion = 0
         for player in range(len(everyone)):
             if known.belief[player, TOP] > known.belief[champion, TOP]:
@@ -98,14 +99,14 @@ def _run_constant(
     return len(outcomes)
 
 
-@entry
+@lean_kernel
 def _run_bradley_terry(
     arena: Arena,
     known: Strengths,
-    everyone: Words,
+    everyone: Ints,
     games: int,
     first: int,
-    outcomes: Words,
+    outcomes: Ints,
     steps: int,
 ) -> int:
     for index in range(len(outcomes)):

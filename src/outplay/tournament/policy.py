@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from outplay.core.arrays import Floats, Ints
+from outplay.core.bits import as_word
+from outplay.core.jit import inner_kernel, lean_kernel, loose_kernel
 from outplay.tournament.beliefs import TOP, Beliefs, stronger
-from outplay.tournament.compiled import entry, inner, summing, whole
-from outplay.tournament.positions import Words
-from outplay.tournament.weights import Numbers
 
 _SEATS = 8
 _HORIZON = 8  # Games left from which they are planned to the end.
@@ -29,17 +29,17 @@ _ALIKE = 1e-6  # Closer figures count as equal, so that rounding never picks a g
 class Plan(NamedTuple):
     """The sketch at each depth of a run of results."""
 
-    seated: Words  # [seat]: the player, likeliest first.
-    weight: Numbers  # [depth, seat]: the chance of these results with that player the best.
-    standing: Numbers  # [depth, seat]: its logarithm, in games.
-    mass: Numbers  # [depth]: the chance of these results.
-    above: Numbers  # [depth, seat, seat]: the chance that the first is the stronger.
-    pair: Words  # [depth, side]
-    side: Words  # [depth]: whose win is being followed.
-    tries: Words  # [depth]: games still to try.
-    appeal: Numbers  # [depth]: of the game being tried.
-    success: Numbers  # [depth]: of the game being tried, so far.
-    best: Numbers  # [depth]: the most success of any game tried.
+    seated: Ints  # [seat]: the player, likeliest first.
+    weight: Floats  # [depth, seat]: the chance of these results with that player the best.
+    standing: Floats  # [depth, seat]: its logarithm, in games.
+    mass: Floats  # [depth]: the chance of these results.
+    above: Floats  # [depth, seat, seat]: the chance that the first is the stronger.
+    pair: Ints  # [depth, side]
+    side: Ints  # [depth]: whose win is being followed.
+    tries: Ints  # [depth]: games still to try.
+    appeal: Floats  # [depth]: of the game being tried.
+    success: Floats  # [depth]: of the game being tried, so far.
+    best: Floats  # [depth]: the most success of any game tried.
 
 
 def new_plan() -> Plan:
@@ -59,8 +59,8 @@ def new_plan() -> Plan:
     )
 
 
-@inner
-def _seat(beliefs: Beliefs, free: Words, plan: Plan) -> int:
+@inner_kernel
+def _seat(beliefs: Beliefs, free: Ints, plan: Plan) -> int:
     """Seat the likeliest of the free players. Returns how many."""
     weight, seats, total = beliefs.belief[:, TOP], 0, 0.0
     for player in range(len(free)):
@@ -77,7 +77,7 @@ def _seat(beliefs: Beliefs, free: Words, plan: Plan) -> int:
     return seats
 
 
-@inner
+@inner_kernel
 def _compare_seats(beliefs: Beliefs, seats: int, plan: Plan) -> None:
     for b in range(seats):
         for a in range(b):
@@ -85,14 +85,14 @@ def _compare_seats(beliefs: Beliefs, seats: int, plan: Plan) -> None:
             plan.above[0, a, b], plan.above[0, b, a] = above, 1 - above
 
 
-@summing
+@loose_kernel
 def _appeal(first: float, second: float) -> float:
     """The rule of thumb for two standings: the lower, with a dip where they are a game apart."""
     gap = abs(first - second)
     return min(first, second) + _EVEN_TASTE * (gap - 2) * min(gap, 2.0)
 
 
-@summing
+@loose_kernel
 def _pick(plan: Plan, depth: int, seats: int, ceiling: float) -> float:
     """Set `pair[depth]` to the game of most appeal below `ceiling`, and return that appeal."""
     best = -_ENDLESS
@@ -104,7 +104,7 @@ def _pick(plan: Plan, depth: int, seats: int, ceiling: float) -> float:
     return best
 
 
-@summing
+@loose_kernel
 def _follow(p: float, plan: Plan, depth: int, seats: int) -> None:
     """Sketch the posterior after the result that is being followed at `depth`."""
     winner, loser = plan.pair[depth, plan.side[depth]], plan.pair[depth, 1 - plan.side[depth]]
@@ -136,26 +136,26 @@ def _follow(p: float, plan: Plan, depth: int, seats: int) -> None:
     next_above[loser, winner] = 1 - next_above[winner, loser]
 
 
-@summing
-def _last_game(p: float, weight: Numbers, seats: int) -> float:
+@loose_kernel
+def _last_game(p: float, weight: Floats, seats: int) -> float:
     first = second = 0.0
     for seat in range(seats):
         first, second = max(first, weight[seat]), max(second, min(first, weight[seat]))
     return max(first, p * (first + second))
 
 
-@inner
+@inner_kernel
 def _open(plan: Plan, depth: int, seats: int, tries: int) -> None:
     plan.appeal[depth] = _pick(plan, depth, seats, _ENDLESS)
     plan.tries[depth], plan.side[depth] = tries, 0
     plan.success[depth] = plan.best[depth] = 0.0
 
 
-@inner
+@inner_kernel
 def _plan_ahead(p: float, plan: Plan, seats: int, left: int) -> tuple[int, int]:
     """Expectimax on the sketch, over the games of most appeal. Returns the first of the best."""
-    depth, choice = whole(0), (0, 1)
-    _open(plan, depth, seats, whole(_FIRST_TRIES))
+    depth, choice = as_word(0), (0, 1)
+    _open(plan, depth, seats, as_word(_FIRST_TRIES))
     while True:
         if plan.side[depth] < 2:
             _follow(p, plan, depth, seats)
@@ -182,13 +182,13 @@ def _plan_ahead(p: float, plan: Plan, seats: int, left: int) -> tuple[int, int]:
             plan.success[depth] += plan.best[depth + 1]
 
 
-@entry
-def choose(beliefs: Beliefs, free: Words, left: int, plan: Plan) -> tuple[int, int]:
+@lean_kernel
+def choose(beliefs: Beliefs, free: Ints, left: int, plan: Plan) -> tuple[int, int]:
     """The next game among two or more `free` players, when `left` games remain."""
     seats = _seat(beliefs, free, plan)
     a, b = 0, 1
     if left > _HORIZON:
-        _pick(plan, whole(0), seats, _ENDLESS)
+        _pick(plan, as_word(0), seats, _ENDLESS)
         a, b = plan.pair[0, 0], plan.pair[0, 1]
     elif left > 1:
         _compare_seats(beliefs, seats, plan)

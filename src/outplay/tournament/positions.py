@@ -5,15 +5,12 @@ A packed position is an array: the number of leads, then one word for each lead.
 position, which costs time and nothing else: the key spells the position out in full.
 """
 
-from typing import TypeAlias
-
 import numpy as np
-from numpy.typing import NDArray
 
-from outplay.tournament.compiled import entry, inlined, inner, whole
+from outplay.core.arrays import Ints
+from outplay.core.bits import as_word
+from outplay.core.jit import inner_kernel, kernel, lean_kernel
 from outplay.tournament.rules import Position
-
-Words: TypeAlias = NDArray[np.int64]
 
 MOST_PLAYERS = 20
 MOST_GAMES = 511
@@ -23,22 +20,22 @@ _MIXER = 0x2545F4914F6CDD1D
 _LOSS_SALT = 0x1B873593CC9E2D51
 
 
-@inlined
+@kernel(inline="always")
 def lead(ahead: int, behind: int, games: int) -> int:
     return ahead << 24 | behind << 16 | games
 
 
-@inner
+@inner_kernel
 def parts(word: int) -> tuple[int, int, int]:
     return word >> 24, word >> 16 & 0xFF, word & 0xFFFF
 
 
-def pack(position: Position, packed: Words) -> None:
+def pack(position: Position, packed: Ints) -> None:
     words = [ahead << 24 | behind << 16 | games for ahead, behind, games in position]
     packed[: len(words) + 1] = [len(words), *words]
 
 
-def unpack(packed: Words) -> Position:
+def unpack(packed: Ints) -> Position:
     words = packed[1 : packed[0] + 1].tolist()
     return tuple((word >> 24, word >> 16 & 0xFF, word & 0xFFFF) for word in words)
 
@@ -58,8 +55,8 @@ def has_keys(players: int, games: int) -> bool:
     return 1 + players + longest + _GAME_BITS <= _KEY_BITS
 
 
-@inner
-def play(position: Words, winner: int, loser: int, child: Words) -> bool:
+@inner_kernel
+def play(position: Ints, winner: int, loser: int, child: Ints) -> bool:
     """Write the position after a game to `child`. True if the game undid an earlier one."""
     count, found, undid = 0, False, False
     for index in range(1, position[0] + 1):
@@ -80,14 +77,14 @@ def play(position: Words, winner: int, loser: int, child: Words) -> bool:
     return undid
 
 
-@inner
+@inner_kernel
 def scramble(word: int) -> int:
     word *= _MIXER
     return word ^ word >> 29
 
 
-@inner
-def _refine(position: Words, players: int, colours: Words, before: Words) -> None:
+@inner_kernel
+def _refine(position: Ints, players: int, colours: Ints, before: Ints) -> None:
     """Twice, mix into each player's colour those of their rivals, with the scores."""
     for _ in range(2):
         for player in range(players):
@@ -98,8 +95,8 @@ def _refine(position: Words, players: int, colours: Words, before: Words) -> Non
             colours[behind] += scramble((before[ahead] ^ _LOSS_SALT) + games)
 
 
-@inner
-def _rank(players: int, present: int, colours: Words, labels: Words) -> int:
+@inner_kernel
+def _rank(players: int, present: int, colours: Ints, labels: Ints) -> int:
     """Label the `present` players in order of colour. Returns one who is tied, or -1."""
     tied = -1
     for player in range(players):
@@ -115,11 +112,11 @@ def _rank(players: int, present: int, colours: Words, labels: Words) -> int:
     return tied
 
 
-@entry
-def canonical(position: Words, scratch: Words) -> None:
+@lean_kernel
+def canonical(position: Ints, scratch: Ints) -> None:
     """Relabel in place, so that the involved players come first, and sort the leads."""
     colours, labels = scratch[0], scratch[1]
-    players = present = whole(0)
+    players = present = as_word(0)
     for index in range(1, position[0] + 1):
         ahead, behind, _ = parts(position[index])
         present |= 1 << ahead | 1 << behind
@@ -141,14 +138,14 @@ def canonical(position: Words, scratch: Words) -> None:
         position[place] = word
 
 
-@inlined
+@kernel(inline="always")
 def _append(high: int, low: int, bits: int, width: int) -> tuple[int, int]:
     carried = low >> (64 - width) & ((1 << width) - 1)
     return high << width | carried, low << width | bits
 
 
-@inner
-def key_of(position: Words, left: int, bits_per_label: int) -> tuple[int, int]:
+@inner_kernel
+def key_of(position: Ints, left: int, bits_per_label: int) -> tuple[int, int]:
     """A sorted position and the games left, in a prefix code, as two words that are not 0."""
     high, low, last = 0, 1, 0
     for index in range(1, position[0] + 1):

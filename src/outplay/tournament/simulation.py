@@ -6,13 +6,13 @@ from math import sqrt
 
 import numpy as np
 
+from outplay.core.arrays import Ints
 from outplay.core.errors import InputError
 from outplay.core.search import Deadline, Search
 from outplay.tournament.arena import new_arena
 from outplay.tournament.classics import Format, new_desk, run_classic
 from outplay.tournament.formats import ADAPTIVE, ways_to_run
 from outplay.tournament.pairing import new_pairer
-from outplay.tournament.positions import Words
 from outplay.tournament.rules import Model
 
 HITS, GAMES_USED, MOST_GAMES, SHARED_HITS, TRIALS = range(5)
@@ -51,9 +51,7 @@ class Setting:
         return min(max(round(trials, -2), 100), 10_000)
 
 
-def outcomes_of(
-    setting: Setting, format: Format | None, trials: range, deadline: Deadline
-) -> Words:
+def outcomes_of(setting: Setting, format: Format | None, trials: range, deadline: Deadline) -> Ints:
     """A row for each trial finished in time: a hit, and the games used. None is the policy."""
     players, games = setting.players, setting.games
     arena, outcomes = (
@@ -84,7 +82,7 @@ def best_way(name: str, setting: Setting, deadline: Deadline) -> Format | None:
     return max(ways, key=lambda way: outcomes_of(setting, way, pilot, deadline)[:, 0].sum())
 
 
-def _tally(piece: tuple[Setting, list[Format | None], range], deadline: Deadline) -> Words:
+def _tally(piece: tuple[Setting, list[Format | None], range], deadline: Deadline) -> Ints:
     """A row for each format, over the trials that the first one finished."""
     setting, formats, trials = piece
     leading = outcomes_of(setting, formats[0], trials, deadline)
@@ -100,7 +98,7 @@ def _tally(piece: tuple[Setting, list[Format | None], range], deadline: Deadline
 
 def simulate(
     setting: Setting, names: list[str], trials: int, search: Search, *, resumable: bool = False
-) -> Words:
+) -> Ints:
     """Tally formats on the same trials: `trials` of them, or as many as there is time for."""
     formats = [best_way(name, setting, search) for name in names]
     size = setting.slice_trials * (4 if ADAPTIVE in names else 40)
@@ -146,7 +144,7 @@ def simulate(
     )
 
 
-def success(row: Words) -> tuple[float, float]:
+def success(row: Ints) -> tuple[float, float]:
     """The share of hits in a row of a tally, and its standard error."""
     if not row[TRIALS]:
         raise InputError("there was no time to simulate even one tournament", "time_limit")

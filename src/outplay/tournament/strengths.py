@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from outplay.tournament.compiled import entry, inner, summing
-from outplay.tournament.positions import Words
-from outplay.tournament.weights import Numbers
+from outplay.core.arrays import Floats, Ints
+from outplay.core.jit import inner_kernel, lean_kernel, loose_kernel
 
 _SEATS = 6
 _FLATTENING = 0.36  # Averaging the logistic curve over a variance v widens it by sqrt(1 + 0.36 v).
@@ -25,11 +24,11 @@ _ALIKE = 1e-6
 
 
 class Strengths(NamedTuple):
-    mean: Numbers  # [player]
-    covariance: Numbers  # [a, b], a <= b
-    gain: Numbers  # [player]: working space, as are the rest.
-    seated: Words  # [seat]: the leader, then their nearest rivals.
-    remoteness: Numbers  # [seat]: less the logarithm of a rival's weight.
+    mean: Floats  # [player]
+    covariance: Floats  # [a, b], a <= b
+    gain: Floats  # [player]: working space, as are the rest.
+    seated: Ints  # [seat]: the leader, then their nearest rivals.
+    remoteness: Floats  # [seat]: less the logarithm of a rival's weight.
 
 
 def new_strengths(players: int) -> Strengths:
@@ -37,7 +36,7 @@ def new_strengths(players: int) -> Strengths:
     return Strengths(np.zeros(players), np.eye(players), np.zeros(players), seated, remoteness)
 
 
-@inner
+@inner_kernel
 def forget(strengths: Strengths) -> None:
     """Go back to before the first game."""
     for a in range(len(strengths.mean)):
@@ -46,24 +45,24 @@ def forget(strengths: Strengths) -> None:
             strengths.covariance[a, b] = a == b
 
 
-@inner
+@inner_kernel
 def _covariance(strengths: Strengths, a: int, b: int) -> float:
     return float(strengths.covariance[min(a, b), max(a, b)])
 
 
-@inner
+@inner_kernel
 def _gap_variance(strengths: Strengths, a: int, b: int) -> float:
     own = strengths.covariance[a, a] + strengths.covariance[b, b]
     return float(own - 2 * _covariance(strengths, a, b))
 
 
-@summing
-def _subtract(row: Numbers, factor: float, gain: Numbers) -> None:
+@loose_kernel
+def _subtract(row: Floats, factor: float, gain: Floats) -> None:
     for index in range(len(row)):
         row[index] -= factor * gain[index]
 
 
-@entry
+@lean_kernel
 def observe(strengths: Strengths, a: int, b: int, points: float) -> None:
     """Take in that `a` took `points` (1, a half or 0) from `b`, by matching moments."""
     mean, gain = strengths.mean, strengths.gain
@@ -78,8 +77,8 @@ def observe(strengths: Strengths, a: int, b: int, points: float) -> None:
             _subtract(strengths.covariance[player, player:], shrink * gain[player], gain[player:])
 
 
-@inner
-def leader(strengths: Strengths, free: Words) -> int:
+@inner_kernel
+def leader(strengths: Strengths, free: Ints) -> int:
     best = -1
     for player in range(len(free)):
         if free[player] and (best < 0 or strengths.mean[player] > strengths.mean[best] + _ALIKE):
@@ -87,8 +86,8 @@ def leader(strengths: Strengths, free: Words) -> int:
     return best
 
 
-@inner
-def _seat(strengths: Strengths, free: Words, left: int) -> int:
+@inner_kernel
+def _seat(strengths: Strengths, free: Ints, left: int) -> int:
     """Seat the leader and the rivals who can most easily pass them. Returns how many."""
     seated, remoteness, seats = strengths.seated, strengths.remoteness, 1
     first = seated[0] = leader(strengths, free)
@@ -106,7 +105,7 @@ def _seat(strengths: Strengths, free: Words, left: int) -> int:
     return seats
 
 
-@inner
+@inner_kernel
 def _doubt_removed(strengths: Strengths, seats: int, a: int, b: int) -> float:
     """The weighted share of each gap's variance that a game between `a` and `b` would remove."""
     first, variance = strengths.seated[0], _gap_variance(strengths, a, b)
@@ -120,8 +119,8 @@ def _doubt_removed(strengths: Strengths, seats: int, a: int, b: int) -> float:
     return float(removed / (noise + variance))
 
 
-@entry
-def choose(strengths: Strengths, free: Words, left: int) -> tuple[int, int]:
+@lean_kernel
+def choose(strengths: Strengths, free: Ints, left: int) -> tuple[int, int]:
     """The next game among two or more `free` players, when `left` games remain."""
     seats, seated, remoteness = _seat(strengths, free, left), strengths.seated, strengths.remoteness
     for seat in range(1, seats):

@@ -5,27 +5,25 @@ times wrong ** (upsets). A player's weight is that of all the orders that they h
 of players is a bit mask, and an order of a set is one member on top of an order of the rest.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from outplay.core.arrays import Floats, Ints
 from outplay.core.bits import trailing_zeros
-from outplay.tournament.compiled import entry, inner
-from outplay.tournament.positions import Words, parts
-
-Numbers: TypeAlias = NDArray[np.float64]
+from outplay.core.jit import inner_kernel, lean_kernel
+from outplay.tournament.positions import parts
 
 
 class Scales(NamedTuple):
     """Working space. "Fresh" players are those after the last one involved."""
 
-    duel: Numbers  # [a, b]: the weight of their games if a is the stronger.
-    atop: Numbers  # [a, set]: the same against each of a set.
-    orders: Numbers  # [set]: the weight of all its orders.
-    heads: Numbers  # [set]: the weight of all ways to order the others above it.
-    best: Numbers  # [x]: the weight of the orders that x heads.
-    above: Numbers  # [x, a, b], a < b: the part of that in which a is stronger than b.
+    duel: Floats  # [a, b]: the weight of their games if a is the stronger.
+    atop: Floats  # [a, set]: the same against each of a set.
+    orders: Floats  # [set]: the weight of all its orders.
+    heads: Floats  # [set]: the weight of all ways to order the others above it.
+    best: Floats  # [x]: the weight of the orders that x heads.
+    above: Floats  # [x, a, b], a < b: the part of that in which a is stronger than b.
 
 
 def new_scales(players: int) -> Scales:
@@ -40,8 +38,8 @@ def new_scales(players: int) -> Scales:
     )
 
 
-@inner
-def set_duels(position: Words, right: float, wrong: float, scales: Scales) -> int:
+@inner_kernel
+def set_duels(position: Ints, right: float, wrong: float, scales: Scales) -> int:
     """Fill `duel`. Returns the number of players up to the last one involved."""
     known = 0
     for index in range(1, position[0] + 1):
@@ -58,7 +56,7 @@ def set_duels(position: Words, right: float, wrong: float, scales: Scales) -> in
     return known
 
 
-@entry
+@lean_kernel
 def weigh_known(known: int, scales: Scales) -> float:
     """From `duel`, fill `best` as if there were no other players. Returns its sum."""
     atop, orders = scales.atop, scales.orders
@@ -84,7 +82,7 @@ def weigh_known(known: int, scales: Scales) -> float:
     return float(orders[everyone])
 
 
-@inner
+@inner_kernel
 def weigh(players: int, known: int, scales: Scales) -> None:
     """Fill `best` for all `players`: the fresh ones go into every order in every way."""
     total = weigh_known(known, scales)
@@ -98,7 +96,7 @@ def weigh(players: int, known: int, scales: Scales) -> None:
             scales.best[player] = total * ways
 
 
-@inner
+@inner_kernel
 def _compare_under(best: int, known: int, scales: Scales) -> None:
     """Fill `above[best]` for the known players, peeling orders from the top down."""
     atop, orders, heads, above = scales.atop, scales.orders, scales.heads, scales.above[best]
@@ -122,7 +120,7 @@ def _compare_under(best: int, known: int, scales: Scales) -> None:
         members = members - 1 & others
 
 
-@inner
+@inner_kernel
 def _compare_under_fresh(known: int, scales: Scales) -> None:
     """Under a fresh best player the known ones come in any order, whoever heads it."""
     above = scales.above
@@ -134,7 +132,7 @@ def _compare_under_fresh(known: int, scales: Scales) -> None:
             above[known, a, b] = total / known
 
 
-@inner
+@inner_kernel
 def _compare_with_fresh(best: int, known: int, scales: Scales) -> None:
     """A fresh player is as likely to be in any gap of the order as in any other."""
     above, weight = scales.above[best], scales.best[best]
@@ -148,7 +146,7 @@ def _compare_with_fresh(best: int, known: int, scales: Scales) -> None:
     above[known, known + 1] = weight / 2
 
 
-@inner
+@inner_kernel
 def compare_pairs(players: int, known: int, floor: float, scales: Scales) -> None:
     """After `weigh`, fill `above[x]` wherever x weighs `floor` or more.
 

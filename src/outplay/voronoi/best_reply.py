@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from outplay.core.arrays import Floats
 from outplay.core.control import Control
 from outplay.core.numbers import as_float
 from outplay.core.result import status_of
 from outplay.core.search import Deadline, Search
 from outplay.voronoi import reply_boxes as table
-from outplay.voronoi.clipping import Floats, Points
 from outplay.voronoi.limits import RIVALS
 from outplay.voronoi.results import Reply, Spot, as_pairs
 from outplay.voronoi.rivals import Place, Rivals, coast_of, facing, rivals_of, taken_at
-from outplay.voronoi.rules import Board, as_board, as_sites
+from outplay.voronoi.rules import Board, Points, as_board, as_sites
 
 _FIRST_SECTORS = 6
 _CORNERS_PER_CALL = 10_000_000

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from outplay.voronoi.clipping import Points, Wholes
-from outplay.voronoi.rules import Board
+from outplay.core.arrays import Ints
+from outplay.voronoi.rules import Board, Points
 
 _MATCH = 1e-12
 
@@ -24,7 +24,7 @@ def lattice(board: Board, resolution: int) -> Points:
     return np.asarray(points[board.holds(points)])
 
 
-def symmetries(board: Board, candidates: Points, placed: Points) -> Wholes:
+def symmetries(board: Board, candidates: Points, placed: Points) -> Ints:
     """The maps of the board that keep each placed site and permute the candidates, one to a row."""
     identity = np.arange(len(candidates))
     if board.shape is not None:
@@ -48,7 +48,7 @@ def _turns(points: Points, moved: Points) -> Points:
     return targets / outermost if outermost and len(targets) <= 360 else points[:0]
 
 
-def _matching(points: Points, images: Points) -> Wholes | None:
+def _matching(points: Points, images: Points) -> Ints | None:
     """The number among `points` of each of `images`, if they are the same set."""
     skew = np.exp(1j)  # No two points of a usual pattern are level in this direction.
     match = np.empty(len(points), np.int64)

@@ -10,18 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from outplay.voronoi.clipping import (
-    Floats,
-    Points,
-    Wholes,
-    area_on_board,
-    clip,
-    dot,
-    inner_kernel,
-    lean_kernel,
-    scratch,
-)
-from outplay.voronoi.rules import Board
+from outplay.core.arrays import Floats, Ints
+from outplay.core.jit import inlined_kernel, lean_kernel
+from outplay.voronoi.clipping import area_on_board, clip, dot, scratch
+from outplay.voronoi.rules import Board, Points
 
 _LEAF = 8
 _CORNERS_PER_CALL = 200_000
@@ -35,7 +27,7 @@ class Cells(NamedTuple):
 
     sites: Points
     areas: Floats
-    starts: Wholes
+    starts: Ints
     corners: Points
 
 
@@ -43,7 +35,7 @@ class _Tree(NamedTuple):
     """Node 1 is the root, node k has children 2k and 2k + 1, and the last half are leaves."""
 
     sites: Points
-    first: Wholes  # Leaf j holds sites[first[j]:first[j + 1]].
+    first: Ints  # Leaf j holds sites[first[j]:first[j + 1]].
     low: Points  # The corners of each node's box.
     high: Points
 
@@ -68,7 +60,7 @@ def cut_cells(board: Board, sites: Points, path: Points | None = None) -> Cells:
     return Cells(sites, areas[back], starts, np.concatenate(pieces)[taken])
 
 
-def _plant(sites: Points) -> tuple[Wholes, _Tree]:
+def _plant(sites: Points) -> tuple[Ints, _Tree]:
     """The tree, built a level at a time, and the order in which it holds the sites."""
     count = len(sites)
     x_rank, y_rank = np.argsort(np.argsort(sites.real)), np.argsort(np.argsort(sites.imag))
@@ -85,14 +77,14 @@ def _plant(sites: Points) -> tuple[Wholes, _Tree]:
         order, nodes = order[np.argsort(node * count + rank)], 2 * nodes
 
 
-@inner_kernel
+@inlined_kernel
 def _squared_gap(point: complex, low: complex, high: complex) -> float:
     across = max(max(low.real - point.real, point.real - high.real), 0.0)
     up = max(max(low.imag - point.imag, point.imag - high.imag), 0.0)
     return across * across + up * up
 
 
-@inner_kernel
+@inlined_kernel
 def _may_cut(cell: Points, count: int, low: complex, high: complex) -> bool:
     """Whether a site in the box could be nearer to a corner than the origin is."""
     for index in range(count):
@@ -112,9 +104,9 @@ def _cut(
     begin: int,
     stop: int,
     work: Points,
-    stack: Wholes,
+    stack: Ints,
     areas: Floats,
-    counts: Wholes,
+    counts: Ints,
     corners: Points,
 ) -> tuple[int, int]:
     """Cut cells from `begin` until `stop` or a full `corners`; give the next, and corners used."""

@@ -10,15 +10,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from outplay.core.jit import kernel
+from outplay.core.arrays import Floats
+from outplay.core.jit import inner_kernel, kernel
 from outplay.voronoi import intervals as iv
-from outplay.voronoi.intervals import Vector, down, step, up
-from outplay.voronoi.rules import Board, as_complex
-
-Table = NDArray[np.float64]
-Corners = NDArray[np.complex128]
+from outplay.voronoi.intervals import Vector, down, up
+from outplay.voronoi.rules import Board, Points, as_complex
 
 _NUDGE = 2.0**-48
 _PARALLEL = 1e-13
@@ -30,13 +27,13 @@ class Ground(NamedTuple):
 
     disc: bool
     convex: bool
-    pieces: Corners  # Rows of corners, anticlockwise.
-    starts: Corners  # The edges.
-    ends: Corners
+    pieces: Points  # Rows of corners, anticlockwise.
+    starts: Points  # The edges.
+    ends: Points
     area: float  # Not less than the true area.
     span: float  # |x| + |y| is less than this, measured from any point of interest.
-    planes: Table
-    cuts: Table
+    planes: Floats
+    cuts: Floats
 
 
 def ground_of(board: Board, planes: int) -> Ground:
@@ -59,7 +56,7 @@ def ground_of(board: Board, planes: int) -> Ground:
     )
 
 
-def _triangles(board: Board) -> Corners:
+def _triangles(board: Board) -> Points:
     import shapely
 
     parts = shapely.get_parts(shapely.constrained_delaunay_triangles(board.shape))
@@ -67,7 +64,7 @@ def _triangles(board: Board) -> Corners:
     return np.ascontiguousarray(corners.reshape(-1, 4)[:, :3])
 
 
-@step
+@inner_kernel
 def put_plane(ground: Ground, row: int, normal: Vector, offset: float) -> None:
     """Store, in plain floats, a half-plane that lies inside `normal . x <= offset`."""
     doubt = up(max(iv.width(normal[0]), iv.width(normal[1])) * ground.span)
@@ -75,7 +72,7 @@ def put_plane(ground: Ground, row: int, normal: Vector, offset: float) -> None:
     ground.planes[row, 2] = down(offset - doubt)
 
 
-@step
+@inner_kernel
 def _list_cuts(ground: Ground, count: int) -> int:
     """The x of the region's corners, in order. Any errors here only lower the bound."""
     planes, cuts, listed = ground.planes, ground.cuts, 0
@@ -106,12 +103,12 @@ def _list_cuts(ground: Ground, count: int) -> int:
     return listed
 
 
-@step
+@inner_kernel
 def _arc_height(x: float) -> iv.Interval:
     return iv.root(iv.mul((down(1 - x), up(1 - x)), (down(1 + x), up(1 + x))))
 
 
-@step
+@inner_kernel
 def _height(ground: Ground, count: int, x: float) -> float:
     top = _arc_height(x)[0] if ground.disc else ground.span
     depth = top
@@ -127,7 +124,7 @@ def _height(ground: Ground, count: int, x: float) -> float:
     return down(top + depth)
 
 
-@step
+@inner_kernel
 def _bulges(ground: Ground, count: int, left: float, right: float) -> float:
     """The region's part of the two circular segments over a slab of the disc."""
     start, end = _arc_height(left), _arc_height(right)
@@ -154,7 +151,7 @@ def _bulges(ground: Ground, count: int, left: float, right: float) -> float:
     return total
 
 
-@step
+@inner_kernel
 def _convex_area(ground: Ground, count: int) -> float:
     area, cuts = 0.0, ground.cuts
     for index in range(1, _list_cuts(ground, count)):
@@ -169,8 +166,8 @@ def _convex_area(ground: Ground, count: int) -> float:
     return area
 
 
-@step
-def _is_cut_off(ground: Ground, count: int, piece: Corners, origin: complex) -> bool:
+@inner_kernel
+def _is_cut_off(ground: Ground, count: int, piece: Points, origin: complex) -> bool:
     """Whether a piece seems to be outside one half-plane. To pass one over is always safe."""
     for line in range(count):
         outside = True
@@ -184,7 +181,7 @@ def _is_cut_off(ground: Ground, count: int, piece: Corners, origin: complex) -> 
     return False
 
 
-@step
+@inner_kernel
 def least_area(ground: Ground, count: int, origin: complex) -> float:
     """At most the board's area inside the first `count` half-planes, measured from `origin`."""
     planes, area = ground.planes, 0.0
@@ -204,7 +201,7 @@ def least_area(ground: Ground, count: int, origin: complex) -> float:
 
 
 @kernel
-def cell_share(ground: Ground, site: complex, others: Corners, facing: complex) -> float:
+def cell_share(ground: Ground, site: complex, others: Points, facing: complex) -> float:
     """The share nearer to `site` than to `others`; only ahead of it, unless `facing` is 0."""
     count = 0
     for other in others:

@@ -6,9 +6,12 @@ wins the core below all bands, and a part of each band that is linear in the pla
 
 from typing import NamedTuple
 
+from outplay.core.arrays import Floats
+from outplay.core.jit import inner_kernel
 from outplay.voronoi import intervals as iv
-from outplay.voronoi.checked_area import Corners, Ground, Table, least_area, put_plane
-from outplay.voronoi.intervals import Interval, Vector, down, step, up
+from outplay.voronoi.checked_area import Ground, least_area, put_plane
+from outplay.voronoi.intervals import Interval, Vector, down, up
+from outplay.voronoi.rules import Points
 
 
 class Band(NamedTuple):
@@ -24,20 +27,20 @@ class Band(NamedTuple):
 class Sheet(NamedTuple):
     """Scratch space: a row for each band, for each edge in a band's way, and for each side."""
 
-    bands: Table
-    edges: Table
-    slopes: Table
+    bands: Floats
+    edges: Floats
+    slopes: Floats
 
 
-@step
+@inner_kernel
 def _band(sheet: Sheet, index: int) -> Band:
     row = sheet.bands[index]
     return Band(((row[0], row[1]), (row[2], row[3])), row[4], row[5], row[6], (row[7], row[8]))
 
 
-@step
+@inner_kernel
 def _write_band(
-    row: Table, start: complex, end: complex, own: complex, half: complex, beside: bool
+    row: Floats, start: complex, end: complex, own: complex, half: complex, beside: bool
 ) -> bool:
     """The band between a reply at `start` and a conspirator at `end`, each moving in a box."""
     apart = iv.between(start, end)
@@ -58,7 +61,7 @@ def _write_band(
     return closest > 0
 
 
-@step
+@inner_kernel
 def _floor(band: Band, side: float) -> tuple[Vector, float]:
     """One of the two half-planes that make up what is below a band."""
     (x, y), tilt = band.normal, side * band.tilt
@@ -66,7 +69,7 @@ def _floor(band: Band, side: float) -> tuple[Vector, float]:
     return normal, down(band.level - band.shift)
 
 
-@step
+@inner_kernel
 def _under(band: Band, normal: Vector, offset: float, low: float, high: float) -> Interval:
     """The part of a stretch over which all of `band` has `normal . x <= offset`."""
     rising, sloping = iv.inner(normal, band.normal), iv.inner(normal, iv.left_of(band.normal))
@@ -82,12 +85,12 @@ def _under(band: Band, normal: Vector, offset: float, low: float, high: float) -
     return low, high
 
 
-@step
+@inner_kernel
 def _half_width(band: Band, low: float, high: float) -> float:
     return up(band.shift + up(band.tilt * max(-low, high, 0.0)))
 
 
-@step
+@inner_kernel
 def _in_disc(band: Band, origin: complex, low: float, high: float) -> Interval:
     centre = iv.between(origin, 0j)
     middle = iv.inner(iv.left_of(band.normal), centre)
@@ -99,8 +102,8 @@ def _in_disc(band: Band, origin: complex, low: float, high: float) -> Interval:
     return low, high
 
 
-@step
-def _list_edges(ground: Ground, band: Band, origin: complex, widest: float, edges: Table) -> int:
+@inner_kernel
+def _list_edges(ground: Ground, band: Band, origin: complex, widest: float, edges: Floats) -> int:
     """For each edge that may touch the band: from where, to where, and whether it crosses.
 
     An edge's ends are taken at the low ends of their intervals, and the band is padded for that.
@@ -129,7 +132,7 @@ def _list_edges(ground: Ground, band: Band, origin: complex, widest: float, edge
     return count
 
 
-@step
+@inner_kernel
 def _credit(band: Band, low: float, high: float) -> tuple[float, Interval, Interval]:
     """Over a stretch: the area of the band's lower half, its length, and its moment."""
     if not low < high:
@@ -141,9 +144,9 @@ def _credit(band: Band, low: float, high: float) -> tuple[float, Interval, Inter
     return area, length, iv.times(iv.mul(length, iv.add(end, start)), 0.5)
 
 
-@step
+@inner_kernel
 def _credit_on_board(
-    ground: Ground, band: Band, origin: complex, low: float, high: float, edges: Table
+    ground: Ground, band: Band, origin: complex, low: float, high: float, edges: Floats
 ) -> tuple[float, Interval, Interval]:
     if ground.disc:
         low, high = _in_disc(band, origin, low, high)
@@ -168,8 +171,8 @@ def _credit_on_board(
     return area, length, moment
 
 
-@step
-def _add_slope(slopes: Table, site: int, band: Band, push: Interval, lever: Interval) -> None:
+@inner_kernel
+def _add_slope(slopes: Floats, site: int, band: Band, push: Interval, lever: Interval) -> None:
     across = iv.left_of(band.normal)
     for axis in range(2):
         row = slopes[2 * site + axis]
@@ -177,9 +180,9 @@ def _add_slope(slopes: Table, site: int, band: Band, push: Interval, lever: Inte
         row[0], row[1] = iv.add((row[0], row[1]), slope)
 
 
-@step
+@inner_kernel
 def add_reply(
-    ground: Ground, box: Corners, anchor: int, point: complex, weight: float, sheet: Sheet
+    ground: Ground, box: Points, anchor: int, point: complex, weight: float, sheet: Sheet
 ) -> float:
     """An area that a reply wins at the box's centre. Its weighted slopes join `sheet.slopes`.
 

@@ -8,14 +8,15 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from outplay.core.jit import kernel
+from outplay.core.arrays import Floats, Ints
+from outplay.core.jit import inner_kernel, kernel
 from outplay.files.document import Node
 from outplay.voronoi import intervals as iv
-from outplay.voronoi.checked_area import Corners, Ground, Table, ground_of
+from outplay.voronoi.checked_area import Ground, ground_of
 from outplay.voronoi.checked_box import Sheet, add_reply
-from outplay.voronoi.intervals import down, step, up
+from outplay.voronoi.intervals import down, up
 from outplay.voronoi.limits import PROOF_BYTES
-from outplay.voronoi.rules import Board
+from outplay.voronoi.rules import Board, Points
 
 _LEAF = 100  # The mark of a box that is not split, plus its number of replies.
 _DEEPEST = 1024
@@ -31,7 +32,7 @@ _FAULTS = {
 }
 
 
-@step
+@inner_kernel
 def _may_touch(start: complex, end: complex, centre: complex, half: complex) -> bool:
     """False only if a line is shown to part an edge from a site's box."""
     a, b = iv.between(centre, start), iv.between(centre, end)
@@ -43,7 +44,7 @@ def _may_touch(start: complex, end: complex, centre: complex, half: complex) -> 
     return not apart
 
 
-@step
+@inner_kernel
 def _locate(ground: Ground, centre: complex, half: complex) -> int:
     """Whether a site's box is surely all on a polygon board, or surely all off it."""
     ashore = False
@@ -59,8 +60,8 @@ def _locate(ground: Ground, centre: complex, half: complex) -> int:
     return _LAND if ashore else _WATER
 
 
-@step
-def _is_allowed(ground: Ground, box: Corners, anchor: int, point: complex) -> bool:
+@inner_kernel
+def _is_allowed(ground: Ground, box: Points, anchor: int, point: complex) -> bool:
     """Whether a reply is on the board, wherever on the board its anchor is in the box.
 
     Off a convex board it would do no better than at the nearest point on it, so all are allowed.
@@ -75,8 +76,8 @@ def _is_allowed(ground: Ground, box: Corners, anchor: int, point: complex) -> bo
     return True
 
 
-@step
-def _is_spare(ground: Ground, square: bool, box: Corners) -> bool:
+@inner_kernel
+def _is_spare(ground: Ground, square: bool, box: Points) -> bool:
     """Whether the box holds no placement on the board in the standard position.
 
     Its ends are exact floats, and on the disc and the square so are their sums.
@@ -102,9 +103,9 @@ def _is_spare(ground: Ground, square: bool, box: Corners) -> bool:
     return spare
 
 
-@step
+@inner_kernel
 def _test_box(
-    ground: Ground, frame: Table, bound: float, box: Corners, replies: Table, sheet: Sheet
+    ground: Ground, frame: Floats, bound: float, box: Points, replies: Floats, sheet: Sheet
 ) -> int:
     """Whether the weighted mean of `replies` takes `bound` everywhere in the box."""
     sites, area, weights = box.shape[1], 0.0, 0.0
@@ -129,8 +130,8 @@ def _test_box(
     return _SOUND if area >= up(up(bound * ground.area) * weights) else _TOO_LITTLE
 
 
-@step
-def _split(stack: Corners, top: int, side: int, frame: Table) -> bool:
+@inner_kernel
+def _split(stack: Points, top: int, side: int, frame: Floats) -> bool:
     """Halve the top box, with its lower half on top. False unless floats do that exactly."""
     site = side // 2
     if site >= stack.shape[2] or top + 1 >= len(stack):
@@ -152,12 +153,12 @@ def _split(stack: Corners, top: int, side: int, frame: Table) -> bool:
 def _replay(
     ground: Ground,
     square: bool,
-    frame: Table,
+    frame: Floats,
     bound: float,
-    stack: Corners,
+    stack: Points,
     top: int,
-    marks: NDArray[np.int64],
-    replies: Table,
+    marks: Ints,
+    replies: Floats,
     sheet: Sheet,
 ) -> tuple[int, int, int]:
     """Follow `marks`. Gives the fault, if any, the marks passed, and the new top of the stack."""
@@ -190,7 +191,7 @@ def _unpacked(node: Node) -> NDArray[np.uint8]:
     return np.frombuffer(data, np.uint8)
 
 
-def _read_part(part: Node) -> tuple[NDArray[np.int64], Table]:
+def _read_part(part: Node) -> tuple[Ints, Floats]:
     marks, planes = _unpacked(part["marks"]).astype(np.int64), _unpacked(part["replies"])
     if len(planes) % 16:
         part["replies"].fail("a reply is cut short")
@@ -199,7 +200,7 @@ def _read_part(part: Node) -> tuple[NDArray[np.int64], Table]:
     return marks, np.nan_to_num(replies, nan=np.inf)
 
 
-def _fits(board: Board, frame: Table) -> bool:
+def _fits(board: Board, frame: Floats) -> bool:
     """Whether the first box is a square that holds the board, and is not much larger."""
     x, y, half = map(Fraction, frame.tolist())
     left, bottom, right, top = board.bounds

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
 from outplay.core.result import Claims, Verdict
 from outplay.files.document import Node
-from outplay.voronoi.checked_area import Corners, Table, cell_share, ground_of
+from outplay.voronoi.checked_area import cell_share, ground_of
 from outplay.voronoi.checked_proof import find_fault
 from outplay.voronoi.limits import CANDIDATES, CONSPIRATORS, MOVES, SITES
-from outplay.voronoi.rules import Board, as_board
+from outplay.voronoi.rules import Board, Points, as_board
 
 _AGREE = 1e-10
 _LIMIT_AGREES = 1e-8  # A direction in degrees is not exactly the one on the map.
@@ -27,7 +28,7 @@ class _Measure:
         self.board = board
         self.ground = ground_of(board, _FEW + 1)
 
-    def cell(self, site: complex, others: Corners, facing: complex = 0j) -> float:
+    def cell(self, site: complex, others: Points, facing: complex = 0j) -> float:
         if len(others) + 9 > len(self.ground.planes):
             room = len(others) + 1
             self.ground = self.ground._replace(
@@ -35,7 +36,7 @@ class _Measure:
             )
         return cell_share(self.ground, site, others[np.argsort(abs(others - site))], facing)
 
-    def shares(self, sites: Corners) -> Table:
+    def shares(self, sites: Points) -> Floats:
         """Every site's share. Cells cut by near sites only are exact once they add up to 1."""
         places, place, sharing = np.unique(sites, return_inverse=True, return_counts=True)
         if len(places) <= _FEW:
@@ -47,7 +48,7 @@ class _Measure:
                 break
         return np.asarray((cells / sharing)[place])
 
-    def sites(self, node: Node, claims: Claims, what: str) -> Corners | None:
+    def sites(self, node: Node, claims: Claims, what: str) -> Points | None:
         """The points in `node`, or None if one is off the board."""
         rows = node.array((None, 2))
         SITES.enforce(len(rows), place=node.place)
@@ -55,7 +56,7 @@ class _Measure:
         return self.board.to_plane(rows) if on_board else None
 
 
-def _neighbours(rows: Table) -> Iterator[Iterable[Any]]:
+def _neighbours(rows: Floats) -> Iterator[Iterable[Any]]:
     """Guesses at the neighbours of every site: Delaunay's, then ever more of the nearest."""
     from scipy.spatial import Delaunay, KDTree
 
@@ -86,7 +87,7 @@ def verify(document: Node) -> Verdict:
     return claims.verdict()
 
 
-def _test_shares(saved: Table, true: Table, what: str, claims: Claims) -> None:
+def _test_shares(saved: Floats, true: Floats, what: str, claims: Claims) -> None:
     worst = int(np.abs(saved - true).argmax())
     found = f"number {worst} is {true[worst]:.12g}, not {saved[worst]:.12g}"
     claims.test(abs(saved[worst] - true[worst]) <= _AGREE, f"{what} are as stated", found)
@@ -111,7 +112,7 @@ def _score(document: Node, measure: _Measure, claims: Claims) -> None:
 
 
 def _spot_shares(
-    spot: Node, sites: Corners, own: Sequence[bool], measure: _Measure
+    spot: Node, sites: Points, own: Sequence[bool], measure: _Measure
 ) -> tuple[float, float] | None:
     """What a reply's real point takes, and what it stands for. None if it is not allowed."""
     board, row, mine = measure.board, spot["site"].array((2,)), np.array(own, bool)

@@ -7,22 +7,12 @@ floats are exact, so sites 1e-12 apart and boards far from the origin lose no ac
 """
 
 import math
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from outplay.core.jit import kernel
-
-Points: TypeAlias = NDArray[np.complex128]
-Floats: TypeAlias = NDArray[np.float64]
-Wholes: TypeAlias = NDArray[np.int64]
-
-lean_kernel = kernel(_nrt=False, no_cfunc_wrapper=True)
-"""A kernel that allocates nothing, and so pays for no reference counts."""
-
-inner_kernel = kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, forceinline=True)
-"""A lean kernel that is compiled into its callers. Python cannot call it."""
+from outplay.core.arrays import Floats
+from outplay.core.jit import inlined_kernel, lean_kernel
+from outplay.voronoi.rules import Points
 
 
 def scratch(corners: int, sites: int) -> Points:
@@ -30,22 +20,22 @@ def scratch(corners: int, sites: int) -> Points:
     return np.empty((2, 8 * corners + 2 * sites + 64), np.complex128)
 
 
-@inner_kernel
+@inlined_kernel
 def dot(a: complex, b: complex) -> float:
     return a.real * b.real + a.imag * b.imag
 
 
-@inner_kernel
+@inlined_kernel
 def cross(a: complex, b: complex) -> float:
     return a.real * b.imag - a.imag * b.real
 
 
-@inner_kernel
+@inlined_kernel
 def scaled(a: complex, factor: float) -> complex:
     return complex(a.real * factor, a.imag * factor)
 
 
-@inner_kernel
+@inlined_kernel
 def clip(polygon: Points, count: int, normal: complex, offset: float, out: Points) -> int:
     """Put the part of `polygon` where `normal . x <= offset` in `out`; give its corner count.
 
@@ -69,7 +59,7 @@ def clip(polygon: Points, count: int, normal: complex, offset: float, out: Point
     return np.int64(kept)  # type: ignore[return-value]
 
 
-@inner_kernel
+@inlined_kernel
 def polygon_area(polygon: Points, count: int) -> float:
     twice = 0.0
     for corner in range(2, count):
@@ -77,7 +67,7 @@ def polygon_area(polygon: Points, count: int) -> float:
     return twice / 2
 
 
-@inner_kernel
+@inlined_kernel
 def disc_area(polygon: Points, count: int, origin: complex) -> float:
     """The area of the unit disc inside `polygon`, whose corners are measured from `origin`.
 
@@ -108,7 +98,7 @@ def disc_area(polygon: Points, count: int, origin: complex) -> float:
     return (triangles + math.atan2(turn.imag + 0.0, turn.real)) / 2 + math.pi * laps
 
 
-@inner_kernel
+@inlined_kernel
 def area_on_board(polygon: Points, count: int, origin: complex, disc: bool) -> float:
     """The area of a piece cut from the board's path, with corners measured from `origin`."""
     return max(disc_area(polygon, count, origin) if disc else polygon_area(polygon, count), 0.0)

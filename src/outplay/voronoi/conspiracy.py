@@ -9,10 +9,10 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from outplay.core.arrays import Floats
 from outplay.core.result import status_of
 from outplay.core.search import Deadline, Search
 from outplay.voronoi.best_reply import best_places, rounding, spot_at
-from outplay.voronoi.clipping import Floats, Points
 from outplay.voronoi.cover import Goal
 from outplay.voronoi.placement import (
     arena_of,
@@ -25,7 +25,7 @@ from outplay.voronoi.placement import (
 from outplay.voronoi.proving import Attempt, cover_piece, whole_board
 from outplay.voronoi.results import Conspiracy, as_pairs
 from outplay.voronoi.rivals import Place, Rivals
-from outplay.voronoi.rules import Board, as_complex, as_rows
+from outplay.voronoi.rules import Board, Points, as_complex, as_rows
 
 _STARTS_PER_SITE = 8
 _CHEAP_PROOF = 5_000  # After a proof of fewer boxes, the claim is raised further.

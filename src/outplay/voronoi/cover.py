@@ -16,10 +16,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from outplay.core.arrays import Floats, Ints
+from outplay.core.jit import inlined_kernel, lean_kernel
 from outplay.voronoi import pool as pools
-from outplay.voronoi.clipping import Floats, Points, Wholes, inner_kernel, lean_kernel, scaled
+from outplay.voronoi.clipping import scaled
 from outplay.voronoi.guarantee import Arena
 from outplay.voronoi.mixing import Mixer, mix, mixed_share
+from outplay.voronoi.rules import Points
 
 NOT_NEEDED = 100
 DEEPEST = 1024
@@ -47,8 +50,8 @@ class Stack(NamedTuple):
 
     boxes: Points
     pools: Floats
-    counts: Wholes
-    ages: Wholes  # Halvings since the pool was reseeded.
+    counts: Ints
+    ages: Ints  # Halvings since the pool was reseeded.
 
 
 class Record(NamedTuple):
@@ -57,12 +60,12 @@ class Record(NamedTuple):
     ties: Points
 
 
-@inner_kernel
+@inlined_kernel
 def _squared_least(centre: complex, half: complex) -> float:
     return max(abs(centre.real) - half.real, 0.0) ** 2 + max(abs(centre.imag) - half.imag, 0.0) ** 2
 
 
-@inner_kernel
+@inlined_kernel
 def _needed(arena: Arena, box: Points, square: bool) -> bool:
     """Whether the box may hold a placement on the board in the standard position."""
     sites = box.shape[1]
@@ -112,7 +115,7 @@ def _settle(
     return mixed_share(mixer, count), count
 
 
-@inner_kernel
+@inlined_kernel
 def _side_to_halve(box: Points, pool: Floats, count: int, mixer: Mixer, scale: float) -> int:
     """The widest side, counting more those of the sites on which the mixture depends.
 
@@ -138,7 +141,7 @@ def _side_to_halve(box: Points, pool: Floats, count: int, mixer: Mixer, scale: f
     return best
 
 
-@inner_kernel
+@inlined_kernel
 def _best_value(mixer: Mixer, count: int) -> float:
     best = 0.0
     for slot in range(count):
@@ -146,7 +149,7 @@ def _best_value(mixer: Mixer, count: int) -> float:
     return best
 
 
-@inner_kernel
+@inlined_kernel
 def _bequeath(stack: Stack, top: int, width: float, mixer: Mixer) -> None:
     """Leave both halves of the top box the replies that may yet be of use, the best first."""
     pool, heir, count, kept = stack.pools[top], stack.pools[top + 1], stack.counts[top], 0
@@ -168,7 +171,7 @@ def _bequeath(stack: Stack, top: int, width: float, mixer: Mixer) -> None:
     stack.ages[top] = stack.ages[top + 1] = stack.ages[top] + 1
 
 
-@inner_kernel
+@inlined_kernel
 def _halve(box: Points, side: int, lower: Points) -> None:
     """Make `box` its upper half, and put the other in `lower`."""
     site, half = side // 2, box[1, side // 2]
@@ -179,13 +182,13 @@ def _halve(box: Points, side: int, lower: Points) -> None:
     lower[0, site] -= step
 
 
-@inner_kernel
+@inlined_kernel
 def _shrink(box: Points, factor: float, out: Points) -> None:
     for site in range(box.shape[1]):
         out[0, site], out[1, site] = box[0, site], scaled(box[1, site], factor)
 
 
-@inner_kernel
+@inlined_kernel
 def _write_mixture(pool: Floats, count: int, mixer: Mixer, record: Record, row: int) -> int:
     """Write the replies that have weight, from `row` on; give how many there are."""
     written = 0
@@ -198,7 +201,7 @@ def _write_mixture(pool: Floats, count: int, mixer: Mixer, record: Record, row: 
     return written
 
 
-@inner_kernel
+@inlined_kernel
 def _note_tie(box: Points, apart: float, ties: Points, count: int) -> int:
     """Add the box's centre to `ties` unless one is near it already; give the new count."""
     for index in range(count):

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from outplay.core.arrays import Ints
 from outplay.core.search import Deadline, Search
 from outplay.voronoi.candidates import symmetries
-from outplay.voronoi.clipping import Points, Wholes, scratch
+from outplay.voronoi.clipping import scratch
 from outplay.voronoi.induction import (
     TIE,
     Desk,
@@ -21,7 +22,7 @@ from outplay.voronoi.induction import (
     payoff,
 )
 from outplay.voronoi.limits import POSITIONS, TIED_LINES
-from outplay.voronoi.rules import Board
+from outplay.voronoi.rules import Board, Points
 
 TIE_RULES = ("first", "pessimistic")
 
@@ -81,7 +82,7 @@ def _positions_per_call(game: Game) -> int:
     return max(_CORNERS_PER_CALL // (cells * (game.length + 2) * (len(game.path) + 4)), 1)
 
 
-def _last_piece(task: tuple[Game, range], deadline: Deadline) -> Wholes | None:
+def _last_piece(task: tuple[Game, range], deadline: Deadline) -> Ints | None:
     """The best last moves in a range of positions, or None if time ran out."""
     game, numbers = task
     desk, begin, parts = _desk(game), numbers.start, []
@@ -95,7 +96,7 @@ def _last_piece(task: tuple[Game, range], deadline: Deadline) -> Wholes | None:
     return np.concatenate(parts)
 
 
-def _last_moves(game: Game, total: int, resumable: bool, search: Search) -> Wholes:
+def _last_moves(game: Game, total: int, resumable: bool, search: Search) -> Ints:
     """Every best last move. This is the work that is shared out, and that a checkpoint keeps."""
     step, parts = _CALLS_PER_PIECE * _positions_per_call(game), {}
     pieces = [range(begin, min(begin + step, total)) for begin in range(0, total, step)]
@@ -125,13 +126,13 @@ def _last_moves(game: Game, total: int, resumable: bool, search: Search) -> Whol
     return np.concatenate(list(parts.values()))
 
 
-def _packed(keys: Wholes) -> str:
+def _packed(keys: Ints) -> str:
     return base64.b64encode(
         zlib.compress(np.diff(np.sort(keys), prepend=0).astype("<i8").tobytes(), 1)
     ).decode()
 
 
-def _unpacked(text: str) -> Wholes:
+def _unpacked(text: str) -> Ints:
     return np.cumsum(np.frombuffer(zlib.decompress(base64.b64decode(text)), "<i8"))
 
 

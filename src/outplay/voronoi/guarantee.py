@@ -15,18 +15,11 @@ shrinks as the square of the box.
 import math
 from typing import NamedTuple
 
-from outplay.voronoi.clipping import (
-    Floats,
-    Points,
-    area_on_board,
-    clip,
-    cross,
-    dot,
-    inner_kernel,
-    lean_kernel,
-    scaled,
-)
+from outplay.core.arrays import Floats
+from outplay.core.jit import inlined_kernel, lean_kernel
+from outplay.voronoi.clipping import area_on_board, clip, cross, dot, scaled
 from outplay.voronoi.reply_boxes import Coast
+from outplay.voronoi.rules import Points
 
 FIXED = -1
 """The anchor of a reply that stands beside nobody."""
@@ -50,13 +43,13 @@ class Arena(NamedTuple):
     blocked: Floats
 
 
-@inner_kernel
+@inlined_kernel
 def _extent(half: complex, direction: complex) -> float:
     """How far a box reaches from its centre in a unit direction."""
     return half.real * abs(direction.real) + half.imag * abs(direction.imag)
 
 
-@inner_kernel
+@inlined_kernel
 def _draw_bands(box: Points, anchor: int, code: complex, origin: complex, bands: Floats) -> bool:
     """Fill in `bands`. False if a conspirator can come too near for its bisector to be held."""
     own = 0j if anchor == FIXED else box[1, anchor]
@@ -79,7 +72,7 @@ def _draw_bands(box: Points, anchor: int, code: complex, origin: complex, bands:
     return True
 
 
-@inner_kernel
+@inlined_kernel
 def _core_area(arena: Arena, origin: complex, rivals: int) -> float:
     cell, spare, count = arena.work[0], arena.work[1], len(arena.path)
     for corner in range(count):
@@ -93,7 +86,7 @@ def _core_area(arena: Arena, origin: complex, rivals: int) -> float:
     return area_on_board(cell, count, origin, arena.disc)
 
 
-@inner_kernel
+@inlined_kernel
 def _below_others(
     bands: Floats, rivals: int, rival: int, low: float, high: float
 ) -> tuple[float, float]:
@@ -118,7 +111,7 @@ def _below_others(
     return low, high
 
 
-@inner_kernel
+@inlined_kernel
 def _integrals(low: float, high: float) -> tuple[float, float, float]:
     """The integrals of 1, t and |t| over a stretch."""
     if not low < high:
@@ -126,7 +119,7 @@ def _integrals(low: float, high: float) -> tuple[float, float, float]:
     return high - low, (high - low) * (high + low) / 2, (high * abs(high) - low * abs(low)) / 2
 
 
-@inner_kernel
+@inlined_kernel
 def _block_edges(arena: Arena, band: Floats, origin: complex, farthest: float) -> int:
     """List the stretches over which an edge of the board may touch the band."""
     back, count = complex(band[NORMAL_X], -band[NORMAL_Y]), 0
@@ -148,7 +141,7 @@ def _block_edges(arena: Arena, band: Floats, origin: complex, farthest: float) -
     return count
 
 
-@inner_kernel
+@inlined_kernel
 def _on_board(
     arena: Arena, band: Floats, origin: complex, low: float, high: float
 ) -> tuple[float, float, float]:

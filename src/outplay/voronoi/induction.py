@@ -16,7 +16,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from outplay.voronoi.clipping import Floats, Points, Wholes, inner_kernel, lean_kernel, site_area
+from outplay.core.arrays import Floats, Ints
+from outplay.core.jit import inlined_kernel, lean_kernel
+from outplay.voronoi.clipping import site_area
+from outplay.voronoi.rules import Points
 
 Moves = NDArray[np.int16]
 
@@ -35,8 +38,8 @@ class Game(NamedTuple):
     players: int
     length: int  # Moves in the whole game.
     sets: bool
-    choose: Wholes  # choose[n, k] is the binomial coefficient.
-    symmetries: Wholes
+    choose: Ints  # choose[n, k] is the binomial coefficient.
+    symmetries: Ints
 
 
 class Desk(NamedTuple):
@@ -44,22 +47,22 @@ class Desk(NamedTuple):
 
     sites: Points
     work: Points
-    position: Wholes
-    image: Wholes
+    position: Ints
+    image: Ints
     shares: Floats
     bounds: Floats
-    ranked: Wholes
+    ranked: Ints
 
 
 class Layer(NamedTuple):
     """How play goes on from position k: any of the rows `lines[starts[k]:starts[k + 1]]`."""
 
-    starts: Wholes
+    starts: Ints
     lines: Moves
 
 
 @lean_kernel
-def _number_of(game: Game, position: Wholes, depth: int) -> int:
+def _number_of(game: Game, position: Ints, depth: int) -> int:
     """The number of the first `depth` entries of `position`. A set is sorted on the way."""
     number = 0
     if not game.sets:
@@ -75,7 +78,7 @@ def _number_of(game: Game, position: Wholes, depth: int) -> int:
     return number
 
 
-@inner_kernel
+@inlined_kernel
 def _set_up(game: Game, number: int, depth: int, desk: Desk) -> bool:
     """Put position `number` on the desk. False if it uses a candidate twice."""
     position, count = desk.position, len(game.candidates)
@@ -95,8 +98,8 @@ def _set_up(game: Game, number: int, depth: int, desk: Desk) -> bool:
     return True
 
 
-@inner_kernel
-def _taken(position: Wholes, first: int, stop: int, candidate: int) -> bool:
+@inlined_kernel
+def _taken(position: Ints, first: int, stop: int, candidate: int) -> bool:
     found = False
     for index in range(first, stop):
         found |= position[index] == candidate
@@ -118,14 +121,14 @@ def payoff(game: Game, desk: Desk, move: int) -> float:
     return area / game.area
 
 
-@inner_kernel
+@inlined_kernel
 def _image_number(game: Game, desk: Desk, depth: int, symmetry: int) -> int:
     for index in range(depth):
         desk.image[index] = game.symmetries[symmetry, desk.position[index]]
     return _number_of(game, desk.image, depth)
 
 
-@inner_kernel
+@inlined_kernel
 def _rank_candidates(game: Game, desk: Desk, depth: int) -> None:
     """Bound each last move's share by leaving out the move before it, and sort by that."""
     last = game.length - 1
@@ -142,7 +145,7 @@ def _rank_candidates(game: Game, desk: Desk, depth: int) -> None:
         desk.ranked[rank] = candidate
 
 
-@inner_kernel
+@inlined_kernel
 def _score_last_moves(game: Game, desk: Desk, depth: int) -> tuple[float, int]:
     """The best share, and how many of the ranked candidates had to be scored to know it."""
     best, last = -1.0, game.length - 1
@@ -159,7 +162,7 @@ def _score_last_moves(game: Game, desk: Desk, depth: int) -> tuple[float, int]:
 
 
 @lean_kernel
-def last_moves(game: Game, begin: int, stop: int, desk: Desk, found: Wholes) -> tuple[int, int]:
+def last_moves(game: Game, begin: int, stop: int, desk: Desk, found: Ints) -> tuple[int, int]:
     """List best last moves, as `position * candidates + move`, until `stop` or a full `found`.
 
     Gives the next position and the length of the list.
@@ -187,7 +190,7 @@ def last_moves(game: Game, begin: int, stop: int, desk: Desk, found: Wholes) -> 
     return stop, listed
 
 
-@inner_kernel
+@inlined_kernel
 def _value_moves(
     game: Game, number: int, depth: int, later: Layer, wary: bool, desk: Desk
 ) -> float:

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from outplay.voronoi.clipping import Floats, Points, Wholes, inner_kernel, lean_kernel
+from outplay.core.arrays import Floats, Ints
+from outplay.core.jit import inlined_kernel, lean_kernel
+from outplay.voronoi.rules import Points
 
 _TINY = 1e-10
 
@@ -22,7 +24,7 @@ class Mixer(NamedTuple):
     weights: Floats
     worst: Floats  # The z at which the best reply takes least.
     tableau: Floats
-    basis: Wholes
+    basis: Ints
     gradient: Points
 
 
@@ -51,7 +53,7 @@ def _pivot(tableau: Floats, row: int, column: int, width: int) -> None:
                 line[index] -= factor * pivot[index]
 
 
-@inner_kernel
+@inlined_kernel
 def _lay_out(mixer: Mixer, count: int, first: int, scale: float) -> None:
     """The tableau in which reply `first` has all the weight.
 

@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.core.search import Deadline
 from outplay.voronoi import pool as pools
-from outplay.voronoi.clipping import Floats, Points, scratch
+from outplay.voronoi.clipping import scratch
 from outplay.voronoi.guarantee import FIXED, Arena
 from outplay.voronoi.mixing import mix, mixed_share, new_mixer
 from outplay.voronoi.rivals import Place, Rivals, coast_of
-from outplay.voronoi.rules import Board, as_complex
+from outplay.voronoi.rules import Board, Points, as_complex
 
 _SAME = 0.01  # Placements whose sites are this near, against the board's size, count as one.
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import shapely
 
+from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
 from outplay.files.geojson import Area, Projection, covers, polygons_of, read_area
-from outplay.voronoi.clipping import Floats, Points
-from outplay.voronoi.rules import Board, as_complex, as_rows
+from outplay.voronoi.rules import Board, Points, as_complex, as_rows
 
 _WIDEST_METRES = 20_000_000
 

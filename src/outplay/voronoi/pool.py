@@ -7,10 +7,13 @@ import math
 
 import numpy as np
 
-from outplay.voronoi.clipping import Floats, Points, cross, dot, inner_kernel, lean_kernel, scaled
+from outplay.core.arrays import Floats
+from outplay.core.jit import inlined_kernel, lean_kernel
+from outplay.voronoi.clipping import cross, dot, scaled
 from outplay.voronoi.guarantee import FIXED, Arena, guarantee
 from outplay.voronoi.mixing import Mixer
 from outplay.voronoi.reply_boxes import on_land
+from outplay.voronoi.rules import Points
 
 # The columns of a pool. A reply's code is its direction from its anchor, or its fixed point.
 ANCHOR, CODE_X, CODE_Y, RATE, MERIT, PULL_X, PULL_Y = range(7)
@@ -49,7 +52,7 @@ def meets_coast(arena: Arena, centre: complex, half: complex, facing: complex) -
     return False
 
 
-@inner_kernel
+@inlined_kernel
 def is_surely(arena: Arena, centre: complex, half: complex, ashore: bool) -> bool:
     """Whether a site's box is all on a polygon board (`ashore`), or all off it."""
     if meets_coast(arena, centre, half, 0j):
@@ -57,7 +60,7 @@ def is_surely(arena: Arena, centre: complex, half: complex, ashore: bool) -> boo
     return on_land(arena.coast, centre, 1 + 0j, 0.0) == ashore
 
 
-@inner_kernel
+@inlined_kernel
 def widest(box: Points) -> float:
     """The box's largest half-width."""
     most = 0.0
@@ -66,7 +69,7 @@ def widest(box: Points) -> float:
     return most
 
 
-@inner_kernel
+@inlined_kernel
 def grain(arena: Arena, box: Points) -> float:
     """A power of two, small against the box, to round replies to: short numbers pack well."""
     return math.ldexp(1.0, math.frexp(max(widest(box) / arena.scale, 2.0**-18))[1] - 5)
@@ -93,13 +96,13 @@ def appraise(arena: Arena, box: Points, reply: Floats, mixer: Mixer, slot: int) 
     return float(mixer.values[slot] - loss)
 
 
-@inner_kernel
+@inlined_kernel
 def copy_reply(source: Floats, target: Floats) -> None:
     for column in range(COLUMNS):
         target[column] = source[column]
 
 
-@inner_kernel
+@inlined_kernel
 def _set_code(reply: Floats, code: complex, step: float) -> None:
     if reply[ANCHOR] != FIXED:
         code = scaled(code, 1 / math.sqrt(dot(code, code)))
@@ -128,7 +131,7 @@ def climb(arena: Arena, box: Points, reply: Floats, steps: int, mixer: Mixer) ->
             reply[MERIT], reply[PULL_X], reply[PULL_Y] = merit, pull.real, pull.imag
 
 
-@inner_kernel
+@inlined_kernel
 def _sow(arena: Arena, box: Points, seeds: Floats, count: int, turn: float) -> int:
     """Add seeds beside each site, between each pair, and on a lattice, all shifted by `turn`."""
     sites, step = box.shape[1], grain(arena, box)
@@ -153,7 +156,7 @@ def _sow(arena: Arena, box: Points, seeds: Floats, count: int, turn: float) -> i
     return count
 
 
-@inner_kernel
+@inlined_kernel
 def _alike(first: Floats, second: Floats, radius: float) -> bool:
     gap = complex(first[CODE_X] - second[CODE_X], first[CODE_Y] - second[CODE_Y])
     radius = radius if first[ANCHOR] == FIXED else 4 * radius

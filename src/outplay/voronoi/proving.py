@@ -12,14 +12,14 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.core.search import Deadline
 from outplay.voronoi import pool as pools
-from outplay.voronoi.clipping import Floats, Points
 from outplay.voronoi.cover import DEEPEST, Goal, Record, Stack, cover
 from outplay.voronoi.guarantee import Arena
 from outplay.voronoi.mixing import new_mixer
 from outplay.voronoi.placement import frame_of
-from outplay.voronoi.rules import Board, as_complex, as_rows
+from outplay.voronoi.rules import Board, Points, as_complex, as_rows
 
 LARGEST_PROOF = 120_000_000
 """A proof of more characters than this is not kept."""

@@ -6,11 +6,11 @@ from itertools import product
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.core.errors import InputError, quoted
 from outplay.core.names import spelt_alike
 from outplay.core.numbers import as_float
 from outplay.files.table import Rejected, Table
-from outplay.voronoi.clipping import Floats
 from outplay.voronoi.rules import Board, as_sites
 
 _EAST = ("x", "lon", "longitude", "lng", "long", "easting", "east")

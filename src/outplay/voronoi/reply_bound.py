@@ -20,19 +20,11 @@ runs through the strip that the line sweeps. Both errors shrink as the square of
 import math
 from typing import NamedTuple
 
+from outplay.core.arrays import Floats, Ints
+from outplay.core.jit import inlined_kernel, lean_kernel
 from outplay.voronoi.cells import Cells
-from outplay.voronoi.clipping import (
-    Floats,
-    Points,
-    Wholes,
-    area_on_board,
-    clip,
-    cross,
-    dot,
-    inner_kernel,
-    lean_kernel,
-    scaled,
-)
+from outplay.voronoi.clipping import area_on_board, clip, cross, dot, scaled
+from outplay.voronoi.rules import Points
 
 
 class Field(NamedTuple):
@@ -68,14 +60,14 @@ class Model(NamedTuple):
     radial_error: float  # The part of `error` that a shorter range of distances would cure.
 
 
-@inner_kernel
+@inlined_kernel
 def _circle_run(level: float, sweep: float) -> float:
     """How far the unit circle runs sideways between the heights `level ± sweep`."""
     lowest, highest = max(abs(level) - sweep, 0.0), abs(level) + sweep
     return 2 * (math.sqrt(max(1 - lowest**2, 0.0)) - math.sqrt(max(1 - highest**2, 0.0)))
 
 
-@inner_kernel
+@inlined_kernel
 def _chord(
     field: Field, rival: int, normal: complex, offset: float, shift: float, tilt: float
 ) -> tuple[float, float, float, float]:
@@ -108,7 +100,7 @@ def _chord(
 
 
 @lean_kernel
-def model_of(field: Field, box: Trapezoid, near: Wholes, count: int, work: Points) -> Model:
+def model_of(field: Field, box: Trapezoid, near: Ints, count: int, work: Points) -> Model:
     """The bound over `box`, given that only the cells `near[:count]` can be reached from it."""
     cells, heading = field.cells, box.heading
     depth, long = (box.near + box.far) / 2, (box.far - box.near) / 2
@@ -155,7 +147,7 @@ def model_of(field: Field, box: Trapezoid, near: Wholes, count: int, work: Point
 
 
 @lean_kernel
-def list_reachable(field: Field, origin: complex, radius: float, near: Wholes) -> int:
+def list_reachable(field: Field, origin: complex, radius: float, near: Ints) -> int:
     """List the cells worth taking from that a newcomer within `radius` of `origin` may cut."""
     count = 0
     for rival in range(len(field.radii)):
@@ -167,7 +159,7 @@ def list_reachable(field: Field, origin: complex, radius: float, near: Wholes) -
 
 
 @lean_kernel
-def gains_at(field: Field, points: Points, near: Wholes, work: Points, gains: Floats) -> None:
+def gains_at(field: Field, points: Points, near: Ints, work: Points, gains: Floats) -> None:
     """Fill `gains` with what a new site at each of `points` takes from the rivals."""
     cells = field.cells
     for index in range(len(points)):

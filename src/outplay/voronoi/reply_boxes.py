@@ -7,8 +7,11 @@ stray. On other boards a box that an edge crosses is bounded over its part on th
 import math
 from typing import NamedTuple
 
-from outplay.voronoi.clipping import Floats, Points, Wholes, cross, dot, inner_kernel, lean_kernel
+from outplay.core.arrays import Floats, Ints
+from outplay.core.jit import inlined_kernel, lean_kernel
+from outplay.voronoi.clipping import cross, dot
 from outplay.voronoi.reply_bound import Field, Model, Trapezoid, list_reachable, model_of
+from outplay.voronoi.rules import Points
 
 # The columns of a table of boxes. The pass reads the first six and fills in the others.
 ANCHOR, ANGLE, HALF_ANGLE, NEAREST, FARTHEST, INLAND = range(6)
@@ -26,7 +29,7 @@ class Coast(NamedTuple):
     blur: float
 
 
-@inner_kernel
+@inlined_kernel
 def _through_anchor(start: complex, end: complex, blur: float) -> bool:
     edge = end - start
     nearest = start + edge * min(max(-dot(start, edge) / dot(edge, edge), 0.0), 1.0)
@@ -45,7 +48,7 @@ def on_land(coast: Coast, anchor: complex, heading: complex, distance: float) ->
     return inside
 
 
-@inner_kernel
+@inlined_kernel
 def _narrowed(low: float, high: float, start_room: float, end_room: float) -> tuple[float, float]:
     """The part of the range `low` to `high` of an edge in which a linear room is not negative."""
     if start_room < 0 and end_room < 0:
@@ -54,7 +57,7 @@ def _narrowed(low: float, high: float, start_room: float, end_room: float) -> tu
     return (max(low, zero) if start_room < 0 else low), (min(high, zero) if end_room < 0 else high)
 
 
-@inner_kernel
+@inlined_kernel
 def _rise(model: Model, box: Trapezoid, z: float, slope: float) -> float:
     """The model's linear part at the point `z + i slope z` of the box."""
     return dot(model.pull, complex(z - (box.near + box.far) / 2, slope * z)) + model.twist * slope
@@ -104,8 +107,8 @@ def _coastal_rise(
     return met, best - pull.real * depth + remainder, point
 
 
-@inner_kernel
-def _nearer_another(field: Field, box: Trapezoid, near: Wholes, count: int) -> bool:
+@inlined_kernel
+def _nearer_another(field: Field, box: Trapezoid, near: Ints, count: int) -> bool:
     """Whether the whole box is nearer to another site, among whose boxes it is covered."""
     for index in range(count):
         apart = field.cells.sites[near[index]] - field.cells.sites[box.anchor]
@@ -116,7 +119,7 @@ def _nearer_another(field: Field, box: Trapezoid, near: Wholes, count: int) -> b
 
 
 @lean_kernel
-def bound_boxes(field: Field, coast: Coast, boxes: Floats, near: Wholes, work: Points) -> None:
+def bound_boxes(field: Field, coast: Coast, boxes: Floats, near: Ints, work: Points) -> None:
     """Fill in the last columns of `boxes`. Those of one anchor should be next to each other."""
     listed, count = -1, 0
     for row in boxes:
@@ -159,7 +162,7 @@ def bound_boxes(field: Field, coast: Coast, boxes: Floats, near: Wholes, work: P
         row[SPLIT_DISTANCE] = _split_distance(model, box, row[FARTHEST] - row[NEAREST], row[INLAND])
 
 
-@inner_kernel
+@inlined_kernel
 def _split_distance(model: Model, box: Trapezoid, length: float, inland: float) -> bool:
     """Whether to halve the distances rather than the angles: whichever causes more slack."""
     weight = _LINEAR_WEIGHT if inland else 0.5

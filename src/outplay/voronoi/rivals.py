@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from outplay.core.arrays import Flags, Floats, Ints
 from outplay.core.errors import InputError, quoted
 from outplay.voronoi.cells import cut_cells
-from outplay.voronoi.clipping import Floats, Points, Wholes
 from outplay.voronoi.reply_bound import Field, Model, Trapezoid, gains_at, list_reachable, model_of
 from outplay.voronoi.reply_boxes import Coast
-from outplay.voronoi.rules import Board, as_owners
+from outplay.voronoi.rules import Board, Points, as_owners
 from outplay.voronoi.slivers import without_slivers
 
 
@@ -34,10 +33,10 @@ class Rivals:
 
     board: Board
     field: Field
-    numbers: Wholes  # The caller's number for each merged site.
+    numbers: Ints  # The caller's number for each merged site.
     held: float  # The share that the newcomer's owner has already.
     joining: Floats  # The gain from standing exactly on each site.
-    near: Wholes  # Scratch space.
+    near: Ints  # Scratch space.
     work: Points
 
     @property
@@ -70,7 +69,7 @@ def rivals_of(board: Board, rows: Floats, owners: Iterable[object] | None, owner
     return facing(board, board.to_plane(rows), own)
 
 
-def facing(board: Board, sites: Points, own: NDArray[np.bool_] | None = None) -> Rivals:
+def facing(board: Board, sites: Points, own: Flags | None = None) -> Rivals:
     places, numbers, place, sharing = np.unique(
         sites, return_index=True, return_inverse=True, return_counts=True
     )

@@ -9,17 +9,19 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from outplay.core.arrays import Flags, Floats
 from outplay.core.errors import InputError, quoted
-from outplay.voronoi.clipping import Floats, Points
 from outplay.voronoi.limits import SITE_CORNERS, SITES
 
 if TYPE_CHECKING:
     from outplay.files.geojson import Projection
+
+Points: TypeAlias = NDArray[np.complex128]
 
 EDGE_ALLOWANCE = 1e-9
 """How far off the board, as a part of its size, a site may be and still count as on the edge."""
@@ -83,7 +85,7 @@ class Board:
         rows = as_rows(points)
         return rows if self.projection is None else self.projection.to_degrees(rows)
 
-    def holds(self, points: Points) -> NDArray[np.bool_]:
+    def holds(self, points: Points) -> Flags:
         """Which points of the plane are on the board or its edge."""
         if self.shape is None:
             return np.asarray(self.nearest(points) == points)
@@ -104,7 +106,7 @@ class Board:
         moved[off] = as_complex(shapely.get_coordinates(lines)[::2])
         return moved
 
-    def admits(self, rows: Floats) -> NDArray[np.bool_]:
+    def admits(self, rows: Floats) -> Flags:
         """Which of a user's points may be sites: those on the board, or all but on its edge."""
         points = self.to_plane(rows)
         admitted = np.abs(points) < 1e30

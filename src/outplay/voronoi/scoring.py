@@ -6,14 +6,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
 from outplay.core.numbers import as_whole
 from outplay.voronoi.cells import cut_cells
-from outplay.voronoi.clipping import Floats, Points, newcomer_areas, scratch
+from outplay.voronoi.clipping import newcomer_areas, scratch
 from outplay.voronoi.limits import DRAWN_SITES, HEAT_SIDE, RIVALS
 from outplay.voronoi.results import HeatMap, Outlines, Score, as_pairs
 from outplay.voronoi.rivals import Rivals, rivals_of, taken_at
-from outplay.voronoi.rules import Board, as_board, as_owners, as_rows, as_sites, totals_by_owner
+from outplay.voronoi.rules import (
+    Board,
+    Points,
+    as_board,
+    as_owners,
+    as_rows,
+    as_sites,
+    totals_by_owner,
+)
 
 _POINTS_PER_CALL = 4096
 _FEW_SITES = 12

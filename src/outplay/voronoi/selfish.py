@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.core.errors import InputError, LimitError
 from outplay.core.search import Search
 from outplay.voronoi.candidates import lattice
-from outplay.voronoi.clipping import Floats, Points
 from outplay.voronoi.equilibrium import (
     TIE_RULES,
     OutOfTimeError,
@@ -21,7 +21,7 @@ from outplay.voronoi.equilibrium import (
 )
 from outplay.voronoi.limits import CANDIDATES, POSITIONS
 from outplay.voronoi.results import Play, Refinement, as_pairs
-from outplay.voronoi.rules import Board
+from outplay.voronoi.rules import Board, Points
 from outplay.voronoi.scoring import newcomer_shares, shares_of
 
 _LADDER = (2, 3, 4, 5, 7, 9, 11, 15, 21, 29, 41, 57, 81, 115)

@@ -7,11 +7,10 @@ bound on a reply is true with them, but cannot be tight where the share is level
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
+from outplay.core.arrays import Flags, Floats
 from outplay.voronoi.cells import Cells
-from outplay.voronoi.clipping import Floats, Points
-from outplay.voronoi.rules import Board
+from outplay.voronoi.rules import Board, Points
 
 _SAME = 2.0**-48  # Corners this near, against the board's size, are one.
 _MOST_CELLS = 500  # Among more sites, none has room for a level stretch worth this work.
@@ -31,7 +30,7 @@ def without_slivers(board: Board, cells: Cells) -> tuple[Cells, Floats]:
     return cells._replace(starts=starts, corners=np.concatenate(paths)), solid
 
 
-def _split_overlaps(path: Points, cut: NDArray[np.bool_], grain: float) -> Points:
+def _split_overlaps(path: Points, cut: Flags, grain: float) -> Points:
     """`path`, with each edge between two `cut` corners broken at the others that lie on it."""
     stops, pieces, done = path[cut], [], 0
     for corner in np.flatnonzero(cut & np.roll(cut, 1) & (path != np.roll(path, 1))):
