@@ -11,9 +11,10 @@ import numpy as np
 from benchmarks import blotto_peers as peers
 from benchmarks.harness import Row, best_of, case, main, peak_memory, peer, seconds, timed, version
 from outplay import blotto
-from outplay.blotto.read import HEADINGS, read_field
+from outplay.blotto.columns import HEADINGS
+from outplay.blotto.read import read_field
+from outplay.files.read_table import read_table
 from outplay.files.source import Source
-from outplay.files.table import read_table
 
 FIVE = [1, 2, 3, 4, 5]
 

@@ -16,8 +16,8 @@ import numpy as np
 
 from benchmarks.harness import Row, best_of, case, main, peak_memory, peer, seconds, timed, version
 from outplay import guess
+from outplay.files.read_table import read_table
 from outplay.files.source import Source
-from outplay.files.table import read_table
 from outplay.guess.read import read_guesses
 from outplay.guess.rules import Rules
 

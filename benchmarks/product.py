@@ -9,8 +9,8 @@ import zipfile
 from pathlib import Path
 
 from benchmarks.harness import Row, best_of, case, main, peak_memory, seconds, timed
+from outplay.files.read_table import read_table
 from outplay.files.source import Source
-from outplay.files.table import read_table
 
 PAST_A_LIMIT = [
     "tournament solve --players 1e9 --games 1e9",

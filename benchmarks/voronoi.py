@@ -9,8 +9,8 @@ import shapely
 
 from benchmarks.harness import Row, best_of, case, main, peak_memory, seconds, timed, version
 from outplay import voronoi
-from outplay.files.document import Node
-from outplay.voronoi.checked_proof import find_fault
+from outplay.files.node import Node
+from outplay.voronoi.checker_proof import find_fault
 from outplay.voronoi.scoring import newcomer_shares
 
 DISC = voronoi.as_board("disc")

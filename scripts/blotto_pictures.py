@@ -4,11 +4,12 @@ import sys
 from pathlib import Path
 
 from outplay import blotto
+from outplay.blotto.columns import HEADINGS
 from outplay.blotto.plot import plot_equilibrium, plot_field
-from outplay.blotto.read import HEADINGS, read_field
+from outplay.blotto.read import read_field
 from outplay.files.figures import figure_bytes
+from outplay.files.read_table import read_table
 from outplay.files.source import Source
-from outplay.files.table import read_table
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from hypothesis import strategies as st
 
-from outplay.blotto.read import HEADINGS, read_field
+from outplay.blotto.columns import HEADINGS
+from outplay.blotto.read import read_field
+from outplay.files.read_table import read_table
 from outplay.files.source import Source
-from outplay.files.table import read_table
 from tests.naive import blotto as naive
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from outplay.blotto.checker import verify
 from outplay.core.errors import InputError
-from outplay.files.document import Node
+from outplay.files.node import Node
 
 SMALL = ("--soldiers", 12, "--castles", "1,2,3,4")
 FIELD = "Name,Castle 1,Castle 2,Castle 3,Castle 4\n=1+1,6,1,2,3\nB,1,7,2,2\nC,0,1,4,7\nD,1,1,1,1\n"

@@ -8,7 +8,8 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from outplay.cli.command import Answer, command, new_app
+from outplay.cli.answer import Answer
+from outplay.cli.command import command, new_app
 from outplay.core.search import Search
 from outplay.files.figures import new_figure
 from tests.conftest import Ran

@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outplay import Checkpoint, InputError, LimitError, OutplayError
-from outplay.files.document import Node, read_document, read_json, write_document
+from outplay.files.document import read_document, read_json, write_document
 from outplay.files.figures import figure_bytes, label, new_figure
+from outplay.files.node import Node
 from outplay.files.source import Source
 from outplay.files.write import csv_bytes, write_bytes
 

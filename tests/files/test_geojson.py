@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from pyproj import Geod
 
 from outplay.core.errors import InputError, OutplayError
-from outplay.files.geojson import Projection, covers, features_bytes, read_area
+from outplay.files.areas import covers
+from outplay.files.geojson import features_bytes, read_area
+from outplay.files.projection import Projection
 from outplay.files.source import Source
 
 RING = [[0, 0], [2, 0], [2, 1], [0, 1], [0, 0]]

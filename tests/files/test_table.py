@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outplay import InputError, LimitError, OutplayError
+from outplay.files.read_table import Dialect, read_table
 from outplay.files.source import Source
-from outplay.files.table import Dialect, Rejected, read_table
+from outplay.files.table import Rejected
 
 CLEAN = "name,x,weight\nCafé,1.5,1200\nMühle,-0.25,30\nQuay,3,4\nPier,7.125,5\n"
 NAMES = ["Café", "Mühle", "Quay", "Pier"]

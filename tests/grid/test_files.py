@@ -15,7 +15,7 @@ from PIL import Image
 
 from outplay import grid
 from outplay.core.errors import InputError, LimitError, OutplayError
-from outplay.files.document import Node
+from outplay.files.node import Node
 from outplay.files.source import Source
 from outplay.grid.checker import verify
 from outplay.grid.inks import INKS

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outplay.core.errors import OutplayError
+from outplay.files.read_table import read_table
 from outplay.files.source import Source
-from outplay.files.table import read_table
 from outplay.guess.read import read_guesses
 from outplay.guess.rules import Rules
 from outplay.guess.scoring import score

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outplay.core.errors import OutplayError
-from outplay.files.document import Node
+from outplay.files.node import Node
+from outplay.files.read_table import read_table
 from outplay.files.source import Source
-from outplay.files.table import read_table
 from outplay.tournament import Event
 from outplay.tournament.checker import verify
 from outplay.tournament.read import NAME_HEADINGS, RESULT_HEADINGS, read_names, read_results

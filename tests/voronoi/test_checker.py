@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outplay.core.errors import OutplayError
-from outplay.files.document import Node
-from outplay.voronoi.checked_area import cell_share, ground_of
+from outplay.files.node import Node
 from outplay.voronoi.checker import verify
+from outplay.voronoi.checker_area import cell_share, ground_of
 from tests.naive import voronoi as naive
 from tests.voronoi.cases import boards, scattered, seeds
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from outplay import voronoi
 from outplay.core.errors import OutplayError
+from outplay.files.read_table import read_table
 from outplay.files.source import Source
-from outplay.files.table import read_table
-from outplay.voronoi.read import LIKELY_HEADINGS, parse_site, read_sites
+from outplay.voronoi.read import HEADINGS, parse_site, read_sites
 
 SQUARE = voronoi.as_board("square")
 PAIR = ["--site", "0.2,0.5", "--site", "3/5,0.5", "--board", "square"]
@@ -132,5 +132,5 @@ def test_fuzzed_typed_sites_give_a_site_or_our_error(text):
 @given(st.sampled_from(["", "x,y\n", "x;y;owner\n"]), st.text('01.,;\n -enaé"', max_size=30))
 def test_fuzzed_tables_give_sites_or_our_error(header, text):
     with suppress(OutplayError):
-        table = read_table(Source.from_text(header + text), expect=LIKELY_HEADINGS)
+        table = read_table(Source.from_text(header + text), expect=HEADINGS)
         assert SQUARE.admits(read_sites(table, SQUARE).points).all()

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from outplay import Checkpoint, Control, voronoi
 from outplay.core.errors import InputError
 from outplay.core.search import Deadline
-from outplay.files.document import Node
+from outplay.files.node import Node
 from outplay.voronoi import conspiracy, proving
-from outplay.voronoi.checked_proof import find_fault
+from outplay.voronoi.checker_proof import find_fault
 from outplay.voronoi.guarantee import FIXED, guarantee
 from outplay.voronoi.mixing import mix, mixed_share, new_mixer
 from outplay.voronoi.placement import arena_of, descend

@@ -4,12 +4,12 @@
 equilibrium, and `forecast` chooses an entry for the next contest from earlier ones.
 """
 
-from outplay.blotto.equilibrium import Equilibrium, solve
 from outplay.blotto.field import Field
-from outplay.blotto.forecasts import Forecast, forecast
-from outplay.blotto.replies import Reply, reply
-from outplay.blotto.rules import Match, match
-from outplay.blotto.standings import Standings, score
+from outplay.blotto.forecasting import Forecast, forecast
+from outplay.blotto.matches import Match, match
+from outplay.blotto.replying import Reply, reply
+from outplay.blotto.scoring import Standings, score
+from outplay.blotto.solving import Equilibrium, solve
 
 __all__ = [
     "Equilibrium",

@@ -1,43 +1,29 @@
 """`outplay check` for Blotto: a saved result recomputed from the rules alone."""
 
 import math
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from outplay.blotto import limits
-from outplay.blotto.referee import Referee
+from outplay.blotto.checker_claims import (
+    CLOSE,
+    MOST_REPLAYED,
+    RECORD,
+    are_legal,
+    check_bounds,
+    check_play,
+    check_rank,
+    check_upper,
+    contest_of,
+    deployments_of,
+    referee_of,
+    tie_share,
+)
 from outplay.core.arrays import Array
 from outplay.core.result import Claims, Verdict
-from outplay.files.document import Node
-
-_RECORD = ("wins", "ties", "losses")
-_MOST_REPLAYED = 3 * 10**8
-_CLOSE = 1e-10
-
-
-@dataclass(frozen=True)
-class _Contest:
-    referee: Referee
-    soldiers: int
-    allow_unused: bool
-    field: Array
-
-    def legal(self, deployments: Array) -> bool:
-        return _legal(deployments, self.soldiers, self.allow_unused)
-
-    def deployments(self, items: list[Node]) -> Array:
-        return _deployments(items, self.referee)
-
-    def ranked(self, deployment: Array) -> int | None:
-        """Where one more entry comes; None if the contest is too large to play again."""
-        if len(self.field) * self.field.size > _MOST_REPLAYED:
-            return None
-        everyone = np.concatenate((deployment, self.field))
-        net = self.referee.net_wins(everyone, everyone, np.ones(len(everyone)))
-        return 1 + int((net > net[0]).sum())
+from outplay.files.node import Node
 
 
 def verify(document: Node) -> Verdict:
@@ -55,7 +41,7 @@ def verify(document: Node) -> Verdict:
 
 
 def _score(document: Node, claims: Claims) -> None:
-    contest = _contest(document["problem"], claims)
+    contest = contest_of(document["problem"], claims)
     field, lines = contest.field, document["standings"].items()
     rows = document["problem"]["rows"].array((len(field),), whole=True)
     listed = np.array([line["row"].whole(0, 2**62) for line in lines])
@@ -65,8 +51,8 @@ def _score(document: Node, claims: Claims) -> None:
     order = np.argsort(rows)
     entries = field[order[rows[order].searchsorted(listed)]]
     claims.test((contest.deployments(lines) == entries).all(), "each row has its own deployment")
-    records = np.array([[line[key].whole(0, len(field)) for key in _RECORD] for line in lines])
-    replayed = 1 + _MOST_REPLAYED // field.size
+    records = np.array([[line[key].whole(0, len(field)) for key in RECORD] for line in lines])
+    replayed = 1 + MOST_REPLAYED // field.size
     found = contest.referee.records(entries[:replayed], field) - [0, 1, 0]
     whose = "every entry" if replayed >= len(field) else f"the first {replayed:,} entries"
     claims.test((found == records[:replayed]).all(), f"the wins, ties and losses of {whose}")
@@ -81,17 +67,17 @@ def _score(document: Node, claims: Claims) -> None:
     claims.test(np.allclose(average, field.mean(axis=0), 1e-12, 0), "the average entry")
     if "challenger" in document:
         challenger = document["challenger"]
-        played = _play(challenger, contest, claims)
+        played = check_play(challenger, contest, claims)
         wins, ties = challenger["wins"].number(), challenger["ties"].number()
         claims.test(challenger["score"].number() == wins + ties / 2, "the challenger's score")
-        _test_rank(challenger, contest.ranked(played), "the challenger's rank", claims)
+        check_rank(challenger, contest.ranked(played), "the challenger's rank", claims)
 
 
 def _match(document: Node, claims: Claims) -> None:
     problem = document["problem"]
-    worths = _referee(problem).worths
+    worths = referee_of(problem).worths
     ours, theirs = problem["field"].array((2, len(worths)), whole=True).tolist()
-    shares = {"won": Fraction(1), "tied": Fraction(_tie(problem)), "lost": Fraction(0)}
+    shares = {"won": Fraction(1), "tied": Fraction(tie_share(problem)), "lost": Fraction(0)}
     totals, agree = [Fraction(0), Fraction(0)], min(ours + theirs) >= 0
     battles = document["battles"].items(len(worths))
     for battle, worth, own, rival in zip(battles, worths, ours, theirs, strict=True):
@@ -114,21 +100,21 @@ def _outcome(ours: Fraction | int, theirs: Fraction | int) -> str:
 
 def _reply(document: Node, claims: Claims) -> None:
     problem = document["problem"]
-    contest = _contest(problem, claims)
+    contest = contest_of(problem, claims)
     referee, field = contest.referee, contest.field
     weights = problem.get("weights", [1] * len(field)).array((len(field),))
     if not claims.test(weights.min() >= 0 and weights.any(), "the weights are not negative"):
         return
-    by_wins, tie = document["objective"].text("wins", "points") == "wins", _tie(problem)
+    by_wins, tie = document["objective"].text("wins", "points") == "wins", tie_share(problem)
     total = float(weights.sum())
-    close = _CLOSE * (total if by_wins else float(sum(referee.worths)))
+    close = CLOSE * (total if by_wins else float(sum(referee.worths)))
 
     def values(deployments: Array) -> Any:
         if by_wins:
             return (referee.net_wins(deployments, field, weights) + total) / 2
         return referee.points(deployments, field, weights / total, tie)
 
-    best = float(values(_play(document, contest, claims))[0])
+    best = float(values(check_play(document, contest, claims))[0])
     stated = [document["value"].number(), document.get("exact", best).number()]
     claims.test(np.allclose(stated, best, 0, close), "its value", f"it is {best:.12g}")
     top = document["top"].items()
@@ -136,38 +122,40 @@ def _reply(document: Node, claims: Claims) -> None:
     sound = contest.legal(listed) and len(np.unique(listed, axis=0)) == len(top)
     sound = sound and np.allclose(values(listed), stated, 0, close) and max(stated) <= best + close
     claims.test(sound, "the listed replies are legal, differ, and have their values")
-    upper = _test_bounds(document, best, 1e4 * close, close, claims)
+    upper = check_bounds(document, best, 1e4 * close, close, claims)
 
     everything = referee.every_deployment(contest.soldiers, len(field))
     if everything is not None:
         ranking = np.sort(values(everything))[::-1]
-        _test_upper(float(ranking[0]), upper + close, claims)
+        check_upper(float(ranking[0]), upper + close, claims)
         if document["top_proved"].flag() and len(top) > 1:
             last = ranking[: len(top)][-1]
             claims.test(min(stated) >= last - close, "no better reply is left off the list")
         return
     most = None if by_wins else referee.most_points(contest.soldiers, field, weights / total, tie)
-    _test_upper(most, upper + close, claims)
+    check_upper(most, upper + close, claims)
     if len(top) > 1:
         claims.skip("no better reply is left off the list")
 
 
 def _solve(document: Node, claims: Claims) -> None:
     problem = document["problem"]
-    referee = _referee(problem)
+    referee = referee_of(problem)
     armies = [problem[key].whole(0, limits.SOLDIERS.most) for key in ("soldiers", "against")]
     by_wins = document["objective"].text("wins", "points") == "wins"
     mixes = []
     for key, army in zip(("strategy", "rival_strategy"), armies, strict=True):
         plays = document[key].items()
-        deployments = _deployments(plays, referee)
+        deployments = deployments_of(plays, referee)
         chances = np.array([play["probability"].number(-2, 2) for play in plays])
-        sound = _legal(deployments, army) and chances.min() >= 0 and abs(chances.sum() - 1) < 1e-9
+        sound = (
+            are_legal(deployments, army) and chances.min() >= 0 and abs(chances.sum() - 1) < 1e-9
+        )
         if not claims.test(sound, f"{key} is a mix of legal deployments"):
             return
         mixes.append((deployments, chances))
     worth = float(sum(referee.worths))
-    close = _CLOSE * (1 if by_wins else worth)
+    close = CLOSE * (1 if by_wins else worth)
 
     def payoffs(ours: Array, theirs: Array, chances: Array) -> Any:
         if by_wins:
@@ -184,12 +172,12 @@ def _solve(document: Node, claims: Claims) -> None:
     value = document["value"].number()
     if all(map(np.array_equal, *mixes)):
         claims.test(abs(value) <= close, "its value", "a strategy draws with itself")
-    elif by_wins and mixes[0][0].size * len(mixes[1][0]) > _MOST_REPLAYED:
+    elif by_wins and mixes[0][0].size * len(mixes[1][0]) > MOST_REPLAYED:
         claims.skip("its value (there are too many matches to play)")
     else:
         found = float(mixes[0][1] @ payoffs(mixes[0][0], *mixes[1]))
         claims.test(abs(value - found) <= close, "its value", f"it is {found:.12g}")
-    upper = _test_bounds(document, value, document["tolerance"].number(0), close, claims)
+    upper = check_bounds(document, value, document["tolerance"].number(0), close, claims)
     lower = document["lower"].number()
     gain = document["reply_gain"].number() + close
     claims.test(gain >= max(upper - value, value - lower), "reply_gain covers both bounds")
@@ -197,7 +185,7 @@ def _solve(document: Node, claims: Claims) -> None:
         (armies[1], mixes[0], -lower, "the strategy gets the lower bound against every reply"),
         (armies[0], mixes[1], upper, "no reply to the rival's strategy beats the upper bound"),
     ):
-        _test_upper(best_reply(army, *mix), bound + close, claims, claim)
+        check_upper(best_reply(army, *mix), bound + close, claims, claim)
     if "sample" in document:
         drawn = document["sample"].array((None, len(referee.worths)), whole=True)
         known = set(map(tuple, mixes[0][0].tolist()))
@@ -206,7 +194,7 @@ def _solve(document: Node, claims: Claims) -> None:
 
 def _forecast(document: Node, claims: Claims) -> None:
     saved = document["problem"]["contests"]
-    contests = [_contest(node, claims, f"contest {n}") for n, node in enumerate(saved.items(), 1)]
+    contests = [contest_of(node, claims, f"contest {n}") for n, node in enumerate(saved.items(), 1)]
     if not contests:
         saved.fail("there are no contests")
     claims.test(contests[0].legal(contests[0].deployments([document])), "the forecast is legal")
@@ -219,87 +207,8 @@ def _forecast(document: Node, claims: Claims) -> None:
         shares.append(float(record @ [1, 0.5, 0]) / len(contest.field))
         sound = contest.legal(played) and math.isclose(test["share"].number(), shares[-1])
         claims.test(sound, f"the share won in contest {number}")
-        _test_rank(test, contest.ranked(played), f"the rank in contest {number}", claims)
+        check_rank(test, contest.ranked(played), f"the rank in contest {number}", claims)
     if shares:
         mean = sum(shares) / len(shares)
         claims.test(math.isclose(document["expected"].number(), mean), "expected is their mean")
     claims.skip("the method gives this forecast, and saw no entry that it was tested on")
-
-
-def _referee(problem: Node) -> Referee:
-    castles = problem["castles"].items()
-    if not castles:
-        problem.fail("there are no castles")
-    limits.CASTLES.enforce(len(castles), place=problem.file)
-    worths = [castle.fraction(0, 1e101) for castle in castles]
-    scale = math.lcm(*(worth.denominator for worth in worths))
-    common = math.gcd(*(int(worth * scale) for worth in worths)) or 1
-    units = [int(worth * scale) // common for worth in worths]
-    limits.WORTH.enforce(sum(units), place=problem.file)
-    return Referee(worths, units)
-
-
-def _contest(problem: Node, claims: Claims, name: str = "the field") -> _Contest:
-    referee = _referee(problem)
-    field = problem["field"].array((None, len(referee.worths)), whole=True)
-    if not len(field):
-        problem.fail("there are no entries")
-    soldiers = problem["soldiers"].whole(0, limits.SOLDIERS.most)
-    contest = _Contest(referee, soldiers, problem["allow_unused"].flag(), field)
-    claims.test(contest.legal(field), f"every entry of {name} is legal")
-    return contest
-
-
-def _tie(problem: Node) -> float:
-    return 0.5 if problem["ties"].text("split", "void") == "split" else 0.0
-
-
-def _deployments(items: list[Node], referee: Referee) -> Array:
-    shape = (len(referee.worths),)
-    found = [item["deployment"].array(shape, whole=True) for item in items]
-    return np.array(found or [np.full(shape, -1)])  # An empty list is no legal play.
-
-
-def _legal(deployments: Array, soldiers: int, allow_unused: bool = False) -> bool:
-    used = deployments.sum(axis=1)
-    in_range = deployments.min() >= 0 and deployments.max() <= soldiers
-    return bool(in_range and (used <= soldiers if allow_unused else used == soldiers).all())
-
-
-def _play(node: Node, contest: _Contest, claims: Claims) -> Array:
-    """Check the deployment in `node` and its record against the field, and return it."""
-    played = contest.deployments([node])
-    claims.test(contest.legal(played), "the deployment is legal")
-    record = contest.referee.records(played, contest.field)[0].tolist()
-    stated = [node[key].whole() for key in _RECORD]
-    claims.test(stated == record, "its wins, ties and losses", f"they are {record}")
-    return played
-
-
-def _test_rank(node: Node, rank: int | None, claim: str, claims: Claims) -> None:
-    if rank is None:
-        claims.skip(claim)
-    else:
-        claims.test(node["rank"].whole() == rank, claim, f"it is {rank}")
-
-
-def _test_bounds(
-    document: Node, value: float, tolerance: float, close: float, claims: Claims
-) -> float:
-    lower, upper = document["lower"].number(), document["upper"].number()
-    optimal = document["status"].text("optimal", "bounded") == "optimal"
-    sound = lower - close <= value <= upper + close and (upper - lower <= tolerance or not optimal)
-    claims.test(sound, "the bounds hold the value, and fit the status")
-    return upper
-
-
-def _test_upper(
-    best: float | None,
-    bound: float,
-    claims: Claims,
-    claim: str = "no deployment beats the upper bound",
-) -> None:
-    if best is None:
-        claims.skip(f"{claim} (there are too many to try)")
-    else:
-        claims.test(best <= bound, claim, f"a reply gets {best:.12g}")

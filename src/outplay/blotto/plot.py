@@ -16,7 +16,7 @@ from outplay.core.numbers import Number
 from outplay.files.figures import BLUE, GREEN, INK, ORANGE, RED, label, new_figure, style
 
 if TYPE_CHECKING:
-    from outplay.blotto.equilibrium import Equilibrium
+    from outplay.blotto.solving import Equilibrium
 
 _SHADES = LinearSegmentedColormap.from_list("shares", ["white", BLUE])
 _MARKS = ((ORANGE, "o"), (RED, "D"), (GREEN, "s"), (INK, "^"))

@@ -1,4 +1,4 @@
-"""The rules of Colonel Blotto: armies, castles, and one match."""
+"""The rules of Colonel Blotto: armies, castles and deployments."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -6,17 +6,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, islice, pairwise
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from outplay.blotto import limits
 from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import Number, as_choice, as_fraction, as_whole
-from outplay.core.result import Result
 
 Deployment: TypeAlias = tuple[int, ...]
 """The soldiers sent to each castle."""
 
-Outcome: TypeAlias = Literal["won", "tied", "lost"]
 
 USUAL_SOLDIERS = 100
 USUAL_CASTLES = 10
@@ -84,60 +82,10 @@ class Rules:
 
     def deployment(self, counts: Iterable[Number], name: str = "deployment") -> Deployment:
         """The parameter `name` as a legal deployment."""
-        exact = [as_fraction(count, name) for count in _listed(counts, name)]
+        exact = [as_fraction(count, name) for count in per_castle(counts, name)]
         if fault := self.fault(exact):
             raise InputError(f"{name}: {fault}", name)
         return tuple(map(int, exact))
-
-
-@dataclass(frozen=True)
-class Battle:
-    """One castle of a match, from the first side's point of view. Castles count from 1."""
-
-    castle: int
-    worth: Fraction
-    soldiers: int
-    rival_soldiers: int
-    outcome: Outcome
-    points: Fraction
-    rival_points: Fraction
-
-
-@dataclass(frozen=True, kw_only=True)
-class Match(Result):
-    """One match, from the first side's point of view."""
-
-    outcome: Outcome
-    points: Fraction
-    rival_points: Fraction
-    battles: tuple[Battle, ...]
-
-
-def match(
-    deployment: Iterable[Number],
-    rival: Iterable[Number],
-    *,
-    castles: Iterable[Number] | None = None,
-    ties: str = "split",
-) -> Match:
-    """One match, castle by castle. The two armies may be of any sizes."""
-    counts = _listed(deployment, "deployment")
-    rules = Rules.of(limits.SOLDIERS.most, castles, ties, True, width=len(counts))
-    sides = zip(rules.deployment(counts), rules.deployment(rival, "rival"), strict=True)
-    shares = {"won": Fraction(1), "tied": rules.tie_share, "lost": Fraction(0)}
-    battles = []
-    for castle, (worth, (ours, theirs)) in enumerate(zip(rules.castles, sides, strict=True), 1):
-        outcome = _outcome(ours, theirs)
-        taken = worth * shares[outcome], worth * shares[_outcome(theirs, ours)]
-        battles.append(Battle(castle, worth, ours, theirs, outcome, *taken))
-    points = Fraction(sum(battle.points for battle in battles))
-    rival_points = Fraction(sum(battle.rival_points for battle in battles))
-    return Match(
-        outcome=_outcome(points, rival_points),
-        points=points,
-        rival_points=rival_points,
-        battles=tuple(battles),
-    )
 
 
 def apportion(soldiers: int, shares: Sequence[int]) -> Deployment:
@@ -161,11 +109,11 @@ def as_army(soldiers: Number, name: str) -> int:
 
 
 def as_worths(castles: Iterable[Number]) -> tuple[Fraction, ...]:
-    listed = _listed(castles, "castles")
+    listed = per_castle(castles, "castles")
     return tuple(as_fraction(worth, "castles", 0, "1e100") for worth in listed)
 
 
-def _listed(numbers: Iterable[Number], name: str) -> list[Number]:
+def per_castle(numbers: Iterable[Number], name: str) -> list[Number]:
     """One number for each castle, from a sequence or from text such as "1, 2, 3"."""
     if isinstance(numbers, str):
         numbers = numbers.strip(" ()[]").replace(",", " ").replace(";", " ").split()
@@ -177,7 +125,3 @@ def _listed(numbers: Iterable[Number], name: str) -> list[Number]:
         raise InputError(f"{name} must be a number for each castle, not {quoted(numbers)}", name)
     limits.CASTLES.enforce(len(listed), name)
     return listed
-
-
-def _outcome(ours: Fraction | int, theirs: Fraction | int) -> Outcome:
-    return "won" if ours > theirs else "lost" if ours < theirs else "tied"

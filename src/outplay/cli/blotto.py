@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from outplay.cli import blotto_words as words
-from outplay.cli.command import Answer, Run, command, new_app
+from outplay.cli.answer import Answer
+from outplay.cli.command import TABLES, command, new_app
 from outplay.cli.options import option
+from outplay.cli.run import Run
 from outplay.cli.screen import warn
 from outplay.core.errors import InputError, quoted
 from outplay.core.names import name_key
@@ -32,11 +34,11 @@ Unused = Annotated[bool, option("--allow-unused", "Entries may leave soldiers un
 Columns = Annotated[
     str | None, option("--columns A,B,...", "The castles' columns in order, or the one of lists.")
 ]
-TABLES = (".json", ".csv")
 
 
 def _read(run: Run, file: str, columns: str | None, **options: Any) -> "Field":
-    from outplay.blotto.read import HEADINGS, read_field
+    from outplay.blotto.columns import HEADINGS
+    from outplay.blotto.read import read_field
     from outplay.blotto.rules import USUAL_CASTLES
 
     table = run.table(file, expect=HEADINGS)
@@ -239,8 +241,8 @@ def solve(
 ) -> Answer:
     """The equilibrium: a mix of deployments that no reply can exploit."""
     from outplay import blotto
-    from outplay.blotto.equilibrium import as_sample
     from outplay.blotto.rules import castle_headings
+    from outplay.blotto.solving import as_sample
 
     size, seed = as_sample(sample or 0), run.seed
     options: dict[str, Any] = {"against": against, "objective": objective, "tolerance": tolerance}

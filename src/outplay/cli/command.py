@@ -3,7 +3,7 @@
     app = new_app("Colonel Blotto: ...", "outplay blotto score entries.csv")
 
     @command(app, "blotto reply", "outplay blotto reply entries.csv",
-             search=True, reads=True, plot=True, out=(".json", ".csv"))
+             search=True, reads=True, plot=True, out=TABLES)
     def reply(run: Run, file: Annotated[str, typer.Argument(help="...")]) -> Answer:
         '''The best deployment against a field.'''
         from outplay import blotto
@@ -20,67 +20,38 @@ Declare numeric options as `str` and pass them on: the public functions accept `
 import inspect
 import json
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, field
-from importlib import import_module
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import typer
 
+from outplay.cli.answer import Answer
 from outplay.cli.options import common_options
 from outplay.cli.run import Run
 from outplay.cli.screen import Screen, warn
-from outplay.core.errors import InputError, OutplayError
+from outplay.core.errors import InputError, OutplayError, explain
 from outplay.core.result import plain
-from outplay.files.document import FORMAT, write_document
+from outplay.files.document import heading, write_document
 from outplay.files.write import check_writable, csv_bytes, write_bytes
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    pass
 
-__all__ = ["Answer", "Run", "Screen", "command", "new_app", "picture"]
 
-Rows: TypeAlias = tuple[Sequence[str], Iterable[Sequence[object]]]
-
+TABLES = (".json", ".csv")
+MAPS = (*TABLES, ".geojson")
+"""The usual endings for --out."""
 _PICTURES = (".png", ".svg", ".pdf")
 _SAID_NO, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
-
-
-@dataclass(frozen=True)
-class Answer:
-    """What a command found. Whatever is costly to make is a function, called only if asked for.
-
-    `data` is what `--json` prints, and `show` says it to a person. `--out X.json` saves `data`
-    with the inputs in `problem` and any more keys in `saved` (a proof, say); `--out X.csv`
-    saves `table`; `files` makes the bytes for other endings, or overrides those two. `ok` false
-    is a check that said no; `writes` false means that there is nothing to save or draw.
-    """
-
-    data: Mapping[str, Any] | Callable[[], Mapping[str, Any]]
-    show: Callable[[Screen], object]
-    problem: Mapping[str, Any] | Callable[[], Mapping[str, Any]] = field(default_factory=dict)
-    saved: Mapping[str, Any] | Callable[[], Mapping[str, Any]] = field(default_factory=dict)
-    table: Callable[[], Rows] | None = None
-    plot: Callable[[], "Figure"] | None = None
-    files: Mapping[str, Callable[[], bytes]] = field(default_factory=dict)
-    ok: bool = True
-    writes: bool = True
-
-
-def picture(function: str, subject: object) -> "Figure":
-    """Draw with a function such as "guess.plot_fit", from a module that is loaded only now."""
-    game, _, name = function.partition(".")
-    figure: Figure = getattr(import_module(f"outplay.{game}.plot"), name)(subject)
-    return figure
 
 
 def new_app(description: str, example: str, *, add_completion: bool = False) -> typer.Typer:
     """A group of commands. Its help is plain text, which loads far sooner than Rich's."""
     return typer.Typer(
         help=description,
-        epilog=_epilog(example),
+        epilog=epilog(example),
         no_args_is_help=True,
         add_completion=add_completion,
         rich_markup_mode=None,
@@ -122,20 +93,34 @@ def command(
         parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in own + added]
         call.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        app.command(name.split()[-1], help=inspect.getdoc(function), epilog=_epilog(example))(call)
+        app.command(name.split()[-1], help=inspect.getdoc(function), epilog=epilog(example))(call)
 
     return register
 
 
-def _epilog(example: str) -> str:
+def epilog(example: str) -> str:
+    """The end of a command's help."""
     return "\b\nExample:\n" + "\n".join(f"  {line}" for line in example.splitlines())
+
+
+@contextmanager
+def exit_on_error() -> Iterator[None]:
+    """End the program with a message and an exit status, on bad input or Ctrl-C."""
+    try:
+        yield
+    except (OutplayError, MemoryError) as error:
+        warn(f"error: {explain(error)}")
+        raise typer.Exit(_BAD_INPUT) from None
+    except KeyboardInterrupt:
+        warn("interrupted")
+        raise typer.Exit(_INTERRUPTED) from None
 
 
 def _execute(
     name: str, compute: Callable[[Run], Answer], options: dict[str, Any], endings: Sequence[str]
 ) -> int:
     """Run a command to its exit status."""
-    try:
+    with exit_on_error():
         for path in options.get("out") or ():
             check_writable(path, endings)
         for path in options.get("plot") or ():
@@ -144,43 +129,34 @@ def _execute(
             run = Run(options, resources)
             answer = compute(run)
             seconds = run.seconds
-        heading = {"format": FORMAT, "command": name, "seconds": round(seconds, 6)}
+        first = heading(name, seconds)
         try:
-            _save(answer, run, heading, options)
+            _save(answer, run, first, options)
         except OutplayError:
             if not options["as_json"]:  # The answer may have taken long: do not lose it.
                 answer.show(Screen())
             raise
         if options["as_json"]:
-            print(json.dumps(_document(answer, run, heading), allow_nan=False))
+            print(json.dumps(_document(answer, run, first), allow_nan=False))
         else:
             answer.show(Screen())
         sys.stdout.flush()
-    except OutplayError as error:
-        warn(f"error: {error}")
-        return _BAD_INPUT
-    except MemoryError:
-        warn("error: the problem is too large for this machine's memory")
-        return _BAD_INPUT
-    except KeyboardInterrupt:
-        warn("interrupted")
-        return _INTERRUPTED
     if run.control.stopped:
         warn("interrupted: this is the best answer so far")
         return _INTERRUPTED
     return 0 if answer.ok else _SAID_NO
 
 
-def _document(answer: Answer, run: Run, heading: dict[str, Any]) -> dict[str, Any]:
+def _document(answer: Answer, run: Run, first: dict[str, Any]) -> dict[str, Any]:
     rejected = {} if run.rejected is None else {"rejected": run.rejected}
-    return heading | dict(plain(_made(answer.data))) | heading | rejected
+    return first | dict(plain(_made(answer.data))) | first | rejected
 
 
 def _made(part: Mapping[str, Any] | Callable[[], Mapping[str, Any]]) -> dict[str, Any]:
     return dict(part() if callable(part) else part)
 
 
-def _save(answer: Answer, run: Run, heading: dict[str, Any], options: dict[str, Any]) -> None:
+def _save(answer: Answer, run: Run, first: dict[str, Any], options: dict[str, Any]) -> None:
     if not answer.writes:
         if options.get("out") or options.get("plot"):
             warn("no file was written")
@@ -191,7 +167,7 @@ def _save(answer: Answer, run: Run, heading: dict[str, Any], options: dict[str, 
             write_bytes(path, answer.files[ending]())
         elif ending == ".json":
             extra = {"problem": _made(answer.problem)} | _made(answer.saved)
-            write_document(path, heading["command"], _document(answer, run, heading) | extra)
+            write_document(path, first["command"], _document(answer, run, first) | extra)
         elif ending == ".csv" and answer.table is not None:
             write_bytes(path, csv_bytes(*answer.table()))
         else:

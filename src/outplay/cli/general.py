@@ -6,7 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from outplay.cli.command import Answer, Run, Screen, command
+from outplay.cli.answer import Answer
+from outplay.cli.command import command
+from outplay.cli.options import option
+from outplay.cli.run import Run
+from outplay.cli.screen import Screen
 from outplay.core.errors import quoted
 from outplay.core.result import Verdict
 from outplay.files.document import read_document
@@ -25,11 +29,9 @@ def puzzles(
     run: Run,
     data: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="A folder that holds Blotto's round-3.csv."),
+        option("FOLDER", "A folder that holds Blotto's round-3.csv."),
     ] = None,
-    pictures: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Draw each puzzle into this folder.")
-    ] = None,
+    pictures: Annotated[Path | None, option("FOLDER", "Draw each puzzle into this folder.")] = None,
 ) -> Answer:
     """Recompute five published puzzles, and set each figure beside the published one."""
     from outplay.puzzles import recompute

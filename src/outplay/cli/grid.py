@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from outplay.cli import grid_patterns
-from outplay.cli.command import Answer, Run, Screen, command, new_app
+from outplay.cli.answer import Answer
+from outplay.cli.command import TABLES, command, new_app
 from outplay.cli.grid_options import (
     Colours,
     Distance,
@@ -16,6 +17,9 @@ from outplay.cli.grid_options import (
     Window,
     spell_place,
 )
+from outplay.cli.options import option
+from outplay.cli.run import Run
+from outplay.cli.screen import Screen
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -38,7 +42,7 @@ _PLOTTED_PATTERNS = 64
     "outplay grid check donut.txt --window 2x2",
     reads=True,
     plot=True,
-    out=(".json", ".csv"),
+    out=TABLES,
 )
 def check(
     run: Run,
@@ -101,7 +105,7 @@ def _show_check(screen: Screen, checked: "Checked", distance: int) -> None:
     "outplay grid count --size 4x4 --symmetry",
     search=True,
     plot=True,
-    out=(".json", ".csv"),
+    out=TABLES,
 )
 def count(
     run: Run,
@@ -111,12 +115,8 @@ def count(
     torus: Torus = False,
     turns: Turns = False,
     distance: Distance = None,
-    symmetry: Annotated[
-        bool, typer.Option("--symmetry", help="Also count up to symmetry.")
-    ] = False,
-    listing: Annotated[
-        bool, typer.Option("--list", help="List the patterns, if they are few.")
-    ] = False,
+    symmetry: Annotated[bool, option("--symmetry", "Also count up to symmetry.")] = False,
+    listing: Annotated[bool, option("--list", "List the patterns, if they are few.")] = False,
 ) -> Answer:
     """How many colourings of the grid have every window different?"""
     from outplay import grid

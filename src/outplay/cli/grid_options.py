@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
 from outplay.cli.options import option
 from outplay.cli.run import Run
 from outplay.core.errors import InputError
@@ -24,8 +22,8 @@ Distance = Annotated[
     str | None,
     option("--distance D", "Any two windows differ in D cells.  [default: 1]"),
 ]
-Torus = Annotated[bool, typer.Option("--torus", help="Windows wrap round the edges.")]
-Turns = Annotated[bool, typer.Option("--turns", help="A piece may arrive turned by quarter turns.")]
+Torus = Annotated[bool, option("--torus", "Windows wrap round the edges.")]
+Turns = Annotated[bool, option("--turns", "A piece may arrive turned by quarter turns.")]
 Cell = Annotated[str, option("--cell LENGTH", "A cell's true width in a print.")]
 Style = Annotated[str, option("--style STYLE", "dots, for cameras, or squares.")]
 Pixels = Annotated[str | None, option("--pixels N", "A cell's width in a PNG.")]
@@ -43,10 +41,10 @@ class Stated:
 
     def rules(self, saved: "Rules | None" = None) -> "Rules":
         """What was typed, and for the rest a recipe's `saved` rules or the defaults."""
-        from outplay.grid.rules import Rules, Shape, as_rules
+        from outplay.grid.rules import Rules, Shape
 
         typed = {name: value for name, value in vars(self).items() if value not in (None, False)}
-        return as_rules(**vars(saved or Rules(Shape(2, 2))) | typed)
+        return Rules.of(**vars(saved or Rules(Shape(2, 2))) | typed)
 
     def read(self, run: Run, file: str) -> "Pattern":
         """A recipe or a grid under these rules."""

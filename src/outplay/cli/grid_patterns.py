@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from outplay.cli.command import Answer, Run, Screen, command
+from outplay.cli.answer import Answer
+from outplay.cli.command import TABLES, command
 from outplay.cli.grid_options import (
     Cell,
     Colours,
@@ -22,6 +23,9 @@ from outplay.cli.grid_options import (
     read_cells,
     spell_place,
 )
+from outplay.cli.options import option
+from outplay.cli.run import Run
+from outplay.cli.screen import Screen
 from outplay.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -37,7 +41,7 @@ _SHOWN_PLACES = 10
 Source = Annotated[str, typer.Argument(metavar="PATTERN", help="A recipe, or a grid as text.")]
 AnyWindow = Annotated[
     str | None,
-    typer.Option("--window", metavar="RxC", help="The window.  [default: the smallest that works]"),
+    option("--window RxC", "The window.  [default: the smallest that works]"),
 ]
 
 
@@ -49,7 +53,7 @@ def register(app: typer.Typer) -> None:
     example = "outplay grid draw board.json --row 20 --column 30 --size 40x50 --out part.svg"
     command(app, "grid draw", example, reads=True, out=_PRINTS)(draw)
     example = "outplay grid locate board.json piece.txt\noutplay grid locate board.json photo.jpg"
-    command(app, "grid locate", example, reads=True, plot=True, out=(".json", ".csv"))(locate)
+    command(app, "grid locate", example, reads=True, plot=True, out=TABLES)(locate)
 
 
 def _printer(
@@ -133,11 +137,9 @@ def _summary(made: "Made") -> str:
 def draw(
     run: Run,
     file: Source,
-    row: Annotated[str, typer.Option(metavar="N", help="The part's top row.")] = "0",
-    column: Annotated[str, typer.Option(metavar="N", help="The part's left column.")] = "0",
-    size: Annotated[
-        str | None, typer.Option(metavar="RxC", help="The part's size.  [default: the rest]")
-    ] = None,
+    row: Annotated[str, option("N", "The part's top row.")] = "0",
+    column: Annotated[str, option("N", "The part's left column.")] = "0",
+    size: Annotated[str | None, option("RxC", "The part's size.  [default: the rest]")] = None,
     colours: Colours = None,
     cell: Cell = "5mm",
     style: Style = "dots",
@@ -169,9 +171,7 @@ def locate(
     torus: Torus = False,
     turns: Turns = False,
     distance: Distance = None,
-    cell: Annotated[
-        str, typer.Option(metavar="LENGTH", help="A cell's true width, for a picture's points.")
-    ] = "1mm",
+    cell: Annotated[str, option("LENGTH", "A cell's true width, for a picture's points.")] = "1mm",
 ) -> Answer:
     """Where is this piece, or this photograph of a print, from?"""
     from outplay import grid

@@ -4,8 +4,10 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import typer
 
-from outplay.cli.command import Answer, Run, command, new_app
+from outplay.cli.answer import Answer
+from outplay.cli.command import TABLES, command, new_app
 from outplay.cli.options import option
+from outplay.cli.run import Run
 from outplay.cli.screen import warn
 from outplay.core.errors import InputError, quoted
 from outplay.files.write import check_writable, write_bytes
@@ -17,8 +19,6 @@ app = new_app(
     "Guess two-thirds of the mean: theory, winners, best guesses and depth of reasoning.",
     "outplay guess score class.csv --report class.html",
 )
-
-_TABLES = (".json", ".csv")
 
 
 _FILE = typer.Argument(metavar="FILE", help="A bare list, a form's export, or oTree's export.")
@@ -41,12 +41,12 @@ Report: TypeAlias = Annotated[str | None, option("FILE.html", "Write a report fo
 def _read(
     run: Run, file: str, game: dict[str, Any], *, pooling: bool = False, **choices: Any
 ) -> "Sheet":
-    from outplay.guess.columns import LIKELY_HEADINGS
+    from outplay.guess.columns import HEADINGS
     from outplay.guess.read import pooling_notes, read_guesses
     from outplay.guess.rules import Rules
 
     rules, choices = Rules.of(**game), {key: value for key, value in choices.items() if value}
-    expected = (*LIKELY_HEADINGS, choices.get("column", "guess"))
+    expected = (*HEADINGS, choices.get("column", "guess"))
     table = run.table(file, expect=expected, lone=True)
     sheet = read_guesses(table, rules, **choices)
     for note in sheet.notes:
@@ -65,7 +65,7 @@ def _read(
     reads=True,
     seed=True,
     plot=True,
-    out=_TABLES,
+    out=TABLES,
 )
 def score(
     run: Run,
@@ -73,7 +73,7 @@ def score(
     low: Low = "0",
     high: High = "100",
     factor: Factor = "2/3",
-    median: Annotated[bool, typer.Option("--median", help="Use the median for the mean.")] = False,
+    median: Annotated[bool, option("--median", "Use the median for the mean.")] = False,
     column: Column = None,
     names: Names = None,
     by: By = None,
@@ -101,7 +101,7 @@ def score(
     "guess solve",
     "outplay guess solve --players 30 --low 0 --high 100",
     plot=True,
-    out=_TABLES,
+    out=TABLES,
 )
 def solve(
     run: Run, players: Players, low: Low = "1", high: High = "1000000000", factor: Factor = "2/3"
@@ -121,7 +121,7 @@ def solve(
     seed=True,
     reads=True,
     plot=True,
-    out=_TABLES,
+    out=TABLES,
 )
 def reply(
     run: Run,
@@ -164,7 +164,7 @@ def reply(
     reads=True,
     seed=True,
     plot=True,
-    out=_TABLES,
+    out=TABLES,
 )
 def fit(
     run: Run,
@@ -214,7 +214,7 @@ def fit(
     "outplay guess simulate --mix 2,4,3,1 --rounds 5 --players 30 --low 0 --high 100",
     seed=True,
     plot=True,
-    out=_TABLES,
+    out=TABLES,
 )
 def simulate(
     run: Run,

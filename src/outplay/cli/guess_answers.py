@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
-from outplay.cli.command import Answer, Screen, picture
-from outplay.cli.screen import percent, with_exact
+from outplay.cli.answer import Answer, picture
+from outplay.cli.screen import Screen, percent, with_exact
+from outplay.core.wording import counted, some
 from outplay.guess import wording
 from outplay.guess.rules import shown, shown_guess
 
@@ -36,7 +37,7 @@ def _table(screen: Screen, header: Sequence[str], rows: Sequence[Any], total: in
 
 def score_answer(outcome: Score, column: str | None) -> Answer:
     def show(screen: Screen) -> None:
-        entries = wording.counted(outcome.entries, "guess", "guesses")
+        entries = counted(outcome.entries, "guess", "guesses")
         screen.say(f"{entries} {_range(outcome)}" + (f' (column "{column}").' if column else "."))
         if len(outcome.groups) > 1:
             _table(screen, *wording.contests_table(outcome, _LISTED), len(outcome.groups))
@@ -44,7 +45,7 @@ def score_answer(outcome: Score, column: str | None) -> Answer:
         contest = outcome.groups[0]
         screen.say(f"Mean {shown(contest.mean, 6)}, median {shown(contest.median, 6)}.")
         screen.say(f"Target: {with_exact(contest.target)}, from the {outcome.average}.")
-        winners = wording.some(contest.winner_names(), _LISTED)
+        winners = some(contest.winner_names(), _LISTED)
         title = "Winner" if len(contest.winners) == 1 else f"{len(contest.winners):,} winners"
         screen.say(f"{title}, with {wording.winning(contest)}: {winners}")
 
@@ -80,7 +81,7 @@ def solve_answer(solution: Solution) -> Answer:
         return [[r, *(ends or (None, None)), bound] for r, (ends, bound) in enumerate(pairs, 1)]
 
     def show(screen: Screen) -> None:
-        players = wording.counted(solution.players, "player")
+        players = counted(solution.players, "player")
         screen.say(f"{players}, whole guesses {_range(solution)}.")
         screen.say(wording.equilibria_sentence(solution))
         screen.say(wording.deletion_sentence(solution))
@@ -102,9 +103,9 @@ def reply_answer(found: Reply) -> Answer:
         return percent(value) if value >= 0.01 or not value else f"{100 * float(value):.3g}%"
 
     def show(screen: Screen) -> None:
-        crowd = wording.counted(found.entries, "entry", "entries")
+        crowd = counted(found.entries, "entry", "entries")
         crowd = crowd if found.against == "entries" else f"the {found.against} model of {crowd}"
-        rivals = wording.counted(found.players - 1, "rival")
+        rivals = counted(found.players - 1, "rival")
         screen.say(f"{rivals} drawn from {crowd}; guesses {_range(found)}.")
         tried = "whole guess" if found.step == 1 else f"guess in steps of {shown(found.step)}"
         value = with_exact(found.value, share)
@@ -149,7 +150,7 @@ def depth_answer(found: Depth) -> Answer:
 
 
 def _show_fit(screen: Screen, fitted: Fit) -> None:
-    entries = wording.counted(fitted.entries, "guess", "guesses")
+    entries = counted(fitted.entries, "guess", "guesses")
     entries += " of the first round," * (fitted.convergence is not None)
     screen.say(f"{entries} {_range(fitted)}; mean {shown(fitted.mean)}.")
     _table(screen, *wording.estimates_table(fitted))
@@ -205,7 +206,7 @@ def simulate_answer(simulation: Simulation) -> Answer:
     rows = [[getattr(contest, key) for key in header] for contest in simulation.levels]
 
     def show(screen: Screen) -> None:
-        players = wording.counted(simulation.players, "player")
+        players = counted(simulation.players, "player")
         screen.say(f"{players} at each level, and one at the equilibrium; seed {simulation.seed}.")
         screen.say(f"Guesses {_range(simulation)}.")
         _table(screen, header, [list(map(shown, row)) for row in rows])
@@ -222,10 +223,10 @@ def simulate_answer(simulation: Simulation) -> Answer:
 
 def mix_answer(simulation: MixSimulation) -> Answer:
     def show(screen: Screen) -> None:
-        players = wording.counted(simulation.players, "player")
+        players = counted(simulation.players, "player")
         screen.say(f"{players}, guesses {_range(simulation)}; seed {simulation.seed}.")
         shares = [f"{k}: {share:.0%}" for k, share in simulation.mix.items() if share >= 0.005]
-        screen.say(f"Levels {wording.some(shares, 12)}.")
+        screen.say(f"Levels {some(shares, 12)}.")
         header = ["round", "mean", "target", "winning"]
         rows = [[shown(getattr(played, key)) for key in header] for played in simulation.rounds]
         _table(screen, header, rows)

@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from outplay.cli import market_options as options
-from outplay.cli.command import Answer, Run, Screen, command, new_app
-from outplay.cli.screen import figure, percent, warn
+from outplay.cli.answer import Answer
+from outplay.cli.command import MAPS, command, new_app
+from outplay.cli.options import option
+from outplay.cli.run import Run
+from outplay.cli.screen import Screen, figure, percent, warn
 from outplay.core.errors import InputError, quoted
 
 if TYPE_CHECKING:
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from outplay.market.read import Inputs
 
 _FILES = "--customers customers.csv --rivals rivals.csv"
-_OUT = (".json", ".csv", ".geojson")
 _LISTED_SITES = 40
 _SHARED = {
     "customers": options.Customers,
@@ -69,7 +69,7 @@ def _reads_market(function: Callable[..., Answer]) -> Callable[..., Answer]:
     f"outplay market score {_FILES} --own own.csv",
     reads=True,
     plot=True,
-    out=_OUT,
+    out=MAPS,
 )
 @_reads_market
 def score(
@@ -104,7 +104,7 @@ def score(
     search=True,
     reads=True,
     plot=True,
-    out=_OUT,
+    out=MAPS,
 )
 @_reads_market
 def reply(
@@ -150,13 +150,13 @@ def reply(
     seed=True,
     reads=True,
     plot=True,
-    out=_OUT,
+    out=MAPS,
 )
 @_reads_market
 def solve(
     run: Run,
     open: options.Open,
-    answer: Annotated[str, typer.Option(metavar="N", help="How many sites the rival then opens.")],
+    answer: Annotated[str, option("N", "How many sites the rival then opens.")],
     candidates: options.Candidates = None,
     **given: Any,
 ) -> Answer:

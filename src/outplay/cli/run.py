@@ -1,13 +1,12 @@
 """One run of a command: its common options, the files that it reads, and its progress."""
 
-import builtins
 import sys
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 from outplay.cli.screen import progress_line, warn
-from outplay.core.clock import CLOCK, Clock
+from outplay.cli.stopwatch import clock_without_imports
 from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.numbers import as_float, as_whole
@@ -15,7 +14,8 @@ from outplay.files.checkpoint import Checkpoint
 from outplay.files.source import Source
 
 if TYPE_CHECKING:
-    from outplay.files.table import Dialect, Rejected, Table
+    from outplay.files.read_table import Dialect
+    from outplay.files.table import Rejected, Table
 
 _LISTED_ROWS = 10
 
@@ -27,7 +27,7 @@ class Run:
         self.options = options
         self.control = Control()
         self._resources = resources
-        self._clock = resources.enter_context(_clock_without_imports())
+        self._clock = resources.enter_context(clock_without_imports())
         self._started = self._clock.now()
         self._rejected: dict[tuple[str, int], str] = {}
         self._input: Source | None = None
@@ -61,7 +61,7 @@ class Run:
 
     @property
     def dialect(self) -> "Dialect":
-        from outplay.files.table import Dialect
+        from outplay.files.read_table import Dialect
 
         return Dialect(*(self.options.get(name) for name in ("sheet", "separator", "decimal")))
 
@@ -74,7 +74,7 @@ class Run:
 
     def table(self, path: object, *, expect: Iterable[str] = (), lone: bool = False) -> "Table":
         """The table in a file (see `read_table`). Its set-aside rows count as rejected."""
-        from outplay.files.table import read_table
+        from outplay.files.read_table import read_table
 
         table = read_table(self.source(path), self.dialect, expect=expect, lone=lone)
         self.reject(table.name, table.set_aside)
@@ -107,22 +107,3 @@ class Run:
             {"row": row, "reason": reason} | ({"file": file} if several else {})
             for (file, row), reason in sorted(self._rejected.items())
         ]
-
-
-@contextmanager
-def _clock_without_imports() -> Iterator[Clock]:
-    """Libraries load when first needed, deep inside a command, but that is still start-up."""
-    clock, load = Clock(CLOCK.now), builtins.__import__
-
-    def untimed(*arguments: Any, **keywords: Any) -> Any:
-        clock.pause()
-        try:
-            return load(*arguments, **keywords)
-        finally:
-            clock.resume()
-
-    builtins.__import__ = untimed
-    try:
-        yield clock
-    finally:
-        builtins.__import__ = load

@@ -5,8 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from outplay.cli.command import Answer, Run, Screen, command, new_app, picture
-from outplay.cli.screen import percent, with_exact
+from outplay.cli.answer import Answer, picture
+from outplay.cli.command import TABLES, command, new_app
+from outplay.cli.options import option
+from outplay.cli.run import Run
+from outplay.cli.screen import Screen, percent, with_exact
 from outplay.cli.tournament_event import ModelName, P, add_event_commands
 from outplay.core.errors import InputError
 from outplay.core.numbers import as_fraction, as_whole
@@ -21,11 +24,11 @@ app = new_app(
     "outplay tournament compare --players 16 --games 60",
 )
 
-Players = Annotated[str, typer.Option("--players", metavar="N", help="How many players.")]
-Budget = Annotated[str | None, typer.Option("--games", metavar="G", help="The most games.")]
+Players = Annotated[str, option("--players N", "How many players.")]
+Budget = Annotated[str | None, option("--games G", "The most games.")]
 Trials = Annotated[
     str | None,
-    typer.Option("--trials", metavar="T", help="Tournaments to simulate.  [default: by size]"),
+    option("--trials T", "Tournaments to simulate.  [default: by size]"),
 ]
 
 _SHOWN_LINES = 60
@@ -43,11 +46,9 @@ _SHOWN_LINES = 60
 def solve(
     run: Run,
     players: Players,
-    games: Annotated[str, typer.Option("--games", metavar="G", help="The most games.")],
+    games: Annotated[str, option("--games G", "The most games.")],
     p: P = "2/3",
-    fixed: Annotated[
-        bool, typer.Option("--fixed", help="Set all pairings before the first game.")
-    ] = False,
+    fixed: Annotated[bool, option("--fixed", "Set all pairings before the first game.")] = False,
 ) -> Answer:
     """The schedule that most often crowns the best player."""
     from outplay import tournament
@@ -119,9 +120,7 @@ def score(
             "swiss, round-robin, groups-then-knockout, sequential-halving or adaptive.",
         ),
     ],
-    players: Annotated[
-        str | None, typer.Option("--players", metavar="N", help="How many players.")
-    ] = None,
+    players: Annotated[str | None, option("--players N", "How many players.")] = None,
     games: Budget = None,
     p: P = "2/3",
     model: ModelName = "constant",
@@ -170,7 +169,7 @@ def score(
     checkpoint=True,
     seed=True,
     plot=True,
-    out=(".json", ".csv"),
+    out=TABLES,
 )
 def compare(
     run: Run,
@@ -178,7 +177,7 @@ def compare(
     games: Budget = None,
     target: Annotated[
         str | None,
-        typer.Option("--target", metavar="CHANCE", help="Find the games that reach this success."),
+        option("--target CHANCE", "Find the games that reach this success."),
     ] = None,
     p: P = "2/3",
     model: ModelName = "constant",
@@ -188,13 +187,9 @@ def compare(
     ] = True,
     true_p: Annotated[
         str | None,
-        typer.Option(
-            "--true-p", metavar="P", help="Decide games by this p, unknown to the formats."
-        ),
+        option("--true-p P", "Decide games by this p, unknown to the formats."),
     ] = None,
-    true_model: Annotated[
-        str | None, typer.Option("--true-model", metavar="NAME", help="Or by this model.")
-    ] = None,
+    true_model: Annotated[str | None, option("--true-model NAME", "Or by this model.")] = None,
 ) -> Answer:
     """The adaptive policy beside the classic formats, on the same simulated players."""
     from outplay import tournament

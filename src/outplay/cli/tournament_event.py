@@ -4,25 +4,24 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from outplay.cli.command import Answer, Run, Screen, command, picture
-from outplay.cli.screen import percent
+from outplay.cli.answer import Answer, picture
+from outplay.cli.command import command
+from outplay.cli.options import option
+from outplay.cli.run import Run
+from outplay.cli.screen import Screen, percent
 from outplay.core.errors import InputError
 from outplay.core.numbers import as_whole
 
 if TYPE_CHECKING:
     from outplay.tournament import Event, Standing
 
-P = Annotated[str, typer.Option("--p", metavar="P", help="How often the stronger player wins.")]
-ModelName = Annotated[
-    str, typer.Option("--model", metavar="NAME", help="constant (see --p) or bradley-terry.")
-]
+P = Annotated[str, option("--p P", "How often the stronger player wins.")]
+ModelName = Annotated[str, option("--model NAME", "constant (see --p) or bradley-terry.")]
 File = Annotated[str, typer.Argument(metavar="EVENT", help="The event's file.")]
-Boards = Annotated[str, typer.Option("--boards", metavar="K", help="Games to play at once.")]
+Boards = Annotated[str, option("--boards K", "Games to play at once.")]
 Results = Annotated[
     str | None,
-    typer.Option(
-        "--results", metavar="FILE", help="A table of games: winner, loser and maybe draw."
-    ),
+    option("--results FILE", "A table of games: winner, loser and maybe draw."),
 ]
 
 _SHOWN_PLAYERS = 10
@@ -31,24 +30,18 @@ _SHOWN_PLAYERS = 10
 def start(
     run: Run,
     file: File,
-    names: Annotated[
-        str, typer.Option("--names", metavar="FILE", help="The players: a list or a table.")
-    ],
-    games: Annotated[str, typer.Option("--games", metavar="G", help="The most games.")],
+    names: Annotated[str, option("--names FILE", "The players: a list or a table.")],
+    games: Annotated[str, option("--games G", "The most games.")],
     p: P = "2/3",
     model: ModelName = "constant",
     confidence: Annotated[
         str | None,
-        typer.Option("--confidence", metavar="CHANCE", help="Stop once a player has this chance."),
+        option("--confidence CHANCE", "Stop once a player has this chance."),
     ] = None,
     results: Results = None,
-    column: Annotated[
-        str | None, typer.Option("--column", metavar="NAME", help="The column of names.")
-    ] = None,
+    column: Annotated[str | None, option("--column NAME", "The column of names.")] = None,
     boards: Boards = "1",
-    replace: Annotated[
-        bool, typer.Option("--replace", help="Overwrite EVENT if it exists.")
-    ] = False,
+    replace: Annotated[bool, option("--replace", "Overwrite EVENT if it exists.")] = False,
 ) -> Answer:
     """Begin an event, and say which game to play first."""
     from outplay.tournament import Event, EventFile
@@ -77,11 +70,11 @@ def record(
     file: File,
     winner: Annotated[str | None, typer.Argument(metavar="WINNER", show_default=False)] = None,
     loser: Annotated[str | None, typer.Argument(metavar="LOSER", show_default=False)] = None,
-    draw: Annotated[bool, typer.Option("--draw", help="The two drew.")] = False,
+    draw: Annotated[bool, option("--draw", "The two drew.")] = False,
     results: Results = None,
     played: Annotated[
         str | None,
-        typer.Option("--played", metavar="N", help="Refuse unless N games were played before it."),
+        option("--played N", "Refuse unless N games were played before it."),
     ] = None,
     boards: Boards = "1",
 ) -> Answer:

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from outplay.cli.command import Answer, Run, command, new_app
+from outplay.cli.answer import Answer
+from outplay.cli.command import MAPS, command, new_app
 from outplay.cli.options import option
+from outplay.cli.run import Run
 from outplay.core.errors import InputError, quoted
 
 if TYPE_CHECKING:
@@ -18,8 +20,6 @@ app = new_app(
     "outplay voronoi reply --site 0.4,0.4 --site -0.4,0.4 --site -0.4,-0.4",
 )
 
-_OUT = (".json", ".csv", ".geojson")
-
 
 SitesFile = Annotated[
     str | None,
@@ -30,9 +30,7 @@ BoardName = Annotated[
     str,
     option("BOARD", "disc (radius 1 about the origin), square (0 to 1), or a GeoJSON file."),
 ]
-Planar = Annotated[
-    bool, typer.Option("--planar", help="The GeoJSON is flat, not longitude and latitude.")
-]
+Planar = Annotated[bool, option("--planar", "The GeoJSON is flat, not longitude and latitude.")]
 
 
 def _board(run: Run, name: str, planar: bool) -> "Board":
@@ -50,13 +48,13 @@ def _sites(
 ) -> "Sites":
     import numpy as np
 
-    from outplay.voronoi.read import LIKELY_HEADINGS, Sites, parse_site, read_sites
+    from outplay.voronoi.read import HEADINGS, Sites, parse_site, read_sites
 
     if needed and file is None and not typed:
         raise InputError("there are no sites: name a table of them, or give --site X,Y")
     sites = Sites(np.empty((0, 2)))
     if file is not None:
-        sites = read_sites(run.table(file, expect=LIKELY_HEADINGS), board)
+        sites = read_sites(run.table(file, expect=HEADINGS), board)
         run.reject(file, sites.rejected)
     return sum((parse_site(text, board) for text in typed or ()), sites)
 
@@ -68,7 +66,7 @@ def _sites(
     "outplay voronoi score shops.csv --board island.geojson --plot cells.png",
     reads=True,
     plot=True,
-    out=_OUT,
+    out=MAPS,
 )
 def score(
     run: Run,
@@ -94,7 +92,7 @@ def score(
     search=True,
     reads=True,
     plot=True,
-    out=_OUT,
+    out=MAPS,
 )
 def reply(
     run: Run,
@@ -128,7 +126,7 @@ def reply(
     checkpoint=True,
     reads=True,
     plot=True,
-    out=_OUT,
+    out=MAPS,
 )
 def solve(
     run: Run,
@@ -138,7 +136,7 @@ def solve(
     board: BoardName = "disc",
     planar: Planar = False,
     conspire: Annotated[
-        bool, typer.Option("--conspire", help="All but the last player leave the last one least.")
+        bool, option("--conspire", "All but the last player leave the last one least.")
     ] = False,
     tolerance: Annotated[str, option("SHARE", "How closely to prove a conspiracy.")] = "1e-6",
     candidates: Annotated[str | None, option("FILE", "A table of the sites allowed.")] = None,

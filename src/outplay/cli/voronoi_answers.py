@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from outplay.cli.command import Answer, Screen
-from outplay.cli.screen import percent, warn
+from outplay.cli.answer import Answer
+from outplay.cli.screen import Screen, percent, warn
 from outplay.voronoi import Board, Conspiracy, Play, Reply, Score, Spot, score
 from outplay.voronoi.limits import DRAWN_SITES
 from outplay.voronoi.read import Sites

@@ -1,5 +1,7 @@
 """The errors that outplay raises, and the size limits that raise them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
 from math import log10
@@ -62,3 +64,20 @@ def require_extra(extra: str, purpose: str, *modules: str) -> None:
         raise OutplayError(
             f'{purpose} needs the extra "{extra}": in outplay\'s folder, pip install ".[{extra}]"'
         )
+
+
+@contextmanager
+def blaming(field: str, *unless: str) -> Iterator[None]:
+    """Lay bad input at `field`, `unless` the error names one of those fields."""
+    try:
+        yield
+    except InputError as error:
+        if error.field not in unless:
+            error.field = field
+        raise
+
+
+def explain(error: BaseException) -> str:
+    """What to tell a user of one of our errors, or of a `MemoryError`."""
+    memory = isinstance(error, MemoryError)
+    return "the problem is too large for this machine's memory" if memory else str(error)

@@ -34,6 +34,10 @@ _SAVE_SECONDS = 10.0
 _REMOTE_GRACE_SECONDS = 0.5
 
 
+class UnfinishedError(Exception):
+    """Time or room ran out deep in a search. It never leaves the public function."""
+
+
 class Deadline:
     """When to stop. Sent to another process, it keeps the seconds that were left."""
 

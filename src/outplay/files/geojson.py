@@ -1,30 +1,26 @@
-"""Areas read from GeoJSON, features written to it, and a flat map on which areas are true."""
+"""Areas read from GeoJSON, and features written to it."""
 
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Self, TypeAlias
+from typing import Any
 
 import numpy as np
 import shapely
-from numpy.typing import ArrayLike
 
-from outplay.core.arrays import Flags, Floats
+from outplay.core.arrays import Floats
 from outplay.core.errors import InputError, Limit, quoted
 from outplay.core.result import plain
-from outplay.files.document import NESTING, Node, read_json
+from outplay.files.areas import Area, moved_near
+from outplay.files.document import NESTING, read_json
+from outplay.files.node import Node
+from outplay.files.projection import Projection
 from outplay.files.source import Source
-
-Area: TypeAlias = Any
-"""A valid Shapely Polygon or MultiPolygon."""
 
 CORNERS = Limit("corners in a GeoJSON area", 200_000)
 GEOJSON_BYTES = Limit("bytes in a GeoJSON file", 20_000_000)
 
 _LARGEST_COORDINATE = 1e15
-_LONGEST_EDGE_DEGREES = 1.0
 _NO_AREA = ("Point", "MultiPoint", "LineString", "MultiLineString")
 _MEMBERS = {"FeatureCollection": "features", "GeometryCollection": "geometries"}
 
@@ -49,7 +45,7 @@ def read_area(given: Any, *, planar: bool = False, name: str = "the area") -> Ar
         root.fail("there is no Polygon or MultiPolygon, so no area")
     if not planar:
         middle = Projection.around(shapely.get_coordinates(polygons)).longitude
-        polygons = [_moved_near(polygon, middle) for polygon in polygons]
+        polygons = [moved_near(polygon, middle) for polygon in polygons]
     return polygons[0] if len(polygons) == 1 else shapely.union_all(polygons)
 
 
@@ -86,7 +82,7 @@ def _polygons(node: Node) -> Iterator[Node]:
 def _polygon(rings: list[Node], planar: bool) -> Area:
     outer, *holes = (_ring(ring, planar) for ring in rings)
     if not planar:
-        holes = [_moved_near(hole, outer.centroid.x) for hole in holes]
+        holes = [moved_near(hole, outer.centroid.x) for hole in holes]
     polygon = shapely.Polygon(outer, holes)
     if not polygon.is_valid:
         cause, place = _flaw(polygon)
@@ -140,89 +136,6 @@ def _unbroken(longitudes: Floats) -> Floats:
     steps = np.diff(longitudes, append=longitudes[0])
     turns = np.cumsum(np.where(np.abs(np.abs(steps) - 270) < 90, np.sign(steps), 0))
     return longitudes if turns[-1] else longitudes - 360 * np.roll(turns, 1)
-
-
-def _moved_near(geometry: Any, longitude: float) -> Any:
-    turns = round((longitude - geometry.centroid.x) / 360)
-    return shapely.transform(geometry, lambda corners: corners + np.array([360 * turns, 0]))
-
-
-def covers(area: Area, points: ArrayLike, *, planar: bool = False) -> Flags:
-    """Which of the (x, y) or (longitude, latitude) `points` are in `area` or on its edge."""
-    x, y = np.asarray(points, float).reshape(-1, 2).T
-    shifts = (0,) if planar else (0, 360, -360)
-    found = [shapely.intersects_xy(area, x + shift, y) for shift in shifts]
-    return np.asarray(np.any(found, axis=0))
-
-
-@dataclass(frozen=True)
-class Projection:
-    """Lambert's azimuthal equal-area map of the WGS 84 ellipsoid about a centre, in metres."""
-
-    longitude: float
-    latitude: float
-
-    @classmethod
-    def around(cls, points: ArrayLike) -> Self:
-        """Centred on (longitude, latitude) `points`, whichever side of the date line they are."""
-        longitudes, latitudes = np.asarray(points, float).reshape(-1, 2).T
-        around = np.unique(longitudes % 360)
-        gaps = np.diff(around, append=around[0] + 360)
-        middle = around[gaps.argmax()] - (360 - gaps.max()) / 2
-        south, north = latitudes.min(), latitudes.max()
-        level = (south + north) / 2
-        if gaps.max() < 90 and south * north > 0:  # The points surround a pole.
-            level = np.copysign(90, level)
-        return cls(round(float((middle + 180) % 360 - 180), 9), round(float(level), 9))
-
-    @cached_property
-    def _map(self) -> Any:
-        from pyproj import Proj
-
-        return Proj(proj="laea", lon_0=self.longitude, lat_0=self.latitude, ellps="WGS84")
-
-    def to_metres(self, points: ArrayLike) -> Floats:
-        """Rows of (longitude, latitude) as rows of (east, north)."""
-        east, north = np.asarray(points, float).reshape(-1, 2).T
-        return np.column_stack(self._map(east, north))
-
-    def to_degrees(self, points: ArrayLike) -> Floats:
-        """Rows of (east, north) as rows of (longitude, latitude), from -180 to 180."""
-        wanted = np.asarray(points, float).reshape(-1, 2)
-        first = np.column_stack(self._map(*wanted.T, inverse=True))
-        # PROJ may invert by a series that is a millimetre out; one correction removes that.
-        corrected = 2 * wanted - self.to_metres(first)
-        return np.column_stack(self._map(*corrected.T, inverse=True))
-
-    def area_to_metres(self, area: Area) -> Area:
-        """`area` on the map. Long edges, straight in degrees, are bent to follow their course."""
-        flat = shapely.transform(shapely.segmentize(area, _LONGEST_EDGE_DEGREES), self.to_metres)
-        if not np.isfinite(shapely.get_coordinates(flat)).all():
-            raise InputError("the area covers too much of the globe for one flat map")
-        return polygons_of(flat)
-
-    def area_to_degrees(self, area: Area) -> Area:
-        """`area` in degrees, cut in two at the date line as GeoJSON asks."""
-
-        def unbroken(corners: Floats) -> Floats:
-            degrees = self.to_degrees(corners)
-            degrees[:, 0] += 360 * np.round((self.longitude - degrees[:, 0]) / 360)
-            return degrees
-
-        whole = polygons_of(shapely.transform(area, unbroken))
-        if whole.is_empty or (whole.bounds[0] >= -180 and whole.bounds[2] <= 180):
-            return whole
-        worlds = (shapely.box(west, -90, west + 360, 90) for west in (-540, -180, 180))
-        sides = [polygons_of(whole & world) for world in worlds]
-        return shapely.union_all([_moved_near(side, 0) for side in sides if not side.is_empty])
-
-
-def polygons_of(geometry: Any) -> Area:
-    """The parts of `geometry` that have area, made valid."""
-    if geometry.geom_type in ("Polygon", "MultiPolygon") and geometry.is_valid:
-        return geometry
-    parts = shapely.get_parts(shapely.get_parts(shapely.make_valid(geometry)))
-    return shapely.MultiPolygon([part for part in parts if part.geom_type == "Polygon"])
 
 
 def geometry_of(shape: Any) -> dict[str, Any]:

@@ -1,26 +1,23 @@
-"""The one table reader: CSV, TSV, workbooks and pasted text, as people save them."""
+"""A table that has been read: its headings, its cells, and the numbers in them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cache, cached_property, reduce
-from itertools import compress, pairwise
-from operator import iadd
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from functools import cache, cached_property
+from itertools import compress
+from typing import TYPE_CHECKING, NoReturn
 
 from outplay.core.errors import InputError, quoted
-from outplay.core.numbers import as_choice, parse_number
-from outplay.files.cells import Cells, is_numberish, key
+from outplay.core.numbers import parse_number
+from outplay.core.wording import some
+from outplay.files.cells import key
 from outplay.files.decimals import marks_shown, readings
-from outplay.files.delimited import read_delimited
-from outplay.files.layout import find_footer, find_header, find_overlong, is_title, is_units
-from outplay.files.source import Source
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
+    from outplay.core.arrays import Floats
 
-Cell = TypeVar("Cell")
 
+_NOT_FINITE = ("nan", "inf", "infinity")
 _LISTED_HEADINGS = 15
 _EVIDENCE_CELLS = 100_000
 
@@ -31,15 +28,6 @@ class Rejected:
 
     row: int
     reason: str
-
-
-@dataclass(frozen=True)
-class Dialect:
-    """What the user said of a table. Whatever is None is worked out from the file."""
-
-    sheet: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
 
 
 @dataclass(frozen=True)
@@ -95,8 +83,7 @@ class Table:
     def listing(self, columns: Sequence[int] | None = None) -> str:
         """Headings, for a message."""
         columns = range(self.width) if columns is None else columns
-        more = f" and {len(columns) - _LISTED_HEADINGS} more" * (len(columns) > _LISTED_HEADINGS)
-        return ", ".join(quoted(self.heading(c)) for c in columns[:_LISTED_HEADINGS]) + more
+        return some([quoted(self.heading(column)) for column in columns], _LISTED_HEADINGS)
 
     def fail(self, index: int, cause: str) -> NoReturn:
         """Refuse the table because of its row `rows[index]`."""
@@ -169,11 +156,11 @@ class Table:
         ]
         return list(map(values.get, cells)), rejected
 
-    def floats(self, column: int) -> tuple["NDArray[Any]", list[Rejected]]:
+    def floats(self, column: int) -> tuple["Floats", list[Rejected]]:
         """As `fractions`, but quick and in an array, with `nan` for None."""
         import numpy as np
 
-        def quickly(cells: list[str]) -> "NDArray[Any] | None":
+        def quickly(cells: list[str]) -> "Floats | None":
             try:
                 values = np.fromiter(map(float, cells), float, len(cells))
             except ValueError:
@@ -192,6 +179,14 @@ class Table:
             elif value is not None:
                 rejected.append(Rejected(self.rows[index], "a number is too large"))
         return values, sorted(rejected)
+
+    def finite_floats(self, column: int) -> tuple["Floats", list[Rejected]]:
+        """As `floats`, but a cell that spells `nan` or infinity is an error."""
+        values, rejected = self.floats(column)
+        for index in (values != values).nonzero()[0].tolist() if rejected else ():
+            if (cell := self.columns[column][index]).casefold().lstrip("+-") in _NOT_FINITE:
+                self.fail(index, f"{self.heading(column)} is {cell}, which is not a finite number")
+        return values, rejected
 
     def _mark(self, column: int) -> str | None:
         """The decimal mark that the column shows, or else the table, or else its separator."""
@@ -214,89 +209,3 @@ class Table:
     def _marks_shown(self) -> set[str]:
         step = len(self) * self.width // _EVIDENCE_CELLS + 1
         return marks_shown(cell for column in self.columns for cell in column[::step])
-
-
-def read_table(
-    source: Source,
-    dialect: Dialect | None = None,
-    *,
-    expect: Iterable[str] = (),
-    lone: bool = False,
-) -> Table:
-    """Read a table with at least one row.
-
-    `expect` lists likely headings: they settle which row is the header and which sheet is
-    meant, and a table with no numbers has a header only if one of them is in it. `lone` says
-    that the file may be a bare list, in which a comma need not part two columns.
-    """
-    dialect = dialect or Dialect()
-    if dialect.decimal is not None:
-        as_choice(dialect.decimal, "decimal", (".", ","))
-    keys = {key(name) for name in expect}
-    if source.is_workbook:
-        from outplay.files.workbook import read_sheets
-
-        sheets = read_sheets(source, dialect.sheet)
-    else:
-        sheets = {"": read_delimited(source, dialect.separator, dialect.decimal, lone)}
-    tables = {
-        sheet: _frame(cells, source.name, keys, dialect.decimal)
-        for sheet, cells in sheets.items()
-        if cells.rows
-    }
-    if not tables:
-        raise InputError(f"{source.name} is empty")
-    table = _choose_sheet(tables, keys, source.name)
-    if not table.rows:
-        raise InputError(f"{source.name} has no rows under its headings")
-    return table
-
-
-def _frame(cells: Cells, name: str, expect: set[str], decimal: str | None) -> Table:
-    """The table proper, without title, footer and empty columns."""
-    top = find_header(cells, expect)
-    start = 0 if top is None else top + 1
-    header = None if top is None or is_title(cells, top) else cells.row(top)
-    aside = find_footer(cells, start)
-    aside = find_overlong(cells, start, header) | aside
-    if header and is_units(cells, start):
-        aside[start] = "a row of units"
-    if top and len(cells.columns) == 1 and not is_numberish(cells.columns[0][len(cells.rows) // 2]):
-        sure = cells.follows_gap(top) and key(cells.columns[0][top]) in expect
-        aside |= {} if sure else dict.fromkeys(range(top), "taken for a title above the heading")
-    edges = [start - 1, *sorted(index for index in aside if index >= start), len(cells.rows)]
-
-    def kept(column: list[Cell]) -> list[Cell]:
-        runs = (column[after + 1 : before] for after, before in pairwise(edges))
-        return reduce(iadd, runs)
-
-    body = [kept(column) for column in cells.columns]
-    used = [any(column) or bool(header and header[c]) for c, column in enumerate(body)]
-    return Table(
-        name,
-        header=None if header is None else tuple(compress(header, used)),
-        columns=list(compress(body, used)),
-        rows=kept(cells.rows),
-        set_aside=tuple(Rejected(cells.rows[index], aside[index]) for index in sorted(aside)),
-        separator=cells.separator,
-        decimal=decimal,
-    )
-
-
-def _choose_sheet(tables: dict[str, Table], expect: set[str], name: str) -> Table:
-    """The only sheet with rows, with an expected heading, or with numbers."""
-    sheets = list(tables)
-    tests = (
-        len,
-        lambda table: any(key(heading) in expect for heading in table.header or ()),
-        lambda table: len(table) > 1 and table.number_columns(),
-    )
-    for test in tests:
-        if len(sheets) > 1:
-            sheets = [sheet for sheet in sheets if test(tables[sheet])] or sheets
-    if len(sheets) > 1:
-        listed = ", ".join(map(quoted, sheets))
-        raise InputError(
-            f"{name} has tables on the sheets {listed}; pick one with --sheet", "sheet"
-        )
-    return tables[sheets[0]]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from outplay.core.arrays import Flags, Ints
 from outplay.core.result import Claims, Verdict
-from outplay.files.document import Node
+from outplay.files.node import Node
 from outplay.grid import limits
 from outplay.grid.checker_recipes import Sequence, listed_cells
 from outplay.grid.rules import SYMBOLS, UNREAD, Cells, Rules, Shape, shape_of

@@ -5,7 +5,7 @@ from math import gcd, isqrt
 import numpy as np
 
 from outplay.core.arrays import Ints
-from outplay.files.document import Node
+from outplay.files.node import Node
 from outplay.grid import limits
 from outplay.grid.rules import Cells, Rules, Shape
 from outplay.grid.saved import saved_shape, unpacked

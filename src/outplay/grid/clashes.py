@@ -18,7 +18,6 @@ from outplay.grid.rules import (
     Shape,
     Size,
     as_cells,
-    as_rules,
     lines_of,
     shape_of,
 )
@@ -71,7 +70,7 @@ def check(
 
     The clashes listed name `most` places at most.
     """
-    rules = as_rules(window, colours, torus, turns, distance)
+    rules = Rules.of(window, colours, torus, turns, distance)
     most = as_whole(most, "most", 2, limits.LISTED.most)
     return check_cells(as_cells(grid, "grid", rules.colours), rules, most)
 

@@ -12,7 +12,7 @@ from outplay.core.search import Search
 from outplay.grid import limits
 from outplay.grid.backtrack import Walk
 from outplay.grid.halves import BeltSupply, count_belts, cut_in_two
-from outplay.grid.rules import Rules, Shape, Size, as_rules, as_shape, lines_of
+from outplay.grid.rules import Rules, Shape, Size, as_shape, lines_of
 from outplay.grid.symmetry import count_unchanged, motions, recolourings
 
 
@@ -52,7 +52,7 @@ def count(
     With `symmetry`, also the number up to symmetry. If there are no more than `list_up_to`
     patterns, they are listed too.
     """
-    shape, rules = as_shape(size, "size"), as_rules(window, colours, torus, turns, distance)
+    shape, rules = as_shape(size, "size"), Rules.of(window, colours, torus, turns, distance)
     rules.require_fit(shape)
     list_up_to = as_whole(list_up_to, "list_up_to", 0)
     limits.LISTED.enforce(list_up_to, "list_up_to")

@@ -14,7 +14,7 @@ from outplay.grid.backtrack import Walk
 from outplay.grid.folded import fold, prime_power
 from outplay.grid.lifted import lift
 from outplay.grid.pattern import Pattern, Recipe
-from outplay.grid.rules import Rules, Shape, Size, as_rules, as_shape, small_windows
+from outplay.grid.rules import Rules, Shape, Size, as_shape, small_windows
 from outplay.grid.stored import Stored
 from outplay.grid.strips import efforts, lay, scarcity
 
@@ -71,7 +71,7 @@ def make(
     finds a pattern for; with `turns`, the smallest square one.
     """
     shape, seed = as_shape(size, "size"), as_whole(seed, "seed", 0)
-    rules = as_rules(1 if window is None else window, colours, torus, turns, distance)
+    rules = Rules.of(1 if window is None else window, colours, torus, turns, distance)
     rules.require_fit(shape)
     with Search(time_limit, workers, control) as search:
         if window is None:

@@ -12,7 +12,7 @@ from outplay.core.arrays import Flags, Floats, Ints
 from outplay.core.errors import InputError, require_extra
 from outplay.grid import limits
 from outplay.grid.located import Located
-from outplay.grid.locating import Locator
+from outplay.grid.locating import Locator, proposals
 from outplay.grid.mending import beyond_chance
 from outplay.grid.pattern import Pattern
 from outplay.grid.printing import millimetres
@@ -164,7 +164,7 @@ def _match(locator: Locator, seen: Cells, nodes: Ints) -> Ints | None:
     """Each node's place (column, row) in the pattern, if one place fits beyond doubt."""
     pattern, read = locator.pattern, seen != UNREAD
     fits = []
-    for row, column, turn in locator._propose(_laid_out(seen, nodes, UNREAD)):
+    for row, column, turn in proposals(locator, _laid_out(seen, nodes, UNREAD)):
         places = _turned(nodes, -turn) + np.array([column, row])
         printed = _colours_at(pattern, places)[read]
         fits.append((int(np.count_nonzero(printed != seen[read])), places, printed))

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from outplay.files.document import Node, read_document
+from outplay.files.document import read_document
+from outplay.files.node import Node
 from outplay.files.source import Source
 from outplay.grid import limits
 from outplay.grid.field import ELEMENT_BITS, lane_bits, new_field

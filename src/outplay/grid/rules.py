@@ -69,6 +69,21 @@ class Rules:
     turns: bool = False
     distance: int = 1
 
+    @classmethod
+    def of(
+        cls, window: object, colours: object, torus: bool, turns: bool, distance: object
+    ) -> "Rules":
+        """The rules that a public function's parameters state."""
+        rules = cls(
+            as_shape(window, "window"),
+            as_colours(colours),
+            bool(torus),
+            bool(turns),
+            as_whole(distance, "distance", 1, limits.WINDOW_BITS.most),
+        )
+        limits.WINDOW_BITS.enforce(rules.key_bits, "window")
+        return rules
+
     @property
     def bits(self) -> int:
         """The bits of one cell in a key."""
@@ -110,10 +125,10 @@ class Rules:
         unlike_its_turns = self.colours**cells - self.turns * self.colours ** ((cells + 1) // 2)
         return int(min(unlike_its_turns, _code_bound(cells, self.colours, self.distance))) // turns
 
-    def require_fit(self, size: Shape, name: str = "the grid") -> None:
+    def require_fit(self, size: Shape) -> None:
         if not size.holds(self.window):
             raise InputError(
-                f"the {self.window} window is larger than {name}, which is {size}", "window"
+                f"the {self.window} window is larger than the grid, which is {size}", "window"
             )
 
 
@@ -151,19 +166,6 @@ def as_colours(value: object) -> int:
     colours = as_whole(value, "colours", 2)
     limits.COLOURS.enforce(colours, "colours")
     return colours
-
-
-def as_rules(window: object, colours: object, torus: bool, turns: bool, distance: object) -> Rules:
-    """The rules that a public function's parameters state."""
-    rules = Rules(
-        as_shape(window, "window"),
-        as_colours(colours),
-        bool(torus),
-        bool(turns),
-        as_whole(distance, "distance", 1, limits.WINDOW_BITS.most),
-    )
-    limits.WINDOW_BITS.enforce(rules.key_bits, "window")
-    return rules
 
 
 def as_cells(

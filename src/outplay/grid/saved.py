@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from outplay.core.errors import InputError
-from outplay.files.document import Node
-from outplay.grid.rules import Cells, Rules, Shape, as_rules, as_shape
+from outplay.files.node import Node
+from outplay.grid.rules import Cells, Rules, Shape, as_shape
 
 DIGEST_SIDE = 1000
 """A folded pattern's digest is of its top-left corner, this many cells a side."""
@@ -53,7 +53,7 @@ def saved_problem(problem: Node) -> tuple[Shape, Rules]:
     colours, distance = problem["colours"].whole(), problem["distance"].whole()
     torus, turns = problem["torus"].flag(), problem["turns"].flag()
     try:
-        rules = as_rules(window, colours, torus, turns, distance)
+        rules = Rules.of(window, colours, torus, turns, distance)
         rules.require_fit(size)
     except InputError as error:
         problem.fail(str(error))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from outplay.guess.reporting import report
     from outplay.guess.scoring import Score, score
     from outplay.guess.simulation import MixSimulation, Simulation, simulate, simulate_mix
-    from outplay.guess.theory import Solution, solve
+    from outplay.guess.solving import Solution, solve
 
 __all__ = [
     "Depth",
@@ -40,7 +40,7 @@ _MODULES = {
     "reporting": ("report",),
     "scoring": ("Score", "score"),
     "simulation": ("MixSimulation", "Simulation", "simulate", "simulate_mix"),
-    "theory": ("Solution", "solve"),
+    "solving": ("Solution", "solve"),
 }
 
 

@@ -1,10 +1,10 @@
 """Checks saved results from the rules alone. It shares no code with what computes them."""
 
 from outplay.core.result import Claims, Verdict
-from outplay.files.document import Node
+from outplay.files.node import Node
 from outplay.guess.checker_contests import check_reply, check_score, check_simulation
 from outplay.guess.checker_fit import check_fit
-from outplay.guess.checker_theory import check_solution
+from outplay.guess.checker_solve import check_solution
 
 _CHECKS = {
     "guess score": check_score,

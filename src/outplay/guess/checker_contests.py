@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import combinations_with_replacement
 
 from outplay.core.result import Claims
-from outplay.files.document import Node
+from outplay.files.node import Node
 from outplay.guess.checker_rules import Game, agrees, all_agree, mean_of, share
 
 _COUNTED_CASES = 4_000_000

@@ -9,7 +9,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 from outplay.core.result import Claims
-from outplay.files.document import Node
+from outplay.files.node import Node
 from outplay.guess.checker_rules import Game, agrees, mean_of
 
 _SLACK = 0.05  # Log-likelihood that a fit may leave unclimbed.

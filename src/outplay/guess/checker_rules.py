@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from outplay.core.errors import quoted
-from outplay.files.document import Node
+from outplay.files.node import Node
 
 _NUMBER = re.compile(
     r"-?[0-9]{1,410}(\.[0-9]{1,410})?(E[+-][0-9]{1,3})?|-?[0-9]{1,410}/[1-9][0-9]{0,2}"

@@ -6,7 +6,7 @@ from outplay.core.errors import InputError
 from outplay.files.cells import is_numberish, key
 from outplay.files.table import Table
 
-LIKELY_HEADINGS = ("guess", "guesses", "name", "timestamp", "participant.code")
+HEADINGS = ("guess", "guesses", "name", "timestamp", "participant.code")
 
 _ROUND = re.compile(r"(round|period|runde|ronda)(number|no|nr|id)?")
 _GROUP = re.compile(r"(group|section|session|class|table|treatment|experiment|pool)(number|no|id)?")

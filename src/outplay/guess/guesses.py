@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from outplay.core.arrays import Floats, Ints
-from outplay.core.errors import InputError, quoted
+from outplay.core.errors import InputError, blaming, quoted
 from outplay.core.numbers import as_fraction
 from outplay.files.table import Rejected
 from outplay.guess import limits
@@ -135,7 +135,5 @@ def _exact_numbers(guesses: Any) -> list[Exact]:
 def _exact(guess: object, row: int) -> Exact:
     if isinstance(guess, float | np.floating) and math.isfinite(guess):
         return Decimal(str(guess))
-    try:
+    with blaming("guesses"):
         return as_fraction(guess, f"guess {row}")
-    except InputError as error:
-        raise type(error)(str(error), "guesses") from None

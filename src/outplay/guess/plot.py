@@ -20,7 +20,7 @@ from outplay.guess.replying import Reply
 from outplay.guess.rules import Rules, shown, shown_guess
 from outplay.guess.scoring import Score
 from outplay.guess.simulation import MixSimulation, Simulation
-from outplay.guess.theory import Solution
+from outplay.guess.solving import Solution
 
 _MARKED_LEVELS = 4
 _SHOWN_ROUNDS = 2000

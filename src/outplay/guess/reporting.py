@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from outplay.core.errors import LimitError
+from outplay.core.wording import counted, some
 from outplay.files.figures import BLUE, INK, LIGHT, figure_bytes
 from outplay.guess import plot, wording
 from outplay.guess.fitting import Fit, fit
@@ -17,7 +18,7 @@ from outplay.guess.implied import depth, has_levels
 from outplay.guess.published import CREDIT, PUBLISHED
 from outplay.guess.rules import TWO_THIRDS, Rules, shown, shown_guess
 from outplay.guess.scoring import Score
-from outplay.guess.theory import solve
+from outplay.guess.solving import solve
 
 _LISTED = 200
 _USUAL = Rules.of(0, 100, TWO_THIRDS)
@@ -57,7 +58,7 @@ def report(outcome: Score, *, title: str | None = None, seed: int = 0) -> str:
 
 
 def _winners(outcome: Score) -> Iterator[str]:
-    entries = wording.counted(outcome.entries, "guess", "guesses")
+    entries = counted(outcome.entries, "guess", "guesses")
     aim = f"The target is {outcome.factor} of the {outcome.average}."
     yield _text(f"{entries} from {outcome.rules}. {aim}")
     yield "<h2>Who won</h2>"
@@ -65,7 +66,7 @@ def _winners(outcome: Score) -> Iterator[str]:
         yield _table(wording.contests_table(outcome, _LISTED), len(outcome.groups))
         return
     contest = outcome.groups[0]
-    yield _text(wording.some(contest.winner_names(), _LISTED), "winner")
+    yield _text(some(contest.winner_names(), _LISTED), "winner")
     yield _text(
         f"The {outcome.average} was {shown(contest.target / outcome.factor)}, so the target was "
         f"{shown(contest.target)}. Nearest to it: {wording.winning(contest)}."
@@ -121,7 +122,7 @@ def _theory(outcome: Score) -> Iterator[str]:
     if low < high:
         with suppress(LimitError):
             solution = solve(players, low=low, high=high, factor=outcome.factor)
-            game = f"For {wording.counted(players, 'player')}, whole numbers and the mean."
+            game = f"For {counted(players, 'player')}, whole numbers and the mean."
             yield "<h2>What theory says: equilibrium and dominance</h2>"
             yield _text(f"{game} {wording.equilibria_sentence(solution)}")
             yield _text(wording.deletion_sentence(solution))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
+from outplay.core.wording import counted, some
 from outplay.guess.rules import shown, shown_guess
 
 if TYPE_CHECKING:
@@ -10,18 +11,9 @@ if TYPE_CHECKING:
     from outplay.guess.convergence import Convergence
     from outplay.guess.fitting import Fit
     from outplay.guess.scoring import Contest, Score
-    from outplay.guess.theory import Solution
+    from outplay.guess.solving import Solution
 
 Rows: TypeAlias = tuple[list[str], list[list[str]]]
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
-def some(items: Sequence[str], most: int) -> str:
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + more
 
 
 def runs(items: Sequence[int | range]) -> str:

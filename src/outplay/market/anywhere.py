@@ -7,17 +7,19 @@ import numpy as np
 import shapely
 
 from outplay.core.arrays import Floats, Ints
-from outplay.core.errors import InputError
+from outplay.core.errors import InputError, blaming
 from outplay.core.search import Deadline
-from outplay.files.geojson import Area, Projection, geometry_of, polygons_of, read_area
-from outplay.market.globe import Flat
+from outplay.files.areas import Area, polygons_of
+from outplay.files.geojson import geometry_of, read_area
+from outplay.files.projection import Projection
+from outplay.market.flat import Flat
 from outplay.market.overlap import Plane
 from outplay.market.places import Places
 from outplay.market.points import best_points
-from outplay.market.read import is_far_out, looks_like_degrees
 from outplay.market.region import Allowed, best_region
 from outplay.market.space import Space
 from outplay.market.sweep import Discs
+from outplay.market.units import is_far_out, looks_like_degrees
 
 _EDGE_DEGREES = 0.01
 _EDGES = 50_000
@@ -34,11 +36,8 @@ class Found(NamedTuple):
 
 def allowed_area(within: Any, lonlat: bool, customers: Places | None = None) -> Area:
     """The area, which must be in the units of the `customers`."""
-    try:
+    with blaming("within"):
         area = read_area(within, planar=not lonlat, name="within")
-    except InputError as error:
-        error.field = "within"
-        raise
     in_degrees = looks_like_degrees(np.reshape(area.bounds, (2, 2)))
     planar = None if lonlat or customers is None else customers.points
     if in_degrees and customers and planar is not None and is_far_out(planar):

@@ -10,9 +10,10 @@ from scipy import optimize, sparse
 from outplay.core.arrays import Array
 from outplay.core.errors import quoted
 from outplay.core.result import Claims, Verdict
-from outplay.files.document import Node
-from outplay.files.geojson import covers, read_area
-from outplay.market.recount import SavedMarket, Sites, join
+from outplay.files.areas import covers
+from outplay.files.geojson import read_area
+from outplay.files.node import Node
+from outplay.market.checker_rules import SavedMarket, Sites, join
 
 _TABLE_PAIRS = 20_000_000
 _ENUMERATED = 1_000_000_000

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
-from outplay.files.table import Dialect, Rejected, Table
-from outplay.market.headings import Columns, check_columns
+from outplay.files.read_table import Dialect
+from outplay.files.table import Rejected, Table
+from outplay.market.columns import Columns, check_columns
 from outplay.market.places import Places, Roads
 from outplay.market.read_places import as_places, as_table
 from outplay.market.read_roads import as_roads
+from outplay.market.units import in_degrees, looks_like_degrees
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def read_inputs(
     rejected = {
         table.name: table.set_aside for table in tables.values() if isinstance(table, Table)
     }
-    degrees = _in_degrees([ours, *places.values()], lonlat, roads is None)
+    degrees = in_degrees([ours, *places.values()], lonlat, roads is None)
     rejected |= {ours.name: ours.rejected} if ours.rejected else {}
     return Inputs(ours, places, roads, degrees, rejected)
 
@@ -140,45 +141,3 @@ def _located(sites: Places, candidates: Places | None) -> Places:
     found = candidates.take([numbers[name] for name in sites.ids])
     weights = sites.weights if sites.weight_column else found.weights
     return replace(sites, points=found.points, lonlat=found.lonlat, weights=weights)
-
-
-def _in_degrees(groups: list[Places], lonlat: bool | None, needed: bool) -> bool:
-    """Whether the coordinates are degrees. All the groups must agree."""
-    located = [group for group in groups if len(group) and (needed or group.points is not None)]
-    in_range = [group for group in located if looks_like_degrees(group.coordinates)]
-    if lonlat is None:
-        degrees = [group for group in located if group.lonlat]
-        planar = [group for group in located if group.lonlat is False]
-        if not degrees:
-            degrees = in_range
-            planar = [group for group in located if degrees and is_far_out(group.coordinates)]
-        if degrees and planar:
-            _refuse_mixture(degrees[0], planar[0])
-        lonlat = any(group.lonlat for group in located)
-    for group in located if lonlat else ():
-        group.check_degrees()
-    return bool(lonlat)
-
-
-def looks_like_degrees(points: Floats) -> bool:
-    """Whether the points are in the range of degrees, close together and far from the origin."""
-    if (np.abs(points).max(axis=0) > (180, 90)).any() or (points == np.round(points, 1)).all():
-        return False
-    return bool(np.ptp(points, axis=0).max() < 0.2 * np.abs(points).max(axis=1).min())
-
-
-def is_far_out(points: Floats) -> bool:
-    """Whether the points are far from the origin, as a map's metres are."""
-    return bool(np.abs(points).max(axis=1).min() > max(10_000, np.ptp(points, axis=0).max()))
-
-
-def _refuse_mixture(degrees: Places, planar: Places) -> None:
-    first, other = (
-        ", ".join(f"{n:.10g}" for n in group.coordinates[0]) for group in (degrees, planar)
-    )
-    planar.fail(
-        0,
-        f"({other}) is in planar units such as metres, but {degrees.name}, row {degrees.rows[0]} "
-        f"({first}) is in degrees; convert one of them, or if they do agree, say so with "
-        "--lonlat or --planar",
-    )

@@ -10,9 +10,18 @@ from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
 from outplay.core.names import spelt_alike
 from outplay.files.document import read_json
+from outplay.files.read_table import Dialect, read_table
 from outplay.files.source import Source
-from outplay.files.table import Dialect, Rejected, Table, read_table
-from outplay.market import headings
+from outplay.files.table import Rejected, Table
+from outplay.market.columns import (
+    ATTRACTIVENESS,
+    FIRM,
+    HEADINGS,
+    Columns,
+    coordinate_columns,
+    id_column,
+    weight_column,
+)
 from outplay.market.frames import (
     Frame,
     frame_of,
@@ -20,11 +29,8 @@ from outplay.market.frames import (
     frame_of_features,
     frame_of_records,
 )
-from outplay.market.headings import Columns
 from outplay.market.limits import PLACES
 from outplay.market.places import Places, named_places
-
-_NOT_FINITE = ("nan", "inf", "infinity")
 
 
 def as_table(given: Any, name: str, columns: Columns, dialect: Dialect | None = None) -> Any:
@@ -32,7 +38,7 @@ def as_table(given: Any, name: str, columns: Columns, dialect: Dialect | None = 
     if isinstance(given, Source):
         if given.is_json:
             return frame_of_features(read_json(given).value, given.name, 1)
-        return read_table(given, dialect, expect=(*headings.EXPECTED, *columns.values()))
+        return read_table(given, dialect, expect=(*HEADINGS, *columns.values()))
     if isinstance(given, Table | Places) or given is None:
         return given
     if isinstance(given, str | bytes):
@@ -110,23 +116,21 @@ def _from_table(
     table: Table, role: str, columns: Columns, known: Collection[str], huff: bool
 ) -> Places:
     table = _with_headings(table, role, known)
-    axes, lonlat = headings.coordinate_columns(table, columns)
+    axes, lonlat = coordinate_columns(table, columns)
     if isinstance(table, Frame) and table.geometry:
         axes, lonlat = list(table.geometry), table.lonlat
-    names = headings.id_column(table, columns, role, known)
+    names = id_column(table, columns, role, known)
     weight = None
     if role == "customers":
-        weight = headings.weight_column(table, columns, [*axes, names])
+        weight = weight_column(table, columns, [*axes, names])
     elif huff:
-        weight = table.find(
-            *filter(None, [columns.get("attractiveness")]), *headings.ATTRACTIVENESS
-        )
+        weight = table.find(*filter(None, [columns.get("attractiveness")]), *ATTRACTIVENESS)
     numbers, faults = _numbers(table, [*axes, *([] if weight is None else [weight])])
     start = table.rows[0] if isinstance(table, Frame) and table.rows else 1
     ids = list(
         map(str, range(start, start + len(table))) if names is None else table.columns[names]
     )
-    firm = table.find(*headings.FIRM) if role == "rivals" else None
+    firm = table.find(*FIRM) if role == "rivals" else None
     places = Places(
         name=table.name,
         role=role,
@@ -171,10 +175,7 @@ def _numbers(table: Table, wanted: list[int]) -> tuple[list[Floats], dict[int, s
     """Those columns, and the reason for each row in which one of them holds no number."""
     numbers, faults = [], dict[int, str]()
     for column in wanted:
-        values, rejected = table.floats(column)
-        for index in np.flatnonzero(np.isnan(values)).tolist() if rejected else ():
-            if (cell := table.columns[column][index]).casefold().lstrip("+-") in _NOT_FINITE:
-                table.fail(index, f"{table.heading(column)} is {cell}, which is not a number")
+        values, rejected = table.finite_floats(column)
         numbers.append(values)
         faults |= {row.row: row.reason for row in rejected}
     return numbers, faults

@@ -10,13 +10,21 @@ from outplay.core.arrays import Floats, Ints
 from outplay.core.errors import InputError, quoted
 from outplay.files.cells import key
 from outplay.files.table import Table
-from outplay.market import headings
-from outplay.market.headings import Columns
+from outplay.market.columns import (
+    CUSTOMER,
+    DISTANCE,
+    ENDS,
+    NAMES,
+    SITE,
+    Columns,
+    chosen,
+    named_weight_column,
+)
 from outplay.market.limits import DISTANCES
 from outplay.market.places import Places, Roads, named_places
 
 _LARGEST = 1e15
-_ID_KEYS = set(map(key, ("id", *headings.CUSTOMER, *headings.SITE, *headings.NAMES)))
+_ID_KEYS = set(map(key, ("id", *CUSTOMER, *SITE, *NAMES)))
 
 
 def as_roads(given: Any, columns: Columns, customers: Any) -> Roads:
@@ -25,9 +33,9 @@ def as_roads(given: Any, columns: Columns, customers: Any) -> Roads:
         return given
     if not isinstance(given, Table):
         return _from_array(given, customers)
-    distance = headings.chosen(given, columns, "distance")
+    distance = chosen(given, columns, "distance")
     if distance is None:
-        distance = given.find(*headings.DISTANCE)
+        distance = given.find(*DISTANCE)
     if distance is None and given.width == 3 and _repeats(given, 0) and _repeats(given, 1):
         distance = 2
     if distance is None:
@@ -98,7 +106,7 @@ def _from_matrix(table: Table, customers: Any) -> Roads:
     across.check_ids()
     matrix = np.array([_distances(table, column) for column in body])
     _check_distances(matrix.T, down)
-    sites_down = key(table.heading(side)) in map(key, headings.SITE)
+    sites_down = key(table.heading(side)) in map(key, SITE)
     if (_likeness(across.ids, customers), sites_down) > (_likeness(down.ids, customers), False):
         return Roads(name=table.name, customers=across, sites=down, matrix=matrix.T.copy())
     return Roads(name=table.name, customers=down, sites=across, matrix=matrix)
@@ -122,7 +130,7 @@ def _check_distances(values: Floats, rows: Places) -> None:
 
 
 def _from_pairs(table: Table, distance: int, columns: Columns, customers: Any) -> Roads:
-    weight = headings.named_weight_column(table, columns if customers is None else {})
+    weight = named_weight_column(table, columns if customers is None else {})
     ends = _end_columns(table, {distance, weight}, columns, customers)
     (ours, customer_of), (sites, site_of) = (_distinct(table, column) for column in ends)
     DISTANCES.enforce(len(ours) * len(sites), place=table.name)
@@ -172,13 +180,13 @@ def _end_columns(
     table: Table, used: set[int | None], columns: Columns, customers: Any
 ) -> tuple[int, int]:
     """The columns that name the customer and the site."""
-    ends = [headings.chosen(table, columns, f"{side}_column") for side in ("customer", "site")]
-    for side, names in enumerate((headings.CUSTOMER, headings.SITE)):
+    ends = [chosen(table, columns, f"{side}_column") for side in ("customer", "site")]
+    for side, names in enumerate((CUSTOMER, SITE)):
         if ends[side] is None and (found := table.find(*names)) not in (*ends, *used):
             ends[side] = found
     spare = [column for column in range(table.width) if column not in (*used, *ends)]
     if len(spare) > ends.count(None):
-        likely = set(map(key, (*headings.ENDS, "name", "id")))
+        likely = set(map(key, (*ENDS, "name", "id")))
         spare = [column for column in spare if key(table.heading(column)) in likely]
     if None in ends and len(spare) != ends.count(None):
         raise InputError(

@@ -11,8 +11,8 @@ from outplay.core.numbers import Number
 from outplay.core.result import status_of
 from outplay.core.search import Search
 from outplay.market.capture import Choice, best_sites
+from outplay.market.columns import Columns
 from outplay.market.cover import cover_of_sets
-from outplay.market.headings import Columns
 from outplay.market.limits import CAPTURES, HUFF_REPLY_PAIRS, OPENED_ANYWHERE, REPLY_PAIRS
 from outplay.market.outcome import Group, Outcome, pulls_by_customers
 from outplay.market.places import Places

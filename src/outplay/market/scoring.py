@@ -4,7 +4,7 @@ from typing import Any
 
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number
-from outplay.market.headings import Columns
+from outplay.market.columns import Columns
 from outplay.market.outcome import OURS, Group, Outcome
 from outplay.market.read import read_inputs
 from outplay.market.results import Score, Tally, sites_of

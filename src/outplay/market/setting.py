@@ -8,6 +8,7 @@ import numpy as np
 
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_choice, as_float, as_whole
+from outplay.core.wording import counted
 from outplay.market.limits import OPENED
 from outplay.market.outcome import Group
 from outplay.market.places import Places
@@ -60,7 +61,7 @@ class Setting:
         )
         where = ""
         if area is not None:
-            from outplay.files.geojson import covers
+            from outplay.files.areas import covers
 
             inside = covers(area, listed.coordinates, planar=not self.inputs.lonlat)
             listed, where = listed.take(np.flatnonzero(inside)), " in the allowed area"
@@ -71,8 +72,8 @@ class Setting:
         for name, count in counts.items():
             if count > len(listed):
                 raise InputError(
-                    f"{name} is {count:,}, but {listed.name} has only {len(listed):,} "
-                    f"candidate{'s' * (len(listed) != 1)}{where}",
+                    f"{name} is {count:,}, but {listed.name} has only "
+                    f"{counted(len(listed), 'candidate')}{where}",
                     name,
                 )
         return listed

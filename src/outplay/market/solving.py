@@ -10,8 +10,8 @@ from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_whole
 from outplay.core.result import status_of
 from outplay.core.search import Deadline, Search
+from outplay.market.columns import Columns
 from outplay.market.duel import Duel, Plan, Sites, judge, make_duel
-from outplay.market.headings import Columns
 from outplay.market.leader import best_plan
 from outplay.market.limits import SOLVE_CANDIDATES, SOLVE_PAIRS
 from outplay.market.median import median_sites

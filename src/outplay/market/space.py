@@ -8,7 +8,8 @@ import numpy as np
 
 from outplay.core.arrays import Floats, Ints
 from outplay.core.search import count_cores
-from outplay.market.globe import Flat, Globe, Stereographic
+from outplay.market.flat import Flat, Stereographic
+from outplay.market.globe import Globe
 from outplay.market.places import Places
 from outplay.market.read import Inputs
 from outplay.market.rules import TIE

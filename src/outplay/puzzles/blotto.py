@@ -5,9 +5,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from outplay import blotto
-from outplay.blotto.read import HEADINGS, read_field
+from outplay.blotto.columns import HEADINGS
+from outplay.blotto.read import read_field
+from outplay.files.read_table import read_table
 from outplay.files.source import Source
-from outplay.files.table import read_table
 from outplay.puzzles.lines import Solved, line
 
 if TYPE_CHECKING:

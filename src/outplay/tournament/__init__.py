@@ -7,7 +7,7 @@ from outplay.tournament.scoring import Score, score
 from outplay.tournament.selection import Selection, select
 from outplay.tournament.solving import Solution, solve
 from outplay.tournament.store import EventFile, StaleError
-from outplay.tournament.words import describe
+from outplay.tournament.wording import describe
 
 __all__ = [
     "Comparison",

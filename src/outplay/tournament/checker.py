@@ -7,10 +7,10 @@ from typing import TypeAlias
 
 from outplay.core.errors import InputError, LimitError, quoted
 from outplay.core.result import Claims, Verdict
-from outplay.files.document import Node
+from outplay.files.node import Node
 from outplay.tournament.limits import LINKED, P_DIGITS, PLAYERS, POSITIONS
-from outplay.tournament.read import forward_order, read_schedule
-from outplay.tournament.schedule import Game, Schedule
+from outplay.tournament.read import read_schedule
+from outplay.tournament.schedule import Game, Schedule, forward_order
 
 Scores: TypeAlias = frozenset[tuple[tuple[int, int], int]]
 """For each pair in which one is ahead: that player and the other, and the lead."""

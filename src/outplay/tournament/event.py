@@ -75,7 +75,7 @@ class Event(Generic[Name]):
     ) -> None:
         self.names = _checked_names(names)
         self.games, self.seed = as_games(games), as_seed(seed)
-        self._model = Model.checked(model, p)
+        self._model = Model.of(model, p)
         self.p, self.model = self._model.p, self._model.name
         self.confidence = None if confidence is None else as_float(confidence, "confidence", 0, 1)
         self.revision = 0

@@ -9,12 +9,12 @@ from fractions import Fraction
 from itertools import count
 from math import comb, factorial, inf
 
-from outplay.core.search import Deadline, Search
+from outplay.core.search import Deadline, Search, UnfinishedError
 from outplay.tournament.limits import POSITIONS
 from outplay.tournament.memo import copy_rows, new_memo
 from outplay.tournament.optimum import Stack, explore, new_problem, new_stack
 from outplay.tournament.positions import canonical, has_keys, pack, unpack
-from outplay.tournament.rational import UnfinishedError, Weigher, schedule_weight
+from outplay.tournament.rational import Weigher, schedule_weight
 from outplay.tournament.rules import Model, Pair, Position, State, after, follow, involved, opening
 from outplay.tournament.schedule import Step, unfold
 

@@ -15,10 +15,10 @@ import numpy as np
 
 from outplay.core.arrays import Floats, Ints
 from outplay.core.jit import lean_kernel
-from outplay.core.search import Deadline, Search
+from outplay.core.search import Deadline, Search, UnfinishedError
 from outplay.tournament.exact import contenders
 from outplay.tournament.positions import canonical, pack, unpack
-from outplay.tournament.rational import UnfinishedError, Weigher, schedule_weight
+from outplay.tournament.rational import Weigher, schedule_weight
 from outplay.tournament.rules import Pair, Position, State, follow, involved, opening
 from outplay.tournament.schedule import Step, unfold
 from outplay.tournament.weights import Scales, new_scales, weigh_known

@@ -9,9 +9,8 @@ from matplotlib.ticker import LogLocator, MaxNLocator, PercentFormatter
 
 from outplay.files.figures import BLUE, GREY, INK, LIGHT, ORANGE, PALETTE, label, new_figure, style
 from outplay.tournament.formats import ADAPTIVE, CLASSICS
-from outplay.tournament.read import forward_order
 from outplay.tournament.rules import letter
-from outplay.tournament.schedule import Game, Schedule
+from outplay.tournament.schedule import Game, Schedule, forward_order
 
 if TYPE_CHECKING:
     from outplay.tournament.comparison import Comparison

@@ -4,13 +4,9 @@ from collections import defaultdict
 from fractions import Fraction
 from math import comb, factorial, prod
 
-from outplay.core.search import Deadline
+from outplay.core.search import Deadline, UnfinishedError
 from outplay.tournament.rules import Position, after, involved, margin
 from outplay.tournament.schedule import Game, Step
-
-
-class UnfinishedError(Exception):
-    """Time or memory ran out."""
 
 
 def linked_groups(position: Position) -> list[Position]:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from outplay.core.errors import InputError, quoted
 from outplay.core.names import name_key
-from outplay.files.document import Node
+from outplay.files.node import Node
 from outplay.files.table import Rejected, Table
 from outplay.tournament.limits import GAMES, NAME_LENGTH, PLAYERS, STEPS
-from outplay.tournament.schedule import Game, Schedule, Step
+from outplay.tournament.schedule import Game, Schedule, Step, forward_order
 
 if TYPE_CHECKING:
     from outplay.tournament.event import Event
@@ -117,7 +117,7 @@ def read_schedule(node: Node) -> Schedule:
         node["steps"].fail("a schedule needs at least one step")
     steps = tuple(_read_step(step, players, len(listed)) for step in listed)
     played = {0: 0}
-    for index in forward_order(steps, listed):
+    for index in forward_order(steps, lambda index: listed[index].place):
         step = steps[index]
         if isinstance(step, Game):
             if played[index] >= games:
@@ -149,26 +149,3 @@ def _index(node: Node, count: int, complaint: str) -> int:
     if not 0 <= index < count:
         node.fail(f"{complaint} {quoted(index)[1:-1]}")
     return int(index)
-
-
-def forward_order(steps: tuple[Step, ...], places: list[Node] | None = None) -> list[int]:
-    """The steps that play can reach, each before all those that it leads to."""
-    finished: dict[int, None] = {}
-    path, on_path = [0], {0}
-    while path:
-        step = steps[path[-1]]
-        ahead = (
-            [child for child in step.then if child not in finished]
-            if isinstance(step, Game)
-            else []
-        )
-        if not ahead:
-            on_path.remove(path[-1])
-            finished[path.pop()] = None
-        elif ahead[0] in on_path:
-            place = places[path[-1]].place if places else f"step {path[-1]}"
-            raise InputError(f"{place}: a cycle: play returns to step {ahead[0]}")
-        else:
-            path.append(ahead[0])
-            on_path.add(ahead[0])
-    return list(reversed(finished))

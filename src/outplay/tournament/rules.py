@@ -36,7 +36,7 @@ class Model:
     p: Fraction = PUZZLE_P
 
     @classmethod
-    def checked(cls, model: str, p: Number) -> "Model":
+    def of(cls, model: str, p: Number) -> "Model":
         return cls(as_choice(model, "model", MODELS), as_p(p))
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from outplay.core.errors import InputError
 from outplay.tournament.rules import Pair
 
 State = TypeVar("State", bound=Hashable)
@@ -97,3 +98,27 @@ def mirrored(steps: tuple[Step, ...]) -> tuple[Step, ...]:
         Game(step.pair, (step.then[1], step.then[0])) if isinstance(step, Game) else step
         for step in steps
     )
+
+
+def forward_order(
+    steps: tuple[Step, ...], place: Callable[[int], str] = "step {}".format
+) -> list[int]:
+    """The steps that play can reach, each before all those that it leads to."""
+    finished: dict[int, None] = {}
+    path, on_path = [0], {0}
+    while path:
+        step = steps[path[-1]]
+        ahead = (
+            [child for child in step.then if child not in finished]
+            if isinstance(step, Game)
+            else []
+        )
+        if not ahead:
+            on_path.remove(path[-1])
+            finished[path.pop()] = None
+        elif ahead[0] in on_path:
+            raise InputError(f"{place(path[-1])}: a cycle: play returns to step {ahead[0]}")
+        else:
+            path.append(ahead[0])
+            on_path.add(ahead[0])
+    return list(reversed(finished))

@@ -10,10 +10,10 @@ from outplay.core.errors import InputError
 from outplay.core.numbers import Number
 from outplay.core.result import Result
 from outplay.core.search import Search
-from outplay.files.document import Node
+from outplay.files.node import Node
 from outplay.tournament.checker import chance_of
-from outplay.tournament.comparison import as_trials, fits, rate_formats
 from outplay.tournament.formats import as_format, knockout_chance, least_games, usual_games
+from outplay.tournament.ratings import as_trials, fits, rate_formats
 from outplay.tournament.read import read_schedule
 from outplay.tournament.rules import PUZZLE_P, Model, as_games, as_players, as_seed
 from outplay.tournament.schedule import Schedule
@@ -58,7 +58,7 @@ def score(
     Schedules and the knockout are scored exactly. Other formats are simulated, within `games`
     if that is given and otherwise at their usual length.
     """
-    rules = Model.checked(model, p)
+    rules = Model.of(model, p)
     budget = None if games is None else as_games(games)
     if not isinstance(schedule, str):
         return _score_schedule(schedule, players, budget, rules)

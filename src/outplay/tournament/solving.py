@@ -7,12 +7,11 @@ from fractions import Fraction
 from outplay.core.control import Control
 from outplay.core.numbers import Number
 from outplay.core.result import SearchResult, status_of
-from outplay.core.search import Deadline, Search
+from outplay.core.search import Deadline, Search, UnfinishedError
 from outplay.tournament.bounds import knockout, least_share, upper_bound
 from outplay.tournament.exact import Solver, positions_estimate
 from outplay.tournament.fixed import best_list
 from outplay.tournament.formats import ADAPTIVE
-from outplay.tournament.rational import UnfinishedError
 from outplay.tournament.rules import PUZZLE_P, Model, Pair, as_games, as_players, as_seed
 from outplay.tournament.schedule import Schedule, Step, mirrored
 from outplay.tournament.simulation import HITS, TRIALS, Setting, simulate, success
@@ -57,7 +56,7 @@ def solve(
     The stronger player wins each game with chance `p`. With `fixed`, all pairings are set
     before the first game.
     """
-    model = Model.checked("constant", p)
+    model = Model.of("constant", p)
     setting = Setting(as_players(players), as_games(games), model, model, as_seed(seed))
     with Search(time_limit, workers, control) as search:
         if setting.players == 1 or not setting.games or model.p == Fraction(1, 2):

@@ -11,7 +11,8 @@ from filelock import FileLock, Timeout
 
 from outplay.core.errors import InputError, quoted
 from outplay.core.names import name_key
-from outplay.files.document import Node, read_document, write_document
+from outplay.files.document import read_document, write_document
+from outplay.files.node import Node
 from outplay.files.source import Source
 from outplay.files.write import check_writable
 from outplay.tournament.event import Event

@@ -9,9 +9,9 @@ import numpy as np
 from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
 from outplay.core.result import Claims, Verdict
-from outplay.files.document import Node
-from outplay.voronoi.checked_area import cell_share, ground_of
-from outplay.voronoi.checked_proof import find_fault
+from outplay.files.node import Node
+from outplay.voronoi.checker_area import cell_share, ground_of
+from outplay.voronoi.checker_proof import find_fault
 from outplay.voronoi.limits import CANDIDATES, CONSPIRATORS, MOVES, SITES
 from outplay.voronoi.rules import Board, Points, as_board
 

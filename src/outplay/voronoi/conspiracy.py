@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from outplay.core.arrays import Floats
 from outplay.core.result import status_of
 from outplay.core.search import Deadline, Search
-from outplay.voronoi.best_reply import best_places, rounding, spot_at
 from outplay.voronoi.cover import Goal
+from outplay.voronoi.peaks import best_places, rounding
 from outplay.voronoi.placement import (
     arena_of,
     as_pool,
@@ -26,6 +26,7 @@ from outplay.voronoi.proving import Attempt, cover_piece, whole_board
 from outplay.voronoi.results import Conspiracy, as_pairs
 from outplay.voronoi.rivals import Place, Rivals
 from outplay.voronoi.rules import Board, Points, as_complex, as_rows
+from outplay.voronoi.spots import spot_at
 
 _STARTS_PER_SITE = 8
 _CHEAP_PROOF = 5_000  # After a proof of fewer boxes, the claim is raised further.

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from outplay.core.arrays import Ints
-from outplay.core.search import Deadline, Search
+from outplay.core.search import Deadline, Search, UnfinishedError
 from outplay.voronoi.candidates import symmetries
 from outplay.voronoi.clipping import scratch
 from outplay.voronoi.induction import (
@@ -28,10 +28,6 @@ TIE_RULES = ("first", "pessimistic")
 
 _CORNERS_PER_CALL = 20_000_000  # Corners cut in about a tenth of a second.
 _CALLS_PER_PIECE = 4
-
-
-class OutOfTimeError(Exception):
-    """The search ended before the game was solved."""
 
 
 def count_positions(candidates: int, depth: int, sets: bool) -> int:
@@ -122,7 +118,7 @@ def _last_moves(game: Game, total: int, resumable: bool, search: Search) -> Ints
             search.save(state)
     search.save(state, final=True)
     if len(parts) < len(pieces):
-        raise OutOfTimeError
+        raise UnfinishedError
     return np.concatenate(list(parts.values()))
 
 
@@ -168,7 +164,7 @@ def _layer_before(game: Game, later: Layer, wary: bool, search: Search) -> Layer
         solved[numbers] = np.concatenate(parts)
         TIED_LINES.enforce(written := written + len(solved[numbers]))
     if len(solved) < len(pieces):
-        raise OutOfTimeError
+        raise UnfinishedError
     lines = np.concatenate([solved[numbers] for numbers in pieces])
     return Layer(np.append(0, np.cumsum(counts)), lines)
 
@@ -176,7 +172,7 @@ def _layer_before(game: Game, later: Layer, wary: bool, search: Search) -> Layer
 def equilibria(
     game: Game, rules: list[str], resumable: bool, search: Search
 ) -> Iterator[tuple[str, list[int]]]:
-    """Each of the tie `rules` with the candidates played under it. May raise `OutOfTimeError`."""
+    """Each of the tie `rules` with the candidates played under it. May raise `UnfinishedError`."""
     last = _last_layer(game, resumable, search)
     for rule in rules:
         layer = last

@@ -8,7 +8,9 @@ import shapely
 
 from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
-from outplay.files.geojson import Area, Projection, covers, polygons_of, read_area
+from outplay.files.areas import Area, covers, polygons_of
+from outplay.files.geojson import read_area
+from outplay.files.projection import Projection
 from outplay.voronoi.rules import Board, Points, as_complex, as_rows
 
 _WIDEST_METRES = 20_000_000

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 
@@ -16,9 +15,8 @@ from outplay.voronoi.rules import Board, as_sites
 _EAST = ("x", "lon", "longitude", "lng", "long", "easting", "east")
 _NORTH = ("y", "lat", "latitude", "northing", "north")
 _OWNER = ("owner", "player", "firm", "team", "party", "brand", "chain")
-_NOT_FINITE = re.compile(r"[+-]?(nan|inf|infinity)", re.IGNORECASE)
 
-LIKELY_HEADINGS = (*_EAST, *_NORTH, *_OWNER)
+HEADINGS = (*_EAST, *_NORTH, *_OWNER)
 
 
 @dataclass(frozen=True)
@@ -62,11 +60,8 @@ class Sites:
 def read_sites(table: Table, board: Board) -> Sites:
     """A table's sites. Rows without numbers are rejected; `nan`, or off the board, is an error."""
     columns = _coordinate_columns(table, board)
-    (x, bad_x), (y, bad_y) = (table.floats(column) for column in columns)
+    (x, bad_x), (y, bad_y) = (table.finite_floats(column) for column in columns)
     usable = np.isfinite(x) & np.isfinite(y)
-    for index, column in product(np.flatnonzero(~usable), columns):
-        if _NOT_FINITE.fullmatch(cell := table.columns[column][index]):
-            table.fail(int(index), f"{quoted(cell)} is not a finite number, so it is no coordinate")
     rejected = tuple(sorted({fault.row: fault for fault in bad_y + bad_x}.values()))
     if not usable.any():
         raise InputError(f"{table.name} has no site: row {rejected[0].row}, {rejected[0].reason}")

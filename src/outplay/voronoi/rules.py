@@ -15,11 +15,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from outplay.core.arrays import Flags, Floats
-from outplay.core.errors import InputError, quoted
+from outplay.core.errors import InputError, blaming, quoted
 from outplay.voronoi.limits import SITE_CORNERS, SITES
 
 if TYPE_CHECKING:
-    from outplay.files.geojson import Projection
+    from outplay.files.projection import Projection
 
 Points: TypeAlias = NDArray[np.complex128]
 
@@ -89,7 +89,7 @@ class Board:
         """Which points of the plane are on the board or its edge."""
         if self.shape is None:
             return np.asarray(self.nearest(points) == points)
-        from outplay.files.geojson import covers
+        from outplay.files.areas import covers
 
         return covers(self.shape, as_rows(points), planar=True)
 
@@ -113,7 +113,7 @@ class Board:
         allowance = EDGE_ALLOWANCE * self.size + 4 * np.spacing(np.abs(self.path).max())
         admitted[admitted] = np.abs(self.nearest(points[admitted]) - points[admitted]) <= allowance
         if self.projection is not None:
-            from outplay.files.geojson import covers
+            from outplay.files.areas import covers
 
             admitted |= covers(self.given, rows)
         return admitted
@@ -153,10 +153,8 @@ def as_board(board: Any = "disc", *, planar: bool = False) -> Board:
         return SQUARE if board.lower() == "square" else DISC
     from outplay.voronoi.polygons import polygon_board
 
-    try:
+    with blaming("board"):
         return polygon_board(board, planar)
-    except InputError as error:
-        raise type(error)(str(error), "board") from None
 
 
 def as_sites(

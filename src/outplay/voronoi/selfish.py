@@ -10,15 +10,9 @@ import numpy as np
 
 from outplay.core.arrays import Floats
 from outplay.core.errors import InputError, LimitError
-from outplay.core.search import Search
+from outplay.core.search import Search, UnfinishedError
 from outplay.voronoi.candidates import lattice
-from outplay.voronoi.equilibrium import (
-    TIE_RULES,
-    OutOfTimeError,
-    equilibria,
-    game_of,
-    largest_layer,
-)
+from outplay.voronoi.equilibrium import TIE_RULES, equilibria, game_of, largest_layer
 from outplay.voronoi.limits import CANDIDATES, POSITIONS
 from outplay.voronoi.results import Play, Refinement, as_pairs
 from outplay.voronoi.rules import Board, Points
@@ -84,7 +78,7 @@ def play_selfishly(
         stages = list(_lattices(turns, resolution))
     _check_size(turns, *stages[-1])
     solved: list[_Solved] = []
-    with suppress(OutOfTimeError):
+    with suppress(UnfinishedError):
         for stage in stages:
             _solve(turns, _Solved(*stage, {}), stage is stages[-1], solved, search)
     exact = len(solved) == len(stages) or (bool(solved) and resolution is None)

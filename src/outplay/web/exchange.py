@@ -13,9 +13,10 @@ from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.numbers import as_float
 from outplay.core.result import Result
-from outplay.files.document import FORMAT
+from outplay.files.document import heading
+from outplay.files.read_table import Dialect, read_table
 from outplay.files.source import Source
-from outplay.files.table import Dialect, Table, read_table
+from outplay.files.table import Table
 from outplay.web.folder import Folder
 from outplay.web.limits import SECONDS
 from outplay.web.searches import STREAM, Searches, json_response
@@ -133,7 +134,7 @@ def answer(command: str, work: Callable[[], Any]) -> Response:
 
 def headed(command: str, began: float, found: Result | Mapping[str, Any]) -> dict[str, Any]:
     body = found.to_dict() if isinstance(found, Result) else found
-    return {**body, "format": FORMAT, "command": command, "seconds": round(CLOCK.now() - began, 6)}
+    return {**body, **heading(command, CLOCK.now() - began)}
 
 
 def download(data: bytes, name: str) -> Response:

@@ -1,13 +1,11 @@
 """Errors as HTTP answers: `{"error": the command line's words, "field": the input at fault}`."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from starlette.responses import Response
 
-from outplay.core.errors import InputError, LimitError, OutplayError
+from outplay.core.errors import InputError, LimitError, OutplayError, explain
 
 
 class Unauthorised(OutplayError):
@@ -40,9 +38,8 @@ class Busy(LimitError):
 
 def describe(error: Exception) -> dict[str, Any]:
     """The body of a refusal."""
-    memory = "the problem is too large for this machine's memory"
     return {
-        "error": memory if isinstance(error, MemoryError) else str(error),
+        "error": explain(error),
         "field": getattr(error, "field", None),
         "status": getattr(error, "status", 400),
     }
@@ -51,14 +48,3 @@ def describe(error: Exception) -> dict[str, Any]:
 def refusal(error: Exception) -> Response:
     body = describe(error)
     return Response(json.dumps(body), body["status"], media_type="application/json")
-
-
-@contextmanager
-def blaming(field: str, *unless: str) -> Iterator[None]:
-    """Lay bad input at the request's `field`, `unless` the error names one of those fields."""
-    try:
-        yield
-    except InputError as error:
-        if error.field not in unless:
-            error.field = field
-        raise

@@ -8,8 +8,9 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from outplay import blotto
-from outplay.blotto.read import HEADINGS, read_field
-from outplay.core.errors import InputError
+from outplay.blotto.columns import HEADINGS
+from outplay.blotto.read import read_field
+from outplay.core.errors import InputError, blaming
 from outplay.files.write import csv_bytes
 from outplay.web import limits
 from outplay.web.exchange import (
@@ -25,7 +26,6 @@ from outplay.web.exchange import (
     download,
     gives,
 )
-from outplay.web.refusals import blaming
 
 router = APIRouter(prefix="/api/blotto", tags=["blotto"])
 

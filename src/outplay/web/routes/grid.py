@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from outplay import grid
+from outplay.core.errors import blaming
 from outplay.grid.read import is_picture, read_grid, read_picture, read_recipe
 from outplay.grid.rules import as_colours, as_shape, lines_of
 from outplay.web import limits
@@ -22,7 +23,6 @@ from outplay.web.exchange import (
     download,
     gives,
 )
-from outplay.web.refusals import blaming
 
 router = APIRouter(prefix="/api/grid", tags=["grid"])
 

@@ -7,9 +7,10 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from outplay import guess
+from outplay.core.errors import blaming
 from outplay.guess import wording
 from outplay.guess.bins import Bins
-from outplay.guess.columns import LIKELY_HEADINGS
+from outplay.guess.columns import HEADINGS
 from outplay.guess.implied import has_levels
 from outplay.guess.published import CREDIT, PUBLISHED
 from outplay.guess.read import Sheet, pooling_notes, read_guesses
@@ -27,7 +28,6 @@ from outplay.web.exchange import (
     download,
     gives,
 )
-from outplay.web.refusals import blaming
 
 router = APIRouter(prefix="/api/guess", tags=["guess"])
 
@@ -143,7 +143,7 @@ def _read(asked: Answers, bench: Bench, by: tuple[str, ...] = ()) -> tuple[Sheet
     """The guesses, and advice on them."""
     rules = Rules.of(**asked.game)
     with blaming("file", "where"):
-        table = bench.table(asked.file, expect=(*LIKELY_HEADINGS, asked.column or ""), lone=True)
+        table = bench.table(asked.file, expect=(*HEADINGS, asked.column or ""), lone=True)
         limits.GUESSES.enforce(len(table), place=table.name)
         sheet = read_guesses(table, rules, column=asked.column, by=by, where=asked.where)
     return sheet, [*sheet.notes, *pooling_notes(table, sheet, asked.where)]

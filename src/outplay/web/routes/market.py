@@ -9,8 +9,9 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from outplay import market
-from outplay.files.geojson import Projection
-from outplay.files.table import Dialect
+from outplay.core.errors import blaming
+from outplay.files.projection import Projection
+from outplay.files.read_table import Dialect
 from outplay.market.anywhere import allowed_area
 from outplay.market.read import Inputs, read_inputs
 from outplay.web import limits
@@ -26,7 +27,6 @@ from outplay.web.exchange import (
     answer,
     gives,
 )
-from outplay.web.refusals import blaming
 
 router = APIRouter(prefix="/api/market", tags=["market"])
 

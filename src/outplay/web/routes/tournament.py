@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from outplay import tournament
+from outplay.core.errors import blaming
 from outplay.files.document import read_document
 from outplay.files.table import Rejected
 from outplay.tournament import Event, EventFile
@@ -27,7 +28,7 @@ from outplay.web.exchange import (
     download,
     gives,
 )
-from outplay.web.refusals import Conflict, Missing, blaming
+from outplay.web.refusals import Conflict, Missing
 
 router = APIRouter(prefix="/api/tournament", tags=["tournament"])
 

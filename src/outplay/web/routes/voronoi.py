@@ -8,8 +8,8 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field, FiniteFloat
 
 from outplay import voronoi
-from outplay.core.errors import InputError
-from outplay.voronoi.read import LIKELY_HEADINGS, read_sites
+from outplay.core.errors import InputError, blaming
+from outplay.voronoi.read import HEADINGS, read_sites
 from outplay.voronoi.rules import as_complex, as_rows
 from outplay.web import limits
 from outplay.web.exchange import (
@@ -24,7 +24,6 @@ from outplay.web.exchange import (
     answer,
     gives,
 )
-from outplay.web.refusals import blaming
 
 router = APIRouter(prefix="/api/voronoi", tags=["voronoi"])
 
@@ -115,7 +114,7 @@ def sites(asked: AskedSites, bench: Bench) -> Response:
     """The sites in a table."""
     board = _board(asked, bench)
     with blaming("file"):
-        table = bench.table(asked.file, expect=LIKELY_HEADINGS)
+        table = bench.table(asked.file, expect=HEADINGS)
         limits.SITES.enforce(len(table), place=table.name)
         read = read_sites(table, board)
     rejected = sorted([*read.rejected, *table.set_aside])

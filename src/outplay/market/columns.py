@@ -57,11 +57,11 @@ DISTANCE = _words(
     "travel_time time duration minutes seconds total_cost cost metres meters km miles"
 )
 
-EXPECTED = ("id", *sum(DEGREES + PLANAR, ()), *CUSTOMER, *SITE, *ENDS, *NAMES, *WEIGHT, *DISTANCE)
+HEADINGS = ("id", *sum(DEGREES + PLANAR, ()), *CUSTOMER, *SITE, *ENDS, *NAMES, *WEIGHT, *DISTANCE)
 """Headings that mark a row as the header."""
 
 _POPULATION = re.compile(r"(tot(al)?)?pop(ulation)?(est)?\d*")
-_NOT_WEIGHTS = {key(name) for name in (*EXPECTED, *SERIALS, "z", "elevation", "height")}
+_NOT_WEIGHTS = {key(name) for name in (*HEADINGS, *SERIALS, "z", "elevation", "height")}
 _NOT_IDS = {key(name) for name in (*sum(DEGREES + PLANAR, ()), *WEIGHT, *ATTRACTIVENESS)}
 _SAMPLE = 20_000
 

@@ -22,7 +22,7 @@ from outplay.blotto.arena import arena_of
 from outplay.blotto.field import Entries, Field, as_field
 from outplay.blotto.round_robin import round_robin
 from outplay.blotto.rules import Deployment, Rules, apportion
-from outplay.blotto.standings import results_against, score
+from outplay.blotto.scoring import results_against, score
 from outplay.core.arrays import Array
 from outplay.core.control import Control
 from outplay.core.errors import InputError

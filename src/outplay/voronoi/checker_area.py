@@ -13,8 +13,8 @@ import numpy as np
 
 from outplay.core.arrays import Floats
 from outplay.core.jit import inner_kernel, kernel
-from outplay.voronoi import intervals as iv
-from outplay.voronoi.intervals import Vector, down, up
+from outplay.voronoi import checker_intervals as iv
+from outplay.voronoi.checker_intervals import Vector, down, up
 from outplay.voronoi.rules import Board, Points, as_complex
 
 _NUDGE = 2.0**-48

@@ -14,7 +14,7 @@ from outplay.blotto.field import Entries, Field, as_field
 from outplay.blotto.points import best_deployments, best_takings, chances, takings
 from outplay.blotto.proof import Proof
 from outplay.blotto.rules import OBJECTIVES, Deployment, apportion
-from outplay.blotto.standings import results_against
+from outplay.blotto.scoring import results_against
 from outplay.blotto.weights import WholeWeights, exact_weights
 from outplay.core.control import Control
 from outplay.core.numbers import Number, as_choice, as_whole

@@ -1,24 +1,16 @@
-"""The best new site, proved by branch and bound. `reply_bound` says why the bound holds."""
+"""The best places for a newcomer, by branch and bound. `reply_bound` says why the bound holds."""
 
 import cmath
 import math
-from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from outplay.core.arrays import Floats
-from outplay.core.control import Control
-from outplay.core.numbers import as_float
-from outplay.core.result import status_of
 from outplay.core.search import Deadline, Search
 from outplay.voronoi import reply_boxes as table
-from outplay.voronoi.limits import RIVALS
-from outplay.voronoi.results import Reply, Spot, as_pairs
-from outplay.voronoi.rivals import Place, Rivals, coast_of, facing, rivals_of, taken_at
-from outplay.voronoi.rules import Board, Points, as_board, as_sites
+from outplay.voronoi.rivals import Place, Rivals, coast_of, facing
+from outplay.voronoi.rules import Board, Points
 
 _FIRST_SECTORS = 6
 _CORNERS_PER_CALL = 10_000_000
@@ -36,49 +28,6 @@ class Peaks(NamedTuple):
     bound: float
     close: Floats
     boxes: int
-
-
-def reply(
-    sites: ArrayLike,
-    board: Any = "disc",
-    *,
-    owners: Iterable[object] | None = None,
-    owner: object = None,
-    tolerance: float = 1e-9,
-    time_limit: float | None = 60,
-    workers: int | None = None,
-    control: Control | None = None,
-) -> Reply:
-    """The new site that takes the largest share of `board` against `sites`, with a proof.
-
-    If `owner` is one of the sites' `owners`, the new site is that player's, and its whole share
-    is made largest. The best share may be a limit, approached beside a rival: see `Spot`.
-    """
-    board = as_board(board)
-    rows = as_sites(sites, board)
-    RIVALS.enforce(len(rows), "sites")
-    tolerance = as_float(tolerance, "tolerance", "1e-12", 1)
-    with Search(time_limit, workers, control) as search:
-        if not len(rows) and owner is None:
-            middle = board.nearest(board.path.mean(keepdims=True))
-            spot = Spot(site=as_pairs(board.from_plane(middle))[0], share=1.0, attained=True)
-            held, gain, bound, boxes = 0.0, 1.0, 1.0, 0
-        else:
-            rivals = rivals_of(board, rows, owners, owner)
-            place, gain, bound, _, boxes = highest(rivals, tolerance / 2, search)
-            spot, held = spot_at(rivals, place, gain, tolerance / 4), rivals.held
-    value = min(spot.share if spot.attained else held + gain, 1.0)
-    lower = max(value - rounding(board), 0.0)
-    upper = min(max(held + bound, value) + rounding(board), 1.0)
-    return Reply(
-        value=value,
-        lower=lower,
-        upper=upper,
-        status=status_of(lower, upper, tolerance),
-        gain=max(value - held, 0.0),
-        boxes=boxes,
-        **asdict(spot),
-    )
 
 
 def rounding(board: Board) -> float:
@@ -212,42 +161,6 @@ def _improves(rivals: Rivals, place: Place, gain: float) -> bool:
     ):
         return False
     return rivals.model(place).share >= gain - 1e-15
-
-
-def spot_at(rivals: Rivals, place: Place, gain: float, tolerance: float) -> Spot:
-    """`place` as a real point in the user's coordinates, which loses at most `tolerance`.
-
-    Beside a rival that is the farthest point found to do so; where floats are too coarse for
-    any to, it is the best of them.
-    """
-    board, site = rivals.board, rivals.sites[place.anchor]
-    joins = math.isnan(place.angle)
-    attained = joins or place.distance > 0
-    distances = board.size * 0.5 ** np.arange(10, 56, 1 / 8)
-    if attained:  # Very near a rival, rounding the point can cost more than moving it.
-        distances = place.distance * 0.5 ** np.arange(0, 2, 1 / 32)
-    points = site + distances * (0 if joins else cmath.rect(1, place.angle))
-    rows = board.from_plane(board.nearest(points))
-    shares = taken_at(rivals, board.to_plane(rows))
-    good = np.flatnonzero(shares >= rivals.held + gain - tolerance)
-    chosen = good[0] if len(good) else shares.argmax()
-    spot = Spot(site=as_pairs(rows)[chosen], share=min(float(shares[chosen]), 1.0), attained=True)
-    if attained or (chosen == 0 and shares[0] >= rivals.held + gain - 1e-15):
-        return spot
-    beside, direction = int(rivals.numbers[place.anchor]), _direction(board, site, place.angle)
-    return Spot(
-        site=spot.site, share=spot.share, attained=False, beside=beside, direction=direction
-    )
-
-
-def _direction(board: Board, site: complex, angle: float) -> tuple[float, float]:
-    """The unit vector at `angle`; on a map, in degrees of longitude and latitude."""
-    step = cmath.rect(1, angle)
-    if board.projection is not None:
-        ends = board.from_plane([site - step, site + step])
-        east, north = ends[1] - ends[0]
-        step = complex(math.remainder(east, 360), north)
-    return step.real / abs(step), step.imag / abs(step)
 
 
 def best_places(

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from outplay.core.arrays import Floats
 from outplay.core.jit import inner_kernel
-from outplay.voronoi import intervals as iv
-from outplay.voronoi.checked_area import Ground, least_area, put_plane
-from outplay.voronoi.intervals import Interval, Vector, down, up
+from outplay.voronoi import checker_intervals as iv
+from outplay.voronoi.checker_area import Ground, least_area, put_plane
+from outplay.voronoi.checker_intervals import Interval, Vector, down, up
 from outplay.voronoi.rules import Points
 
 

@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement, pairwise
 from math import comb, isclose
 
 from outplay.core.result import Claims
-from outplay.files.document import Node
+from outplay.files.node import Node
 from outplay.guess.checker_rules import Game, share
 
 _BRUTE_WORK = 1_500_000

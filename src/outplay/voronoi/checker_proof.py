@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from outplay.core.arrays import Floats, Ints
 from outplay.core.jit import inner_kernel, kernel
-from outplay.files.document import Node
-from outplay.voronoi import intervals as iv
-from outplay.voronoi.checked_area import Ground, ground_of
-from outplay.voronoi.checked_box import Sheet, add_reply
-from outplay.voronoi.intervals import down, up
+from outplay.files.node import Node
+from outplay.voronoi import checker_intervals as iv
+from outplay.voronoi.checker_area import Ground, ground_of
+from outplay.voronoi.checker_box import Sheet, add_reply
+from outplay.voronoi.checker_intervals import down, up
 from outplay.voronoi.limits import PROOF_BYTES
 from outplay.voronoi.rules import Board, Points
 

@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from outplay.core.arrays import Array
-from outplay.files.document import Node
+from outplay.files.node import Node
 
 _EARTH = 6.371e6
 _PAIRS_AT_ONCE = 1_000_000

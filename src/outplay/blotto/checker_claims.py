@@ -1,0 +1,117 @@
+"""What the checker's parts share: a saved contest, and the claims that many results make."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from outplay.blotto import limits
+from outplay.blotto.checker_rules import Referee
+from outplay.core.arrays import Array
+from outplay.core.result import Claims
+from outplay.files.node import Node
+
+RECORD = ("wins", "ties", "losses")
+MOST_REPLAYED = 3 * 10**8
+CLOSE = 1e-10
+
+
+@dataclass(frozen=True)
+class Contest:
+    referee: Referee
+    soldiers: int
+    allow_unused: bool
+    field: Array
+
+    def legal(self, deployments: Array) -> bool:
+        return are_legal(deployments, self.soldiers, self.allow_unused)
+
+    def deployments(self, items: list[Node]) -> Array:
+        return deployments_of(items, self.referee)
+
+    def ranked(self, deployment: Array) -> int | None:
+        """Where one more entry comes; None if the contest is too large to play again."""
+        if len(self.field) * self.field.size > MOST_REPLAYED:
+            return None
+        everyone = np.concatenate((deployment, self.field))
+        net = self.referee.net_wins(everyone, everyone, np.ones(len(everyone)))
+        return 1 + int((net > net[0]).sum())
+
+
+def referee_of(problem: Node) -> Referee:
+    castles = problem["castles"].items()
+    if not castles:
+        problem.fail("there are no castles")
+    limits.CASTLES.enforce(len(castles), place=problem.file)
+    worths = [castle.fraction(0, 1e101) for castle in castles]
+    scale = math.lcm(*(worth.denominator for worth in worths))
+    common = math.gcd(*(int(worth * scale) for worth in worths)) or 1
+    units = [int(worth * scale) // common for worth in worths]
+    limits.WORTH.enforce(sum(units), place=problem.file)
+    return Referee(worths, units)
+
+
+def contest_of(problem: Node, claims: Claims, name: str = "the field") -> Contest:
+    referee = referee_of(problem)
+    field = problem["field"].array((None, len(referee.worths)), whole=True)
+    if not len(field):
+        problem.fail("there are no entries")
+    soldiers = problem["soldiers"].whole(0, limits.SOLDIERS.most)
+    contest = Contest(referee, soldiers, problem["allow_unused"].flag(), field)
+    claims.test(contest.legal(field), f"every entry of {name} is legal")
+    return contest
+
+
+def tie_share(problem: Node) -> float:
+    return 0.5 if problem["ties"].text("split", "void") == "split" else 0.0
+
+
+def deployments_of(items: list[Node], referee: Referee) -> Array:
+    shape = (len(referee.worths),)
+    found = [item["deployment"].array(shape, whole=True) for item in items]
+    return np.array(found or [np.full(shape, -1)])  # An empty list is no legal play.
+
+
+def are_legal(deployments: Array, soldiers: int, allow_unused: bool = False) -> bool:
+    used = deployments.sum(axis=1)
+    in_range = deployments.min() >= 0 and deployments.max() <= soldiers
+    return bool(in_range and (used <= soldiers if allow_unused else used == soldiers).all())
+
+
+def check_play(node: Node, contest: Contest, claims: Claims) -> Array:
+    """Check the deployment in `node` and its record against the field, and return it."""
+    played = contest.deployments([node])
+    claims.test(contest.legal(played), "the deployment is legal")
+    record = contest.referee.records(played, contest.field)[0].tolist()
+    stated = [node[key].whole() for key in RECORD]
+    claims.test(stated == record, "its wins, ties and losses", f"they are {record}")
+    return played
+
+
+def check_rank(node: Node, rank: int | None, claim: str, claims: Claims) -> None:
+    if rank is None:
+        claims.skip(claim)
+    else:
+        claims.test(node["rank"].whole() == rank, claim, f"it is {rank}")
+
+
+def check_bounds(
+    document: Node, value: float, tolerance: float, close: float, claims: Claims
+) -> float:
+    lower, upper = document["lower"].number(), document["upper"].number()
+    optimal = document["status"].text("optimal", "bounded") == "optimal"
+    sound = lower - close <= value <= upper + close and (upper - lower <= tolerance or not optimal)
+    claims.test(sound, "the bounds hold the value, and fit the status")
+    return upper
+
+
+def check_upper(
+    best: float | None,
+    bound: float,
+    claims: Claims,
+    claim: str = "no deployment beats the upper bound",
+) -> None:
+    if best is None:
+        claims.skip(f"{claim} (there are too many to try)")
+    else:
+        claims.test(best <= bound, claim, f"a reply gets {best:.12g}")
