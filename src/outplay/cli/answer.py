@@ -10,6 +10,7 @@ from outplay.cli.screen import Screen
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+Plot: TypeAlias = Callable[[], "Figure"]
 Rows: TypeAlias = tuple[Sequence[str], Iterable[Sequence[object]]]
 
 
@@ -28,7 +29,7 @@ class Answer:
     problem: Mapping[str, Any] | Callable[[], Mapping[str, Any]] = field(default_factory=dict)
     saved: Mapping[str, Any] | Callable[[], Mapping[str, Any]] = field(default_factory=dict)
     table: Callable[[], Rows] | None = None
-    plot: Callable[[], "Figure"] | None = None
+    plot: Plot | None = None
     files: Mapping[str, Callable[[], bytes]] = field(default_factory=dict)
     ok: bool = True
     writes: bool = True

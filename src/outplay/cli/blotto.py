@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from outplay.cli import blotto_words as words
 from outplay.cli.answer import Answer
 from outplay.cli.command import TABLES, command, new_app
 from outplay.cli.options import option
@@ -14,8 +13,6 @@ from outplay.core.errors import InputError, quoted
 from outplay.core.names import name_key
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
     from outplay.blotto import Field
 
 app = new_app(
@@ -50,12 +47,6 @@ def _read(run: Run, file: str, columns: str | None, **options: Any) -> "Field":
     return field
 
 
-def _plot_field(field: "Field", marked: dict[str, Any]) -> "Figure":
-    from outplay.blotto.plot import plot_field
-
-    return plot_field(field, marked, f"Where {len(field):,} entries sent their soldiers")
-
-
 @command(
     app,
     "blotto score",
@@ -80,22 +71,13 @@ def score(
 ) -> Answer:
     """Play every entry against every other, and rank them."""
     from outplay import blotto
+    from outplay.cli.blotto_answers import score_answer
     from outplay.core.numbers import as_whole
 
     lines = as_whole(top, "--top", 0)
     rules = {"soldiers": soldiers, "castles": castles, "ties": ties, "allow_unused": allow_unused}
     field = _read(run, file, columns, name_column=name_column, **rules)
-    standings = blotto.score(field, deployment)
-    marked = {"winner": standings.winner.deployment}
-    if standings.challenger is not None:
-        marked["challenger"] = standings.challenger.deployment
-    return Answer(
-        standings.to_dict,
-        lambda screen: words.standings(screen, standings, lines),
-        problem=field.problem,
-        table=standings.table,
-        plot=lambda: _plot_field(field, marked),
-    )
+    return score_answer(blotto.score(field, deployment), lines)
 
 
 @command(
@@ -120,6 +102,7 @@ def match(
 ) -> Answer:
     """Explain one match, castle by castle."""
     from outplay import blotto
+    from outplay.cli.blotto_answers import match_answer
 
     names, sides = ["first", "second"], list[Any]((first, second))
     if file is not None:
@@ -129,22 +112,7 @@ def match(
         )
         for side, text in enumerate((first, second)):
             names[side], sides[side] = _entrant(field, text, names[side])
-    played = blotto.match(*sides, castles=castles, ties=ties)
-    worths = [battle.worth for battle in played.battles]
-    sent = [[b.soldiers for b in played.battles], [b.rival_soldiers for b in played.battles]]
-
-    def plot() -> "Figure":
-        from outplay.blotto.plot import plot_deployments
-
-        shown = names if names[0] != names[1] else ["first", "second"]
-        return plot_deployments(dict(zip(shown, sent, strict=True)), worths)
-
-    return Answer(
-        played.to_dict(),
-        lambda screen: words.match(screen, played, names),
-        problem={"castles": list(map(str, worths)), "ties": ties, "field": sent},
-        plot=plot,
-    )
+    return match_answer(blotto.match(*sides, castles=castles, ties=ties), names, ties)
 
 
 def _entrant(field: "Field", text: str, otherwise: str) -> tuple[str, Any]:
@@ -192,21 +160,11 @@ def reply(
 ) -> Answer:
     """The best deployment against a field, with a proof."""
     from outplay import blotto
-    from outplay.blotto.rules import castle_headings
+    from outplay.cli.blotto_answers import reply_answer
 
     rules = {"soldiers": soldiers, "castles": castles, "ties": ties, "allow_unused": allow_unused}
     field = _read(run, file, columns, weight_column=weight_column, **rules)
-    found = blotto.reply(field, objective=objective, top=top, **run.search)
-    return Answer(
-        found.to_dict() | {"soldiers": field.rules.soldiers, "castles": field.rules.castles},
-        lambda screen: words.reply(screen, found, field),
-        problem=field.problem,
-        table=lambda: (
-            ["value", *castle_headings(len(found.deployment))],
-            [(each.value, *each.deployment) for each in found.top],
-        ),
-        plot=lambda: _plot_field(field, {"best reply": found.deployment}),
-    )
+    return reply_answer(blotto.reply(field, objective=objective, top=top, **run.search), field)
 
 
 @command(
@@ -241,31 +199,13 @@ def solve(
 ) -> Answer:
     """The equilibrium: a mix of deployments that no reply can exploit."""
     from outplay import blotto
-    from outplay.blotto.rules import castle_headings
     from outplay.blotto.solving import as_sample
+    from outplay.cli.blotto_answers import solve_answer
 
-    size, seed = as_sample(sample or 0), run.seed
+    size, seed = None if sample is None else as_sample(sample or 0), run.seed
     options: dict[str, Any] = {"against": against, "objective": objective, "tolerance": tolerance}
     found = blotto.solve(soldiers, castles, **options, **run.search)
-    drawn, headings = found.sample(size, seed=seed), castle_headings(len(found.castles))
-    plays = [(play.probability, *play.deployment) for play in found.strategy]
-
-    def plot() -> "Figure":
-        from outplay.blotto.plot import plot_equilibrium
-
-        return plot_equilibrium(found)
-
-    return Answer(
-        lambda: found.to_dict() | ({} if sample is None else {"sample": drawn, "seed": seed}),
-        lambda screen: words.equilibrium(screen, found, drawn),
-        problem={
-            "soldiers": found.soldiers,
-            "against": found.against,
-            "castles": list(map(str, found.castles)),
-        },
-        table=lambda: (headings, drawn) if drawn else (["probability", *headings], plays),
-        plot=plot,
-    )
+    return solve_answer(found, size, seed)
 
 
 @command(
@@ -291,15 +231,9 @@ def forecast(
     """An entry for the next contest, allowing for entrants who copy or counter the last winners."""
     from outplay import blotto
     from outplay.blotto.limits import CONTESTS
+    from outplay.cli.blotto_answers import forecast_answer
 
     CONTESTS.enforce(len(files))
     rules = {"soldiers": soldiers, "castles": castles, "ties": ties, "allow_unused": allow_unused}
     fields = [_read(run, file, columns, **rules) for file in files]
-    found = blotto.forecast(fields, seed=run.seed, **run.search)
-    return Answer(
-        found.to_dict()
-        | {"soldiers": fields[0].rules.soldiers, "castles": fields[0].rules.castles},
-        lambda screen: words.forecast(screen, found),
-        problem=lambda: {"contests": [field.problem() for field in fields]},
-        plot=lambda: _plot_field(fields[-1], {"forecast": found.deployment}),
-    )
+    return forecast_answer(blotto.forecast(fields, seed=run.seed, **run.search), fields)

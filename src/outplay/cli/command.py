@@ -23,7 +23,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import typer
 
@@ -35,10 +35,6 @@ from outplay.core.errors import InputError, OutplayError, explain
 from outplay.core.result import plain
 from outplay.files.document import heading, write_document
 from outplay.files.write import check_writable, csv_bytes, write_bytes
-
-if TYPE_CHECKING:
-    pass
-
 
 TABLES = (".json", ".csv")
 MAPS = (*TABLES, ".geojson")

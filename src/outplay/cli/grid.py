@@ -1,39 +1,40 @@
-"""`outplay grid check` and `count`; `make`, `draw` and `locate` are in `grid_patterns`."""
+"""`outplay grid`: check, count, make, draw and locate patterns."""
 
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from outplay.cli import grid_patterns
 from outplay.cli.answer import Answer
 from outplay.cli.command import TABLES, command, new_app
 from outplay.cli.grid_options import (
+    PRINTS,
+    AnyWindow,
+    Cell,
     Colours,
     Distance,
+    PatternFile,
+    Pixels,
     Size,
     Stated,
+    Style,
     Torus,
     Turns,
     Window,
-    spell_place,
+    read_cells,
 )
 from outplay.cli.options import option
 from outplay.cli.run import Run
-from outplay.cli.screen import Screen
+from outplay.core.errors import InputError
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from outplay.grid import Locator
 
-    from outplay.grid import Checked, Counted
 
 app = new_app(
     "Self-locating grids: patterns in which every window tells where it is.",
     "outplay grid make --size 100x100 --turns --out board.json --out board.pdf",
 )
-
-_SHOWN_CLASHES = 20
-_SHOWN_PLACES = 6
-_PLOTTED_PATTERNS = 64
 
 
 @command(
@@ -54,49 +55,10 @@ def check(
     distance: Distance = None,
 ) -> Answer:
     """Does every window differ from every other? List the clashes if not."""
-    from outplay.grid.recipes import describe
+    from outplay.cli.grid_answers import check_answer
 
     pattern = Stated(window, colours, torus, turns, distance).read(run, file)
-    checked = pattern.check()
-
-    def plot() -> "Figure":
-        from outplay.grid.plot import plot_check
-
-        return plot_check(pattern.draw(), checked, torus=pattern.rules.torus)
-
-    rows = (
-        (number, " ".join(clash.window), clash.distance, *place)
-        for number, clash in enumerate(checked.clashes, 1)
-        for place in clash.places
-    )
-    return Answer(
-        checked.to_dict(),
-        show=lambda screen: _show_check(screen, checked, pattern.rules.distance),
-        problem=lambda: {"pattern": describe(pattern)},
-        table=lambda: (("clash", "window", "distance", "row", "column", "turn"), rows),
-        plot=plot,
-        ok=checked.valid,
-    )
-
-
-def _show_check(screen: Screen, checked: "Checked", distance: int) -> None:
-    windows = f"{checked.windows:,} windows of {checked.window}"
-    if checked.valid:
-        apart = f" in {distance} cells or more" if distance > 1 else ""
-        screen.say(f"Valid: all {windows} in this {checked.size} grid differ{apart}.")
-        return
-    screen.say(f"Not valid: {checked.distinct:,} of the {windows} are different. Clashes:")
-    for clash in checked.clashes[:_SHOWN_CLASHES]:
-        places = [spell_place(place) for place in clash.places[:_SHOWN_PLACES]]
-        places += ["more"] * (len(clash.places) > _SHOWN_PLACES)
-        if clash.distance:
-            cells = "1 cell" if clash.distance == 1 else f"{clash.distance} cells"
-            screen.say(f"  {' and '.join(places)} differ in only {cells}")
-        else:
-            screen.say(f"  {'/'.join(clash.window)} at {' and '.join(places)}")
-    if len(checked.clashes) > _SHOWN_CLASHES or not checked.complete:
-        screen.say("  and more")
-    screen.say("Places are (row, column), counted from 0.")
+    return check_answer(pattern.check(), pattern)
 
 
 @command(
@@ -120,52 +82,124 @@ def count(
 ) -> Answer:
     """How many colourings of the grid have every window different?"""
     from outplay import grid
+    from outplay.cli.grid_answers import count_answer
     from outplay.grid import limits
-    from outplay.grid.saved import problem_of
 
     rules = Stated(window, colours, torus, turns, distance).rules()
-    tabled = any(path.lower().endswith(".csv") for path in run.options["out"] or ())
+    tabled = any(path.lower().endswith(".csv") for path in run.out)
     most = limits.LISTED.most if listing or tabled or run.options["plot"] else 0
     counted = grid.count(size, **vars(rules), symmetry=symmetry, list_up_to=most, **run.search)
+    return count_answer(counted, rules, symmetry, listing)
 
-    def plot() -> "Figure":
-        from outplay.grid.plot import plot_listing
 
-        shown = (counted.patterns or ())[:_PLOTTED_PATTERNS]
-        return plot_listing(shown, f"{len(shown)} of the {counted.value:,} patterns")
+@command(
+    app,
+    "grid make",
+    "outplay grid make --size 100x100 --turns --out board.json --out board.pdf --cell 2mm",
+    search=True,
+    seed=True,
+    plot=True,
+    out=(".json", *PRINTS),
+)
+def make(
+    run: Run,
+    size: Size,
+    window: AnyWindow = None,
+    colours: Colours = None,
+    torus: Torus = False,
+    turns: Turns = False,
+    distance: Distance = None,
+    cell: Cell = "5mm",
+    style: Style = "dots",
+    pixels: Pixels = None,
+) -> Answer:
+    """Build a pattern, check it, and save its recipe (.json), its text or a print."""
+    from outplay import grid
+    from outplay.cli.grid_answers import make_answer, printer
+    from outplay.grid.rules import as_shape
 
-    listed = counted.patterns is not None
-    return Answer(
-        counted.to_dict(),
-        show=lambda screen: _show_count(screen, counted, symmetry, listing),
-        problem=problem_of(counted.size, rules),
-        table=(lambda: (("pattern",), (["/".join(p)] for p in counted.patterns or ())))
-        if listed
-        else None,
-        plot=plot if counted.patterns else None,
+    shape, rules = as_shape(size, "size"), Stated(window, colours, torus, turns, distance).rules()
+    files = printer(run.out, shape, rules.colours, cell=cell, style=style, pixels=pixels)
+    options: dict[str, Any] = vars(rules) | {"window": window}
+    return make_answer(grid.make(shape, **options, seed=run.seed, **run.search), files, run.out)
+
+
+@command(
+    app,
+    "grid draw",
+    "outplay grid draw board.json --row 20 --column 30 --size 40x50 --out part.svg",
+    reads=True,
+    out=PRINTS,
+)
+def draw(
+    run: Run,
+    file: PatternFile,
+    row: Annotated[str, option("N", "The part's top row.")] = "0",
+    column: Annotated[str, option("N", "The part's left column.")] = "0",
+    size: Annotated[str | None, option("RxC", "The part's size.  [default: the rest]")] = None,
+    colours: Colours = None,
+    cell: Cell = "5mm",
+    style: Style = "dots",
+    pixels: Pixels = None,
+) -> Answer:
+    """Print a saved pattern, or any part of it without building the whole."""
+    from outplay.cli.grid_answers import draw_answer, printer
+    from outplay.grid.rules import shape_of
+
+    window = None if run.source(file).is_json else "1x1"
+    pattern = Stated(window, colours, False, False, None).read(run, file)
+    cells = pattern.draw(row, column, size)  # type: ignore[arg-type]
+    look = {"cell": cell, "style": style, "pixels": pixels}
+    return draw_answer(
+        cells, printer(run.out, shape_of(cells), pattern.rules.colours, **look), run.out
     )
 
 
-def _show_count(screen: Screen, counted: "Counted", symmetry: bool, listing: bool) -> None:
-    from outplay.grid import limits
+@command(
+    app,
+    "grid locate",
+    "outplay grid locate board.json piece.txt\noutplay grid locate board.json photo.jpg",
+    reads=True,
+    plot=True,
+    out=TABLES,
+)
+def locate(
+    run: Run,
+    file: PatternFile,
+    piece: Annotated[
+        str, typer.Argument(metavar="PIECE", help="A grid, with ? for unread cells, or a picture.")
+    ],
+    window: AnyWindow = None,
+    colours: Colours = None,
+    torus: Torus = False,
+    turns: Turns = False,
+    distance: Distance = None,
+    cell: Annotated[str, option("LENGTH", "A cell's true width, for a picture's points.")] = "1mm",
+) -> Answer:
+    """Where is this piece, or this photograph of a print, from?"""
+    from outplay import grid
+    from outplay.cli.grid_answers import locate_answer
+    from outplay.grid.read import is_picture, read_picture
+    from outplay.grid.rules import lines_of
 
-    claim = f"colourings of the {counted.size} grid have every {counted.window} window different"
-    if counted.count is None:
-        screen.say(f"Time ran out: from {counted.lower:,} to {counted.upper:,} {claim}.")
-        return
-    screen.say(f"{counted.count:,} {claim}.")
-    if counted.up_to_symmetry is not None:
-        screen.say(
-            f"Up to symmetry there are {counted.up_to_symmetry:,}; "
-            f"with colours renamed too, {counted.up_to_symmetry_and_colours:,}."
-        )
-    elif symmetry:
-        screen.say("Time ran out before they were counted up to symmetry.")
-    if listing and counted.patterns is None:
-        screen.say(f"They are not listed: the limit is {limits.LISTED.most:,}, within the time.")
-    for pattern in counted.patterns or () if listing else ():
-        for line in ("", *pattern):
-            screen.say(line)
+    locator = _locator(run, file, Stated(window, colours, torus, turns, distance))
+    source = run.source(piece)
+    if is_picture(source):
+        sighting = grid.locate_picture(locator, read_picture(source), cell=cell)
+        return locate_answer(sighting, locator, sighting.piece, turns)
+    read = read_cells(run, source, locator.pattern.rules.colours, unread=True)
+    try:
+        located = locator.locate(read.cells)
+    except InputError as error:
+        raise InputError(f"{read.place}: {error}") from None
+    return locate_answer(located, locator, lines_of(read.cells), turns)
 
 
-grid_patterns.register(app)
+def _locator(run: Run, file: str, stated: Stated) -> "Locator":
+    from outplay.grid import Locator
+
+    if run.source(file).is_json:  # Turned pieces need no new pattern, so the recipe is kept.
+        return Locator(replace(stated, turns=False).read(run, file), turns=stated.turns)
+    grid = replace(stated, window=stated.window or "1x1").read(run, file)
+    options: dict[str, Any] = vars(grid.rules) | {"window": stated.window}
+    return Locator(grid.draw(), **options)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
+import typer
+
 from outplay.cli.options import option
 from outplay.cli.run import Run
 from outplay.core.errors import InputError
@@ -10,13 +12,19 @@ from outplay.files.source import Source
 
 if TYPE_CHECKING:
     from outplay.grid import Pattern
-    from outplay.grid.clashes import Place
     from outplay.grid.read import GridFile
     from outplay.grid.rules import Rules
 
 
+PRINTS = (".txt", ".png", ".svg", ".pdf")
+
 Size = Annotated[str, option("--size RxC", "The grid's rows and columns.")]
 Window = Annotated[str | None, option("--window RxC", "The window's size.  [default: 2x2]")]
+PatternFile = Annotated[str, typer.Argument(metavar="PATTERN", help="A recipe, or a grid as text.")]
+AnyWindow = Annotated[
+    str | None,
+    option("--window RxC", "The window.  [default: the smallest that works]"),
+]
 Colours = Annotated[str | None, option("--colours --colors N", "Colours.  [default: 2]")]
 Distance = Annotated[
     str | None,
@@ -76,8 +84,3 @@ def read_cells(run: Run, source: Source, colours: int, *, unread: bool = False) 
     grid = read_grid(source, colours, unread=unread, sheet=run.options.get("sheet"))
     run.reject(source.name, grid.rejected)
     return grid
-
-
-def spell_place(place: "Place") -> str:
-    turned = f" turned {90 * place.turn}°" if place.turn else ""
-    return f"({place.row}, {place.column}){turned}"

@@ -38,6 +38,11 @@ class Run:
         return self._clock.now() - self._started
 
     @property
+    def out(self) -> list[str]:
+        """The files named with --out."""
+        return list(self.options.get("out") or ())
+
+    @property
     def seed(self) -> int:
         return as_whole(self.options["seed"], "--seed", 0, 2**63 - 1)
 

@@ -3,12 +3,9 @@
 import builtins
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from outplay.core.clock import CLOCK, Clock
-
-if TYPE_CHECKING:
-    pass
 
 
 @contextmanager

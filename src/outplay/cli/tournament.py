@@ -1,22 +1,17 @@
 """`outplay tournament`: schedules and formats. An event's commands are in `tournament_event`."""
 
 import os
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from outplay.cli.answer import Answer, picture
+from outplay.cli.answer import Answer
 from outplay.cli.command import TABLES, command, new_app
 from outplay.cli.options import option
 from outplay.cli.run import Run
-from outplay.cli.screen import Screen, percent, with_exact
-from outplay.cli.tournament_event import ModelName, P, add_event_commands
-from outplay.core.errors import InputError
-from outplay.core.numbers import as_fraction, as_whole
+from outplay.cli.tournament_event import add_event_commands
+from outplay.cli.tournament_options import ModelName, P
 from outplay.files.document import read_document
-
-if TYPE_CHECKING:
-    from outplay.tournament import Comparison, Solution
 
 app = new_app(
     "Crown the best of many players from few noisy games.",
@@ -30,8 +25,6 @@ Trials = Annotated[
     str | None,
     option("--trials T", "Tournaments to simulate.  [default: by size]"),
 ]
-
-_SHOWN_LINES = 60
 
 
 @command(
@@ -52,53 +45,10 @@ def solve(
 ) -> Answer:
     """The schedule that most often crowns the best player."""
     from outplay import tournament
+    from outplay.cli.tournament_answers import problem_of, solve_answer
 
     found = tournament.solve(players, games, p=p, fixed=fixed, seed=run.seed, **run.search)
-
-    def schedule() -> tournament.Schedule:
-        if found.schedule is None:
-            raise InputError("there is no schedule to write out: the search did not reach one")
-        return found.schedule
-
-    return Answer(
-        found.to_dict,
-        lambda screen: _show_solution(screen, found),
-        problem=_problem(players, games, p) | {"fixed": fixed},
-        plot=lambda: picture("tournament.plot_schedule", schedule()),
-        files={".txt": lambda: "\n".join([*tournament.describe(schedule()), ""]).encode()},
-    )
-
-
-def _problem(players: object, games: object, p: str) -> dict[str, Any]:
-    budget = None if games is None else as_whole(games, "games")
-    return {"players": as_whole(players, "players"), "games": budget, "p": str(as_fraction(p, "p"))}
-
-
-def _show_solution(screen: Screen, found: "Solution") -> None:
-    from outplay.tournament import describe
-
-    if found.estimate is not None and found.stderr is not None:
-        screen.say("This size is past the exact search, so the play is the adaptive policy.")
-        screen.say(
-            f"It crowns the best player with chance {percent(found.estimate)} ± "
-            f"{percent(found.stderr)} ({found.trials:,} trials, seed {found.seed})."
-        )
-        screen.search(found, percent)
-        screen.say("To play it, use: outplay tournament start")
-        return
-    screen.say(f"The champion is the best player with chance {with_exact(found.value, percent)}.")
-    screen.search(found, percent)
-    if found.schedule is None:
-        screen.say("There was no time or room to write the schedule out.")
-        return
-    lines = describe(found.schedule)
-    screen.say()
-    for line in lines[:_SHOWN_LINES]:
-        screen.say(line)
-    if len(lines) > _SHOWN_LINES:
-        screen.say(
-            f"… and {len(lines) - _SHOWN_LINES:,} more lines; --out FILE.txt saves them all."
-        )
+    return solve_answer(found, problem_of(players, games, p) | {"fixed": fixed})
 
 
 @command(
@@ -128,6 +78,7 @@ def score(
 ) -> Answer:
     """The chance that a schedule or a format crowns the best player."""
     from outplay import tournament
+    from outplay.cli.tournament_answers import score_answer
     from outplay.tournament.formats import as_format, find_format
     from outplay.tournament.read import read_schedule
 
@@ -144,19 +95,7 @@ def score(
     found = tournament.score(
         play, players, games=games, p=p, model=model, trials=trials, seed=run.seed, **run.search
     )
-    chance = with_exact(found.value, percent)
-    if found.trials and found.stderr is not None:
-        chance += f" ± {percent(found.stderr)} ({found.trials:,} trials, seed {found.seed})"
-    rules = f"p = {p}" if model == "constant" else model
-    setting = f"With {found.players:,} players, at most {found.games:,} games and {rules}"
-    named = {"format": play} if isinstance(play, str) else {}
-    return Answer(
-        found.to_dict(),
-        lambda screen: screen.say(f"{setting}, the champion is the best with chance {chance}."),
-        problem=_problem(found.players, found.games, p) | {"model": model} | named,
-        saved={} if named else {"schedule": play},
-        plot=None if named else lambda: picture("tournament.plot_schedule", play),
-    )
+    return score_answer(found, play, p, model)
 
 
 @command(
@@ -193,6 +132,7 @@ def compare(
 ) -> Answer:
     """The adaptive policy beside the classic formats, on the same simulated players."""
     from outplay import tournament
+    from outplay.cli.tournament_answers import compare_answer, problem_of
 
     world: dict[str, Any] = {"model": model, "true_p": true_p, "true_model": true_model}
     found = tournament.compare(
@@ -207,39 +147,7 @@ def compare(
         **world,
         **run.search,
     )
-    columns = ("name", "games", "mean_games", "value", "stderr", "trials")
-    return Answer(
-        found.to_dict(),
-        lambda screen: _show_comparison(screen, found),
-        problem=_problem(players, games, p) | world | {"target": found.target},
-        table=lambda: (columns, [[getattr(row, key) for key in columns] for row in found.formats]),
-        plot=lambda: picture("tournament.plot_comparison", found),
-    )
-
-
-def _show_comparison(screen: Screen, found: "Comparison") -> None:
-    goal = f"the best of {found.players:,} players"
-    if found.target is None:
-        screen.say(f"The chance of crowning {goal} in at most {found.games:,} games:")
-    else:
-        screen.say(f"The games needed to crown {goal} with chance {percent(found.target, 1)}:")
-    screen.table(
-        ("format", "success", "±", "most games", "on average"),
-        (
-            (
-                row.name,
-                percent(row.value, 1),
-                percent(row.stderr, 1),
-                f"{row.games:,}",
-                f"{row.mean_games:,.1f}",
-            )
-            for row in found.formats
-        ),
-    )
-    for omission in found.omitted:
-        screen.say(f"Left out: {omission.name} ({omission.reason}).")
-    if trials := max((row.trials for row in found.formats), default=0):
-        screen.say(f"± is one standard error, from {trials:,} trials with seed {found.seed}.")
+    return compare_answer(found, problem_of(players, games, p) | world)
 
 
 add_event_commands(app)

@@ -1,30 +1,26 @@
 """The commands of `outplay tournament` that run an event."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from outplay.cli.answer import Answer, picture
+from outplay.cli.answer import Answer
 from outplay.cli.command import command
 from outplay.cli.options import option
 from outplay.cli.run import Run
-from outplay.cli.screen import Screen, percent
+from outplay.cli.tournament_options import ModelName, P
 from outplay.core.errors import InputError
 from outplay.core.numbers import as_whole
 
 if TYPE_CHECKING:
-    from outplay.tournament import Event, Standing
+    from outplay.tournament import Event
 
-P = Annotated[str, option("--p P", "How often the stronger player wins.")]
-ModelName = Annotated[str, option("--model NAME", "constant (see --p) or bradley-terry.")]
 File = Annotated[str, typer.Argument(metavar="EVENT", help="The event's file.")]
 Boards = Annotated[str, option("--boards K", "Games to play at once.")]
 Results = Annotated[
     str | None,
     option("--results FILE", "A table of games: winner, loser and maybe draw."),
 ]
-
-_SHOWN_PLAYERS = 10
 
 
 def start(
@@ -44,6 +40,7 @@ def start(
     replace: Annotated[bool, option("--replace", "Overwrite EVENT if it exists.")] = False,
 ) -> Answer:
     """Begin an event, and say which game to play first."""
+    from outplay.cli.tournament_answers import event_answer
     from outplay.tournament import Event, EventFile
     from outplay.tournament.read import NAME_HEADINGS, read_names
 
@@ -53,16 +50,17 @@ def start(
     event = Event(players, games, p=p, model=model, confidence=confidence, seed=run.seed)
     if results is not None:
         _load(run, results, event)
-    answer = _answer(event, boards, f"Started {file} with {len(players):,} players.")
+    answer = event_answer(event, boards, f"Started {file} with {len(players):,} players.")
     EventFile(file).create(event, replace=replace)
     return answer
 
 
 def next_game(run: Run, file: File, boards: Boards = "1") -> Answer:
     """Say which game to play next, and each player's chance of being the best."""
+    from outplay.cli.tournament_answers import event_answer
     from outplay.tournament import EventFile
 
-    return _answer(EventFile(file).read(), boards)
+    return event_answer(EventFile(file).read(), boards)
 
 
 def record(
@@ -79,6 +77,7 @@ def record(
     boards: Boards = "1",
 ) -> Answer:
     """Record a game, suggested or not, or a table of games."""
+    from outplay.cli.tournament_answers import event_answer, spell_record
     from outplay.tournament import EventFile
 
     if (loser is None) == (results is None) or (winner is None) != (loser is None):
@@ -92,30 +91,32 @@ def record(
             event.tell(winner, loser, draw=draw)
         elif results is not None:
             _load(run, results, event)
-    what = f"{event.played - before:,} games" if results else _spell(event.history[-1])
-    return _answer(event, boards, f"Recorded: {what}.")
+    what = f"{event.played - before:,} games" if results else spell_record(event.history[-1])
+    return event_answer(event, boards, f"Recorded: {what}.")
 
 
 def undo(run: Run, file: File, boards: Boards = "1") -> Answer:
     """Take back the last game or withdrawal."""
+    from outplay.cli.tournament_answers import event_answer, spell_record
     from outplay.tournament import EventFile
 
     as_whole(boards, "boards", 1)
     with EventFile(file).edit() as event:
         undone = event.undo()
-    return _answer(event, boards, f"Taken back: {_spell(undone)}.")
+    return event_answer(event, boards, f"Taken back: {spell_record(undone)}.")
 
 
 def withdraw(
     run: Run, file: File, name: Annotated[str, typer.Argument(metavar="NAME")], boards: Boards = "1"
 ) -> Answer:
     """Take a player out of the event. Their games still tell about the others."""
+    from outplay.cli.tournament_answers import event_answer, spell_record
     from outplay.tournament import EventFile
 
     as_whole(boards, "boards", 1)
     with EventFile(file).edit() as event:
         event.withdraw(name)
-    return _answer(event, boards, f"Recorded: {_spell(event.history[-1])}.")
+    return event_answer(event, boards, f"Recorded: {spell_record(event.history[-1])}.")
 
 
 def add_event_commands(app: typer.Typer) -> None:
@@ -142,36 +143,3 @@ def _load(run: Run, results: str, event: "Event[str]") -> None:
     from outplay.tournament.read import RESULT_HEADINGS, read_results
 
     run.reject(results, read_results(run.table(results, expect=RESULT_HEADINGS), event))
-
-
-def _spell(line: tuple[str, Any, Any]) -> str:
-    kind, first, second = line
-    verbs = {"win": f"beat {second}", "draw": f"drew with {second}", "withdrawal": "withdrew"}
-    return f"{first} {verbs[kind]}"
-
-
-def _answer(event: "Event[str]", boards: str, done: str = "") -> Answer:
-    standing = event.standing(boards)
-    return Answer(
-        standing.to_dict(),
-        lambda screen: _show(screen, standing, done),
-        table=lambda: (("name", "chance"), standing.chances.items()),
-        plot=lambda: picture("tournament.plot_chances", standing),
-    )
-
-
-def _show(screen: Screen, standing: "Standing[str]", done: str) -> None:
-    if done:
-        screen.say(done)
-    for number, (first, second) in enumerate(standing.pairs, standing.played + 1):
-        screen.say(f"Game {number:,} of {standing.games:,}: {first} plays {second}.")
-    if standing.champion is not None:
-        screen.say(f"The champion is {standing.champion}, after {standing.played:,} games.")
-    playing = [row for row in standing.chances.items() if row[0] not in standing.withdrawn]
-    screen.say()
-    screen.table(
-        ("player", "chance of being the best"),
-        ((name, percent(chance, 1)) for name, chance in playing[:_SHOWN_PLAYERS]),
-    )
-    if rest := [chance for _, chance in playing[_SHOWN_PLAYERS:]]:
-        screen.say(f"… and {len(rest):,} more, with {percent(sum(rest), 1)} between them.")

@@ -1,16 +1,12 @@
-"""How the Voronoi commands show, draw and save their answers."""
+"""What each `outplay voronoi` command prints, saves and draws."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import Any
 
-from outplay.cli.answer import Answer
+from outplay.cli.answer import Answer, Plot, picture
 from outplay.cli.screen import Screen, percent, warn
 from outplay.voronoi import Board, Conspiracy, Play, Reply, Score, Spot, score
-from outplay.voronoi.limits import DRAWN_SITES
 from outplay.voronoi.read import Sites
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _SHOWN_SITES = 40
 _SHOWN_REPLIES = 16
@@ -52,15 +48,9 @@ def _files(sites: Any, board: Board, owners: Sequence[str] | None) -> dict[str, 
     return {"table": table, "files": {".geojson": cells}}
 
 
-def _picture(sites: Any, board: Board, **options: Any) -> Callable[[], "Figure"]:
-    def draw() -> "Figure":
-        from outplay.voronoi.plot import plot_position
-
-        DRAWN_SITES.enforce(len(sites))
-        options.setdefault("heat", len(sites) <= _HEATED_SITES)
-        return plot_position(sites, board, **options)
-
-    return draw
+def _picture(sites: Any, board: Board, **options: Any) -> Plot:
+    options.setdefault("heat", len(sites) <= _HEATED_SITES)
+    return lambda: picture("voronoi.plot_position", sites, board, **options)
 
 
 def score_answer(found: Score, board: Board) -> Answer:

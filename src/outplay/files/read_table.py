@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import compress, pairwise
 from operator import iadd
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import as_choice
@@ -14,9 +14,6 @@ from outplay.files.delimited import read_delimited
 from outplay.files.layout import find_footer, find_header, find_overlong, is_title, is_units
 from outplay.files.source import Source
 from outplay.files.table import Rejected, Table
-
-if TYPE_CHECKING:
-    pass
 
 Cell = TypeVar("Cell")
 

@@ -14,6 +14,7 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from outplay.files.figures import INK, PALETTE, RED, label, new_figure
+from outplay.voronoi.limits import DRAWN_SITES
 from outplay.voronoi.results import Outlines, Spot
 from outplay.voronoi.rules import Board, as_board
 from outplay.voronoi.scoring import heat_map, outlines
@@ -97,6 +98,7 @@ def plot_position(
     title: str = "Shares of the board",
 ) -> Figure:
     """The cells, and beside them the heat map unless `heat` is false. `owner` makes the reply."""
+    DRAWN_SITES.enforce(np.size(sites) // 2)
     figure = new_figure(10.5 if heat else 5.5, 5.2)
     panels = figure.subplots(1, 1 + heat, squeeze=False)[0]
     coloured = owners and [*owners, *[owner or "newcomer"] * len(replies[:1])]

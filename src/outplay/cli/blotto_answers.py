@@ -1,17 +1,31 @@
-"""What `outplay blotto` says to a person."""
+"""What each `outplay blotto` command prints, saves and draws."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import Any
 
+from outplay.blotto import Equilibrium, Field, Forecast, Match, Reply, Standings
+from outplay.blotto.rules import castle_headings
+from outplay.cli.answer import Answer, Plot, picture
 from outplay.cli.screen import Screen, figure, percent
-
-if TYPE_CHECKING:
-    from outplay.blotto import Equilibrium, Field, Forecast, Match, Reply, Standings
+from outplay.core.wording import counted
 
 _LISTED_PLAYS = 10
 
 
-def standings(screen: Screen, found: "Standings", lines: int) -> None:
+def score_answer(found: Standings, lines: int) -> Answer:
+    marked = {"winner": found.winner.deployment}
+    if found.challenger is not None:
+        marked["challenger"] = found.challenger.deployment
+    return Answer(
+        found.to_dict,
+        lambda screen: _show_standings(screen, found, lines),
+        problem=found.field.problem,
+        table=found.table,
+        plot=_picture(found.field, marked),
+    )
+
+
+def _show_standings(screen: Screen, found: Standings, lines: int) -> None:
     field = found.field
     screen.say(f"{_contest(field)}.")
     named = field.names is not None
@@ -41,7 +55,19 @@ def standings(screen: Screen, found: "Standings", lines: int) -> None:
         )
 
 
-def match(screen: Screen, played: "Match", names: Sequence[str]) -> None:
+def match_answer(played: Match, names: Sequence[str], ties: str) -> Answer:
+    worths = [battle.worth for battle in played.battles]
+    sent = [[b.soldiers for b in played.battles], [b.rival_soldiers for b in played.battles]]
+    shown = dict(zip(names if names[0] != names[1] else ["first", "second"], sent, strict=True))
+    return Answer(
+        played.to_dict(),
+        lambda screen: _show_match(screen, played, names),
+        problem={"castles": list(map(str, worths)), "ties": ties, "field": sent},
+        plot=lambda: picture("blotto.plot_deployments", shown, worths),
+    )
+
+
+def _show_match(screen: Screen, played: Match, names: Sequence[str]) -> None:
     takers = {"won": names[0], "lost": names[1], "tied": "(tie)"}
     screen.table(
         ["castle", "worth", *names, "taken by"],
@@ -61,7 +87,18 @@ def match(screen: Screen, played: "Match", names: Sequence[str]) -> None:
     screen.say(f"{verdict}, by {more} points to {fewer}.")
 
 
-def reply(screen: Screen, found: "Reply", field: "Field") -> None:
+def reply_answer(found: Reply, field: Field) -> Answer:
+    header = ["value", *castle_headings(len(found.deployment))]
+    return Answer(
+        found.to_dict() | _rules(field),
+        lambda screen: _show_reply(screen, found, field),
+        problem=field.problem,
+        table=lambda: (header, [(each.value, *each.deployment) for each in found.top]),
+        plot=_picture(field, {"best reply": found.deployment}),
+    )
+
+
+def _show_reply(screen: Screen, found: Reply, field: Field) -> None:
     screen.say(f"{_contest(field)}{'' if field.weights is None else ', weighted'}.")
     screen.say(f"Best reply: {_listed(found.deployment)}")
     measure = "Score" if found.objective == "wins" else "Mean points"
@@ -76,7 +113,20 @@ def reply(screen: Screen, found: "Reply", field: "Field") -> None:
         )
 
 
-def equilibrium(screen: Screen, found: "Equilibrium", drawn: Sequence[Sequence[int]]) -> None:
+def solve_answer(found: Equilibrium, sample: int | None, seed: int) -> Answer:
+    drawn, headings = found.sample(sample or 0, seed=seed), castle_headings(len(found.castles))
+    plays = [(play.probability, *play.deployment) for play in found.strategy]
+    armies = {"soldiers": found.soldiers, "against": found.against}
+    return Answer(
+        lambda: found.to_dict() | ({} if sample is None else {"sample": drawn, "seed": seed}),
+        lambda screen: _show_equilibrium(screen, found, drawn),
+        problem=armies | {"castles": list(map(str, found.castles))},
+        table=lambda: (headings, drawn) if drawn else (["probability", *headings], plays),
+        plot=lambda: picture("blotto.plot_equilibrium", found),
+    )
+
+
+def _show_equilibrium(screen: Screen, found: Equilibrium, drawn: Sequence[Sequence[int]]) -> None:
     payoff = {
         "points": "our points minus the rival's",
         "wins": "our chance of winning minus that of losing",
@@ -93,18 +143,27 @@ def equilibrium(screen: Screen, found: "Equilibrium", drawn: Sequence[Sequence[i
         sides["The rival's"] = found.rival_strategy
     for title, plays in () if drawn else sides.items():
         cut = f"; the {_LISTED_PLAYS} likeliest" * (len(plays) > _LISTED_PLAYS)
-        screen.say(f"{title} mixes {_counted(len(plays), 'deployment', 'deployments')}{cut}:")
+        screen.say(f"{title} mixes {counted(len(plays), 'deployment')}{cut}:")
         screen.table(
             ["chance", "deployment"],
             ([percent(p.probability), _listed(p.deployment)] for p in plays[:_LISTED_PLAYS]),
         )
     if drawn:
-        screen.say(f"Drawn from its {_counted(len(found.strategy), 'deployment', 'deployments')}:")
+        screen.say(f"Drawn from its {counted(len(found.strategy), 'deployment')}:")
     for deployment in drawn:
         screen.say(_listed(deployment))
 
 
-def forecast(screen: Screen, found: "Forecast") -> None:
+def forecast_answer(found: Forecast, fields: Sequence[Field]) -> Answer:
+    return Answer(
+        found.to_dict() | _rules(fields[0]),
+        lambda screen: _show_forecast(screen, found),
+        problem=lambda: {"contests": [field.problem() for field in fields]},
+        plot=_picture(fields[-1], {"forecast": found.deployment}),
+    )
+
+
+def _show_forecast(screen: Screen, found: Forecast) -> None:
     screen.say(f"Entry for the next contest: {_listed(found.deployment)}")
     if found.expected is None:
         screen.say("There was too little time or data to test the method.")
@@ -129,8 +188,17 @@ def forecast(screen: Screen, found: "Forecast") -> None:
     )
 
 
-def _contest(field: "Field") -> str:
-    entries = _counted(len(field), "entry", "entries")
+def _rules(field: Field) -> dict[str, Any]:
+    return {"soldiers": field.rules.soldiers, "castles": field.rules.castles}
+
+
+def _picture(field: Field, marked: dict[str, Any]) -> Plot:
+    title = f"Where {len(field):,} entries sent their soldiers"
+    return lambda: picture("blotto.plot_field", field, marked, title)
+
+
+def _contest(field: Field) -> str:
+    entries = counted(len(field), "entry", "entries")
     return f"{entries} of {field.rules.soldiers:,} soldiers, {_castles(field.rules.castles)}"
 
 
@@ -142,10 +210,6 @@ def _castles(worths: Sequence[object]) -> str:
 
 def _record(wins: int, ties: int, losses: int) -> str:
     return f"won {wins:,}, tied {ties:,}, lost {losses:,}"
-
-
-def _counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"
 
 
 def _listed(deployment: Sequence[int]) -> str:
