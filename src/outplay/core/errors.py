@@ -39,8 +39,15 @@ class Limit:
         """Refuse a `count` past the limit. `place` names the file, if the count is from one."""
         if count > self.most:
             found = f"{count:,.0f}" if count < 10**15 else _magnitude(count)
-            message = f"too many {self.what}: {found}, and the limit is {self.most:,}"
-            raise LimitError(f"{place}: {message}" if place else message, field)
+            raise self._error(f"{found}, and the limit is {self.most:,}", field, place)
+
+    def passed(self, field: str | None = None, *, place: str = "") -> LimitError:
+        """The refusal for a count that was given up once it had passed the limit."""
+        return self._error(f"the limit is {self.most:,}", field, place)
+
+    def _error(self, figures: str, field: str | None, place: str) -> LimitError:
+        message = f"too many {self.what}: {figures}"
+        return LimitError(f"{place}: {message}" if place else message, field)
 
 
 def _magnitude(count: float) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageOps
 
-from outplay.core.errors import InputError, LimitError, quoted
+from outplay.core.errors import InputError, quoted
 from outplay.files.document import read_document
 from outplay.files.source import Source
 from outplay.files.table import Rejected
@@ -223,10 +223,7 @@ def read_picture(source: Source) -> Cells:
                 return (deep * (255 / (deep.max() or 1))).astype(np.uint8)  # type: ignore[no-any-return]
             return np.asarray(image.convert("L" if image.mode in ("1", "L", "LA") else "RGB"))
     except Image.DecompressionBombError:
-        most = limits.PICTURE_PIXELS
-        raise LimitError(
-            f"{source.name}: too many {most.what}; the limit is {most.most:,}"
-        ) from None
+        raise limits.PICTURE_PIXELS.passed(place=source.name) from None
     except (InputError, MemoryError):
         raise
     except Exception:  # Decoders raise errors of many kinds on damaged files.

@@ -72,7 +72,7 @@ def _descent(top: int, floor: int, pull: Fraction) -> list[range]:
     stretches: list[range] = []
     while top > floor and (step := (2 * loss * top + scale) // (2 * scale)) > 0:
         if len(stretches) == limits.STRETCHES.most:
-            limits.STRETCHES.enforce(len(stretches) + 1, "factor")
+            raise limits.STRETCHES.passed("factor")
         if loss > 0:
             last_start = -((1 - 2 * step) * scale // (2 * loss))
         else:

@@ -14,7 +14,7 @@ from outplay.tournament.limits import POSITIONS
 from outplay.tournament.memo import copy_rows, new_memo
 from outplay.tournament.optimum import Stack, explore, new_problem, new_stack
 from outplay.tournament.positions import canonical, has_keys, pack, unpack
-from outplay.tournament.rational import Weigher, schedule_weight
+from outplay.tournament.rational import Weigher, schedule_chance
 from outplay.tournament.rules import Model, Pair, Position, State, after, follow, involved, opening
 from outplay.tournament.schedule import Step, unfold
 
@@ -80,8 +80,7 @@ class Solver:
             found = self._unfold(deadline, exactly=False)
             if self.whole:
                 return found, lower, upper
-            weight = schedule_weight(found, self.games, self.weigher, deadline)
-            steps, lower = found, Fraction(weight, total)
+            steps, lower = found, schedule_chance(found, self.weigher, deadline)
             upper = Fraction(self._value((), self.games, deadline), total)
             if upper > lower:
                 steps, lower = self._unfold(deadline, exactly=True), upper

@@ -18,7 +18,7 @@ from outplay.core.jit import lean_kernel
 from outplay.core.search import Deadline, Search, UnfinishedError
 from outplay.tournament.exact import contenders
 from outplay.tournament.positions import canonical, pack, unpack
-from outplay.tournament.rational import Weigher, schedule_weight
+from outplay.tournament.rational import Weigher, schedule_chance
 from outplay.tournament.rules import Pair, Position, State, follow, involved, opening
 from outplay.tournament.schedule import Step, unfold
 from outplay.tournament.weights import Scales, new_scales, weigh_known
@@ -146,8 +146,7 @@ def _score(
         return weights.index(max(weights))
 
     steps = unfold(opening(len(pairings)), decide, follow, drop_idle=False)
-    weight = schedule_weight(steps, len(pairings), weigher, deadline)
-    return Fraction(weight * weigher.players, weigher.total(len(pairings))), pairings, steps
+    return schedule_chance(steps, weigher, deadline) * weigher.players, pairings, steps
 
 
 def best_list(

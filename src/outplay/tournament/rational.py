@@ -1,12 +1,14 @@
 """Weights in Python's whole numbers, for answers that floats cannot hold exactly."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from fractions import Fraction
 from math import comb, factorial, prod
 
 from outplay.core.search import Deadline, UnfinishedError
+from outplay.tournament.limits import POSITIONS
 from outplay.tournament.rules import Position, after, involved, margin
-from outplay.tournament.schedule import Game, Step
+from outplay.tournament.schedule import Game, Step, forward_order
 
 
 def linked_groups(position: Position) -> list[Position]:
@@ -92,23 +94,31 @@ class Weigher:
         return sum(own * self._all_orders(rest, len(members) - 1) for own, rest in splits)
 
 
-def schedule_weight(
-    steps: tuple[Step, ...], games: int, weigher: Weigher, deadline: Deadline
-) -> int:
-    """The weight that a schedule wins. Its games must lead only to later steps."""
-    arrivals: list[dict[Position, int]] = [defaultdict(int) for _ in steps]
-    one_game = weigher.right + weigher.wrong
-    arrivals[0][()] = one_game**games
-    won = 0
-    for index, step in enumerate(steps):
-        for position, scale in arrivals[index].items():
-            if deadline.over:
-                raise UnfinishedError
-            if not isinstance(step, Game):
-                won += scale * weigher.weight(position, step)
-                continue
-            for child, (winner, loser) in zip(step.then, (step.pair, step.pair[::-1]), strict=True):
-                carried = scale // one_game * weigher.undoing(position, winner, loser)
-                arrivals[child][after(position, winner, loser)] += carried
-        arrivals[index].clear()
-    return won
+def _arrivals(
+    steps: tuple[Step, ...], weigher: Weigher
+) -> Iterator[tuple[Step, Position, int, int]]:
+    """Each step with each position that play reaches it in, the games played, and their scale.
+
+    The scale is the weight of the games that cancel, summed over all the ways there.
+    """
+    waiting: dict[int, dict[tuple[Position, int], int]] = defaultdict(lambda: defaultdict(int))
+    waiting[0][(), 0] = 1
+    for index in forward_order(steps):
+        step = steps[index]
+        for (position, played), scale in waiting.pop(index).items():
+            yield step, position, played, scale
+            if isinstance(step, Game):
+                for child, pair in zip(step.then, (step.pair, step.pair[::-1]), strict=True):
+                    carried = scale * weigher.undoing(position, *pair)
+                    waiting[child][after(position, *pair), played + 1] += carried
+
+
+def schedule_chance(steps: tuple[Step, ...], weigher: Weigher, deadline: Deadline) -> Fraction:
+    """The chance that a schedule crowns the best of the weigher's players."""
+    won: dict[int, int] = defaultdict(int)
+    for reached, (step, position, played, scale) in enumerate(_arrivals(steps, weigher), 1):
+        if deadline.over or reached > POSITIONS.most:
+            raise UnfinishedError
+        if not isinstance(step, Game):
+            won[played] += scale * weigher.weight(position, step)
+    return sum((Fraction(won[played], weigher.total(played)) for played in won), Fraction(0))

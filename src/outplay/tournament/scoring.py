@@ -9,13 +9,22 @@ from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number
 from outplay.core.result import Result
-from outplay.core.search import Search
+from outplay.core.search import Deadline, Search, UnfinishedError
 from outplay.files.node import Node
-from outplay.tournament.checker import chance_of
 from outplay.tournament.formats import as_format, knockout_chance, least_games, usual_games
+from outplay.tournament.limits import LINKED, POSITIONS
 from outplay.tournament.ratings import as_trials, fits, rate_formats
+from outplay.tournament.rational import Weigher, schedule_chance
 from outplay.tournament.read import read_schedule
-from outplay.tournament.rules import PUZZLE_P, Model, as_games, as_players, as_seed
+from outplay.tournament.rules import (
+    PUZZLE_P,
+    Model,
+    Position,
+    as_games,
+    as_players,
+    as_seed,
+    involved,
+)
 from outplay.tournament.schedule import Schedule
 from outplay.tournament.simulation import Setting
 
@@ -103,4 +112,17 @@ def _score_schedule(
         raise InputError(f"the schedule is for {schedule.players} players, not {field}", "players")
     if games is not None and games < schedule.games:
         raise InputError(f"the schedule is for {schedule.games} games, not {games}", "games")
-    return Score(value=chance_of(schedule, field, model.p), players=field, games=schedule.games)
+    try:
+        chance = schedule_chance(schedule.steps, _Limited(schedule.players, model.p), Deadline())
+    except UnfinishedError:
+        raise POSITIONS.passed("schedule") from None
+    return Score(value=chance * schedule.players / field, players=field, games=schedule.games)
+
+
+class _Limited(Weigher):
+    """A user's schedule, unlike a search's, may link more players than can be weighed."""
+
+    def _orders_of_involved(self, position: Position) -> int:
+        LINKED.enforce(len(involved(position)), "schedule")
+        POSITIONS.enforce(len(self._orders), "schedule")
+        return super()._orders_of_involved(position)
