@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 DATA := $(if $(OUTPLAY_DATA),--data "$(OUTPLAY_DATA)/blotto")
-BENCHMARKS := product tournament voronoi market blotto guess grid workbench cluster
+BENCHMARKS := product limits tournament voronoi market blotto guess grid workbench cluster
 
 .PHONY: demo test test-slow fuzz lint wheel-check lowest-check bench bench-long docs
 

@@ -18,8 +18,11 @@ LIMITS_INTRODUCTION = """\
 # Limits
 
 Input past one of these limits is refused at once: exit status 2, or `LimitError` in Python.
-A problem within them that is too hard to finish returns at its time limit, with
-[honest bounds](results.md). [Performance](performance.md) gives time and memory at usual sizes.
+Some counts are known only later, and are refused once they are: what a workbook or a saved result
+holds, and what a schedule reaches or a search meets as it goes.
+
+A problem within the limits that is too hard to finish returns at its time limit, with
+[honest bounds](results.md). [Performance](performance.md#limits) measures both promises.
 `make docs` writes this page from the code.
 """
 

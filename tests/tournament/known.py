@@ -7,7 +7,7 @@ import numpy as np
 
 from outplay.core.search import Deadline
 from outplay.tournament.pairing import new_pairer
-from outplay.tournament.rational import Weigher, schedule_weight
+from outplay.tournament.rational import Weigher, schedule_chance
 from outplay.tournament.rules import Model, follow
 from outplay.tournament.schedule import unfold
 
@@ -46,4 +46,4 @@ def policy_chance(players, games, p):
         return pairer.choose(np.ones(players, np.int64), left)
 
     steps = unfold(((), games), decide, follow)
-    return Fraction(schedule_weight(steps, games, weigher, Deadline()), weigher.total(games))
+    return schedule_chance(steps, weigher, Deadline())

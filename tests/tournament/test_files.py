@@ -119,7 +119,9 @@ def test_fuzz_damaged_files_raise_only_our_error(saved, kind, choices):
     with suppress(OutplayError):
         assert verify(node).valid in (True, False)
     with suppress(OutplayError):
-        assert sum(read_event(node).standing().chances.values()) == pytest.approx(1)
+        assert sum(
+            read_event(Source.from_text(json.dumps(node.value))).standing().chances.values()
+        ) == pytest.approx(1)
 
 
 @given(

@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from outplay.tournament import Event, compare, select, strengths
+from outplay.tournament import Event, beliefs, compare, policy, select, strengths
 from outplay.tournament.chances import propagated
 from outplay.tournament.rules import Model
 from tests.naive import tournament as naive
+from tests.naive import tournament_policy as twin
 from tests.tournament.known import OPTIMA, policy_chance
 from tests.tournament.strategies import histories
 
@@ -60,6 +61,31 @@ def test_a_withdrawal_leaves_the_chance_of_being_the_best_of_the_rest():
 def test_bradley_terry_chances_are_near_the_posterior(history):
     found = listed(told(*history, model="bradley-terry").chances)
     assert found == pytest.approx(naive.bradley_terry_chances(*history), abs=0.015)
+
+
+@given(histories(10, 25), st.integers(1, 10), st.sampled_from([0.6, 2 / 3, 0.9]))
+def test_the_constant_policy_plays_the_game_that_recursion_prefers(history, left, p):
+    players, results = history
+    known, plan = beliefs.new_beliefs(players, len(results), p), policy.new_plan()
+    for winner, loser in results:
+        beliefs.observe(known, winner, loser)
+    pair = policy.choose(known, np.ones(players, np.int64), left, plan)
+    chances = known.belief[:, beliefs.TOP] / known.belief[:, beliefs.TOP].sum()
+    seated = plan.seated[: min(players, 8)].tolist()
+    assert chances[seated] == pytest.approx(sorted(chances, reverse=True)[:8], rel=1e-4)
+    start = twin.sketch(chances[seated], plan.above[0, : len(seated), : len(seated)], p)
+    merits = twin.constant_merits(start, left, p)
+    assert merits[tuple(map(seated.index, pair))] == pytest.approx(max(merits.values()), rel=1e-4)
+
+
+@given(histories(6, 30), st.integers(1, 100))
+def test_the_bradley_terry_policy_removes_the_most_doubt(history, left):
+    known = strengths.new_strengths(history[0])
+    for winner, loser in history[1]:
+        strengths.observe(known, winner, loser, 1.0)
+    pair = strengths.choose(known, np.ones(history[0], np.int64), left)
+    merits = twin.bradley_terry_merits(*naive.matched_moments(*history), left)
+    assert merits[tuple(sorted(pair))] == pytest.approx(max(merits.values()), rel=1e-4)
 
 
 @given(histories(7, 30))

@@ -14,6 +14,7 @@ from outplay.core.names import name_key
 
 if TYPE_CHECKING:
     from outplay.blotto import Field
+    from outplay.files.table import Table
 
 app = new_app(
     "Colonel Blotto: spread an army over castles, against a field of entries or any rival.",
@@ -35,10 +36,15 @@ Columns = Annotated[
 
 def _read(run: Run, file: str, columns: str | None, **options: Any) -> "Field":
     from outplay.blotto.columns import HEADINGS
+    from outplay.blotto.field import enforce_size
     from outplay.blotto.read import read_field
     from outplay.blotto.rules import USUAL_CASTLES
 
-    table = run.table(file, expect=HEADINGS)
+    def vet(head: "Table", rows: int) -> None:
+        castles = read_field(head, columns=columns, **options).rules.castles
+        enforce_size(rows, len(castles), head.name)
+
+    table = run.table(file, expect=HEADINGS, vet=vet)
     field = read_field(table, columns=columns, **options)
     run.reject(file, field.rejected)
     width = len(field.rules.castles)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -111,10 +112,13 @@ def reply(
     from outplay import market
     from outplay.cli.market_answers import reply_answer
     from outplay.core.numbers import as_whole
+    from outplay.market.limits import enforce_reply
     from outplay.market.setting import decay_of
 
     count, power = as_whole(open, "--open", 1), decay_of(rule, decay)
-    inputs = _read(run, given, {"candidates": candidates}, huff=power is not None)
+    huff = power is not None
+    enforce = None if within else partial(enforce_reply, huff=huff)
+    inputs = _read(run, given, {"candidates": candidates}, huff=huff, enforce=enforce)
     area = None
     if within is not None:
         from outplay.market.anywhere import allowed_area
@@ -149,17 +153,18 @@ def solve(
     from outplay import market
     from outplay.cli.market_answers import solve_answer
     from outplay.core.numbers import as_whole
+    from outplay.market.limits import enforce_solve
 
     counts: dict[str, Any] = {
         "open": as_whole(open, "--open", 1),
         "answer": as_whole(answer, "--answer", 1),
     }
-    inputs = _read(run, given, {"candidates": candidates}, huff=False)
+    inputs = _read(run, given, {"candidates": candidates}, enforce=enforce_solve)
     found = market.solve(**inputs.arguments() | counts, seed=run.seed, **run.search)
     return solve_answer(found, inputs, counts)
 
 
-def _read(run: Run, given: dict[str, Any], more: dict[str, str | None], *, huff: bool) -> "Inputs":
+def _read(run: Run, given: dict[str, Any], more: dict[str, str | None], **reading: Any) -> "Inputs":
     from outplay.market.export import require_map
     from outplay.market.read import read_inputs
 
@@ -176,8 +181,8 @@ def _read(run: Run, given: dict[str, Any], more: dict[str, str | None], *, huff:
         distances,
         columns=columns,
         lonlat=given["lonlat"],
-        huff=huff,
         dialect=run.dialect,
+        **reading,
     )
     for name, rows in inputs.rejected.items():
         run.reject(name, rows)

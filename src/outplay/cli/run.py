@@ -77,11 +77,11 @@ class Run:
         self._input = self._input or Source.open("-", self.options.get("encoding"))
         return self._input
 
-    def table(self, path: object, *, expect: Iterable[str] = (), lone: bool = False) -> "Table":
+    def table(self, path: object, **options: Any) -> "Table":
         """The table in a file (see `read_table`). Its set-aside rows count as rejected."""
         from outplay.files.read_table import read_table
 
-        table = read_table(self.source(path), self.dialect, expect=expect, lone=lone)
+        table = read_table(self.source(path), self.dialect, **options)
         self.reject(table.name, table.set_aside)
         return table
 

@@ -11,7 +11,6 @@ from outplay.cli.options import option
 from outplay.cli.run import Run
 from outplay.cli.tournament_event import add_event_commands
 from outplay.cli.tournament_options import ModelName, P
-from outplay.files.document import read_document
 
 app = new_app(
     "Crown the best of many players from few noisy games.",
@@ -80,7 +79,7 @@ def score(
     from outplay import tournament
     from outplay.cli.tournament_answers import score_answer
     from outplay.tournament.formats import as_format, find_format
-    from outplay.tournament.read import read_schedule
+    from outplay.tournament.read import saved_schedule
 
     play: str | tournament.Schedule
     if find_format(schedule) or not (
@@ -88,10 +87,7 @@ def score(
     ):
         play = as_format(schedule)
     else:
-        document = read_document(run.source(schedule))
-        if "schedule" not in document:
-            document.fail("it holds no schedule")
-        play = read_schedule(document["schedule"])
+        play = saved_schedule(run.source(schedule))
     found = tournament.score(
         play, players, games=games, p=p, model=model, trials=trials, seed=run.seed, **run.search
     )

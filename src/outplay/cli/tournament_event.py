@@ -41,11 +41,14 @@ def start(
 ) -> Answer:
     """Begin an event, and say which game to play first."""
     from outplay.cli.tournament_answers import event_answer
+    from outplay.files.read_table import at_most
     from outplay.tournament import Event, EventFile
+    from outplay.tournament.limits import PLAYERS
     from outplay.tournament.read import NAME_HEADINGS, read_names
 
     headings = NAME_HEADINGS if column is None else (column,)
-    players, rejected = read_names(run.table(names, expect=headings, lone=True), column)
+    table = run.table(names, expect=headings, lone=True, vet=at_most(PLAYERS))
+    players, rejected = read_names(table, column)
     run.reject(names, rejected)
     event = Event(players, games, p=p, model=model, confidence=confidence, seed=run.seed)
     if results is not None:
@@ -140,6 +143,9 @@ def add_event_commands(app: typer.Typer) -> None:
 
 
 def _load(run: Run, results: str, event: "Event[str]") -> None:
+    from outplay.files.read_table import at_most
+    from outplay.tournament.limits import GAMES
     from outplay.tournament.read import RESULT_HEADINGS, read_results
 
-    run.reject(results, read_results(run.table(results, expect=RESULT_HEADINGS), event))
+    table = run.table(results, expect=RESULT_HEADINGS, vet=at_most(GAMES))
+    run.reject(results, read_results(table, event))

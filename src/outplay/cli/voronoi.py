@@ -9,7 +9,7 @@ from outplay.cli.answer import Answer
 from outplay.cli.command import MAPS, command, new_app
 from outplay.cli.options import option
 from outplay.cli.run import Run
-from outplay.core.errors import InputError, quoted
+from outplay.core.errors import InputError, Limit, quoted
 
 if TYPE_CHECKING:
     from outplay.voronoi import Board
@@ -43,18 +43,22 @@ def _board(run: Run, name: str, planar: bool) -> "Board":
     return as_board(run.source(name), planar=planar)
 
 
+def _require_sites(file: str | None, typed: list[str] | None) -> None:
+    if file is None and not typed:
+        raise InputError("there are no sites: name a table of them, or give --site X,Y")
+
+
 def _sites(
-    run: Run, board: "Board", file: str | None, typed: list[str] | None, *, needed: bool = True
+    run: Run, board: "Board", file: str | None, typed: list[str] | None, most: Limit
 ) -> "Sites":
     import numpy as np
 
+    from outplay.files.read_table import at_most
     from outplay.voronoi.read import HEADINGS, Sites, parse_site, read_sites
 
-    if needed and file is None and not typed:
-        raise InputError("there are no sites: name a table of them, or give --site X,Y")
     sites = Sites(np.empty((0, 2)))
     if file is not None:
-        sites = read_sites(run.table(file, expect=HEADINGS), board)
+        sites = read_sites(run.table(file, expect=HEADINGS, vet=at_most(most)), board)
         run.reject(file, sites.rejected)
     return sum((parse_site(text, board) for text in typed or ()), sites)
 
@@ -78,9 +82,11 @@ def score(
     """Each site's share of the board, from exact areas."""
     from outplay import voronoi
     from outplay.cli.voronoi_answers import score_answer
+    from outplay.voronoi.limits import SITES
 
     region = _board(run, board, planar)
-    sites = _sites(run, region, file, site)
+    _require_sites(file, site)
+    sites = _sites(run, region, file, site, SITES)
     return score_answer(voronoi.score(sites.points, region, owners=sites.players), region)
 
 
@@ -107,9 +113,11 @@ def reply(
     from outplay import voronoi
     from outplay.cli.voronoi_answers import reply_answer
     from outplay.core.numbers import as_float
+    from outplay.voronoi.limits import RIVALS
 
     region = _board(run, board, planar)
-    sites, gap = _sites(run, region, file, site), as_float(tolerance, "--tolerance")
+    _require_sites(file, site)
+    sites, gap = _sites(run, region, file, site, RIVALS), as_float(tolerance, "--tolerance")
     found = voronoi.reply(
         sites.points, region, owners=sites.players, owner=owner, tolerance=gap, **run.search
     )
@@ -156,15 +164,16 @@ def solve(
     from outplay import voronoi
     from outplay.cli.voronoi_answers import conspiracy_answer, play_answer
     from outplay.core.numbers import as_float, as_whole
+    from outplay.voronoi.limits import CANDIDATES, MOVES
 
     region, count = _board(run, board, planar), as_whole(players, "--players", 1)
-    placed = _sites(run, region, file, site, needed=False)
+    placed = _sites(run, region, file, site, MOVES)
     gap = as_float(tolerance, "--tolerance")
     if not conspire:
         placed.check_rotation(count)
     options: dict[str, Any] = {
         "conspire": conspire,
-        "candidates": candidates and _sites(run, region, candidates, None).points,
+        "candidates": candidates and _sites(run, region, candidates, None, CANDIDATES).points,
         "resolution": resolution,
         "rounds": rounds,
         "ties": ties,

@@ -12,6 +12,7 @@ from outplay.core.errors import InputError, quoted
 from outplay.files.cells import CELLS, COLUMNS, ROWS, Cells, gather, is_numberish
 from outplay.files.decimals import readings
 from outplay.files.source import Source
+from outplay.files.survey import count_lines
 
 _UNCUT = "\x1f"  # A separator that no text holds: every line is one cell.
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "none": _UNCUT}
@@ -27,25 +28,16 @@ _AS_TEXT = re.compile(r'="(.*)"')
 
 def read_delimited(source: Source, separator: str | None, decimal: str | None, lone: bool) -> Cells:
     """The cells of CSV, TSV or pasted text. `lone`: it may well be a single column."""
-    ROWS.enforce(max(source.data.count(b"\n"), source.data.count(b"\r")), place=source.name)
-    text = source.text().replace("\xa0", " ")
-    if "```" in text:
-        text = _FENCE.sub("", text)
-    if declared := _DECLARED.match(text):
-        separator, text = separator or declared[1], text[declared.end() :]
-    if separator is None:
-        separator = _find_separator(text[:_SAMPLE_CHARACTERS], decimal, lone, source.name)
-    separator = _NAMED.get(separator.lower(), separator)
-    if len(separator) != 1 or separator in '"\r\n':
-        raise InputError(
-            f"the separator must be one character, tab, space or none, not {quoted(separator)}",
-            "separator",
-        )
+    lines = count_lines(source)
+    ROWS.enforce(lines, place=source.name)
+    separator = _separator(source.head(), separator, decimal, lone)
+    if separator != " ":
+        cuts = sum(block.count(separator) for block in source.blocks())
+        COLUMNS.enforce(cuts // (lines + 1), place=source.name)
+        CELLS.enforce(cuts, place=source.name)
+    text = _unwrapped(source)[1]
     if separator in "| ":
         text = _RULE.sub("", text)
-    if separator != " ":
-        COLUMNS.enforce(text.count(separator) // (text.count("\n") + 1), place=source.name)
-        CELLS.enforce(text.count(separator), place=source.name)
     cells = _cut_regular(text, separator) or gather(
         _records(text, separator, source.name), separator, source.name
     )
@@ -53,6 +45,29 @@ def read_delimited(source: Source, separator: str | None, decimal: str | None, l
         for column in cells.columns:
             column[:] = (m[1] if (m := _AS_TEXT.fullmatch(cell)) else cell for cell in column)
     return cells
+
+
+def _unwrapped(source: Source) -> tuple[str | None, str]:
+    """The separator that the first line declares, if any, and the text without that or fences."""
+    text = source.text().replace("\xa0", " ")
+    if "```" in text:
+        text = _FENCE.sub("", text)
+    declared = _DECLARED.match(text)
+    return (declared[1], text[declared.end() :]) if declared else (None, text)
+
+
+def _separator(head: Source, said: str | None, decimal: str | None, lone: bool) -> str:
+    declared, text = _unwrapped(head)
+    separator = (said or declared) if declared else said
+    if separator is None:
+        separator = _find_separator(text[:_SAMPLE_CHARACTERS], decimal, lone, head.name)
+    separator = _NAMED.get(separator.lower(), separator)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise InputError(
+            f"the separator must be one character, tab, space or none, not {quoted(separator)}",
+            "separator",
+        )
+    return separator
 
 
 def _cut_regular(text: str, separator: str) -> Cells | None:

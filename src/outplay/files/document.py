@@ -8,14 +8,12 @@ from typing import Any
 from outplay.core.errors import InputError, Limit, quoted
 from outplay.core.result import plain
 from outplay.files.node import Node
-from outplay.files.source import Source
+from outplay.files.source import SAVED_BYTES, Source
+from outplay.files.survey import nests_past
 from outplay.files.write import write_bytes
 
 FORMAT = 1
 NESTING = Limit("levels of nesting in a JSON file", 100)
-
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
-_BLOCK = 1 << 22
 
 
 def heading(command: str, seconds: float) -> dict[str, Any]:
@@ -32,13 +30,16 @@ def document_bytes(command: str, body: Mapping[str, Any]) -> bytes:
 
 def write_document(path: str | Path, command: str, body: Mapping[str, Any]) -> None:
     """Save `body`. `command` ("blotto reply") says what kind of document it is."""
-    write_bytes(path, document_bytes(command, body))
+    data = document_bytes(command, body)
+    SAVED_BYTES.enforce(len(data), place=f"{path} was not written, since it could not be opened")
+    write_bytes(path, data)
 
 
 def read_json(source: Source) -> Node:
     """Any JSON file."""
+    if nests_past(source, NESTING.most):
+        raise NESTING.passed(place=source.name)
     text = source.text()
-    NESTING.enforce(_depth(text), place=source.name)
     try:
         return Node(json.loads(text), source.name)
     except json.JSONDecodeError as error:
@@ -60,23 +61,3 @@ def read_document(source: Source, *commands: str) -> Node:
         wanted = " or ".join(map(quoted, commands))
         raise InputError(f"{source.name} was saved by {quoted(command)}, not by {wanted}")
     return document
-
-
-def _depth(text: str) -> int:
-    """How deep the brackets outside strings go, found without building anything."""
-    if text.count("[") + text.count("{") <= NESTING.most:
-        return 0
-    import numpy as np
-
-    data = text.encode("utf-8", "replace").replace(b"\\\\", b"").replace(b'\\"', b"")
-    marks = np.frombuffer(data.translate(None, _NOT_STRUCTURE), np.uint8)
-    steps = np.zeros(256, np.int8)
-    steps[list(b"[{")], steps[list(b"]}")] = 1, -1
-    depth = deepest = quotes = 0
-    for start in range(0, len(marks), _BLOCK):
-        block = marks[start : start + _BLOCK]
-        in_string = (np.cumsum(block == ord('"'), dtype=np.uint8) + np.uint8(quotes)) & 1
-        depths = depth + np.cumsum(np.where(in_string, 0, steps[block]), dtype=np.int32)
-        depth, quotes = int(depths[-1]), int(in_string[-1])
-        deepest = max(deepest, int(depths.max()))
-    return deepest

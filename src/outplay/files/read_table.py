@@ -1,21 +1,24 @@
 """The one table reader: CSV, TSV, workbooks and pasted text, as people save them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from itertools import compress, pairwise
 from operator import iadd
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
-from outplay.core.errors import InputError, quoted
+from outplay.core.errors import InputError, Limit, LimitError, quoted
 from outplay.core.numbers import as_choice
 from outplay.files.cells import Cells, is_numberish, key
 from outplay.files.delimited import read_delimited
 from outplay.files.layout import find_footer, find_header, find_overlong, is_title, is_units
 from outplay.files.source import Source
+from outplay.files.survey import count_rows
 from outplay.files.table import Rejected, Table
 
 Cell = TypeVar("Cell")
+Vet: TypeAlias = Callable[[Table, int], object]
+"""Is given a table's first rows and the number of all its rows, and enforces a game's limits."""
 
 
 @dataclass(frozen=True)
@@ -27,18 +30,25 @@ class Dialect:
     decimal: str | None = None
 
 
+def at_most(limit: Limit) -> Vet:
+    """For a limit on the rows alone."""
+    return lambda head, rows: limit.enforce(rows, place=head.name)
+
+
 def read_table(
     source: Source,
     dialect: Dialect | None = None,
     *,
     expect: Iterable[str] = (),
     lone: bool = False,
+    vet: Vet | None = None,
 ) -> Table:
     """Read a table with at least one row.
 
     `expect` lists likely headings: they settle which row is the header and which sheet is
     meant, and a table with no numbers has a header only if one of them is in it. `lone` says
-    that the file may be a bare list, in which a comma need not part two columns.
+    that the file may be a bare list, in which a comma need not part two columns. `vet` may
+    refuse a large text file before it is parsed.
     """
     dialect = dialect or Dialect()
     if dialect.decimal is not None:
@@ -49,6 +59,8 @@ def read_table(
 
         sheets = read_sheets(source, dialect.sheet)
     else:
+        if vet is not None and (head := source.head()) is not source:
+            _vet_head(vet, source, head, partial(read_table, head, dialect, expect=keys, lone=lone))
         sheets = {"": read_delimited(source, dialect.separator, dialect.decimal, lone)}
     tables = {
         sheet: _frame(cells, source.name, keys, dialect.decimal)
@@ -61,6 +73,17 @@ def read_table(
     if not table.rows:
         raise InputError(f"{source.name} has no rows under its headings")
     return table
+
+
+def _vet_head(vet: Vet, source: Source, head: Source, read: Callable[[], Table]) -> None:
+    """Any fault but a limit's is left for the reading of the whole, which knows better."""
+    try:
+        table = read()
+        vet(table, len(table) + count_rows(source) - count_rows(head))
+    except LimitError:
+        raise
+    except InputError:
+        pass
 
 
 def _frame(cells: Cells, name: str, expect: set[str], decimal: str | None) -> Table:

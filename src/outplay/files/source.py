@@ -3,12 +3,18 @@
 import codecs
 import re
 import sys
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import BinaryIO
 
 from outplay.core.errors import InputError, Limit, quoted
 
 FILE_BYTES = Limit("bytes in a file", 100_000_000)
+SAVED_BYTES = Limit("bytes in a JSON file that outplay saves", 1_000_000_000)
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -16,7 +22,9 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_SAVED = re.compile(rb'\{\s*"format": \d+,\s*"command": "')
 _SAMPLE_BYTES = 1 << 16
+_BLOCK_BYTES = 1 << 21
 _CONTROL_CODES = bytes([*range(8), *range(14, 26), 28, 29, 30])
 
 
@@ -34,18 +42,16 @@ class Source:
         name = "standard input" if str(path) == "-" else str(path)
         try:
             if str(path) == "-":
-                data = sys.stdin.buffer.read(FILE_BYTES.most + 1)
+                data = _read(sys.stdin.buffer, name, size=0)
             elif Path(path).is_dir():
                 raise InputError(f"{name} is a folder, not a file")
             else:
-                FILE_BYTES.enforce(Path(path).stat().st_size, place=name)
                 with open(path, "rb") as file:
-                    data = file.read(FILE_BYTES.most + 1)
+                    data = _read(file, name, size=Path(path).stat().st_size)
         except FileNotFoundError:
             raise InputError(f"{name}: there is no such file") from None
         except OSError as error:
             raise InputError(f"{name} cannot be read: {error.strerror}") from None
-        FILE_BYTES.enforce(len(data), place=name)
         if not data:
             raise InputError(f"{name} is empty")
         return cls(name, data, encoding)
@@ -67,15 +73,8 @@ class Source:
 
     def text(self) -> str:
         """The text, with `\\n` between lines and no byte-order mark."""
-        encoding = self.encoding or self._encoding()
-        try:
+        with self._decoding() as encoding:
             text = self.data.decode(encoding)
-        except LookupError:
-            raise InputError(f"{quoted(encoding)} is not a known encoding", "encoding") from None
-        except UnicodeError:
-            raise InputError(
-                f"{self.name} is not text in {encoding}; name its encoding with --encoding"
-            ) from None
         if "\0" in text:
             raise InputError(f"{self.name} is not a text file")
         text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\r\n", "\n")
@@ -83,6 +82,37 @@ class Source:
             raise InputError(f"{self.name} is empty")
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
+    def blocks(self) -> Iterator[str]:
+        """The characters as they stand, a few at a time, to size up a file without copying it."""
+        with self._decoding() as encoding:
+            yield from _decoded(self.data, encoding)
+
+    def head(self) -> "Source":
+        """The first million characters or so, in whole lines and whole quotes if that can be."""
+        if len(self.data) <= _BLOCK_BYTES:
+            return self
+        text = next(self.blocks())
+        end = max(text.rfind("\n"), text.rfind("\r"))
+        opened = text.rfind('"', 0, end)
+        if text.count('"', 0, end) % 2 and opened > end / 2:  # A cell goes on over that line's end.
+            end = max(text.rfind("\n", 0, opened), text.rfind("\r", 0, opened))
+        return Source.from_text(text[:end] if text[: max(end, 0)].strip() else text, self.name)
+
+    @contextmanager
+    def _decoding(self) -> Iterator[str]:
+        encoding = self.encoding or self._encoding
+        try:
+            unmarked = not self.data.startswith(tuple(mark for mark, _ in _MARKS))
+            ordered = {"utf-16": "utf-16-le", "utf-32": "utf-32-le"} if unmarked else {}
+            yield ordered.get(codecs.lookup(encoding).name, encoding)
+        except LookupError:
+            raise InputError(f"{quoted(encoding)} is not a known encoding", "encoding") from None
+        except UnicodeError:
+            raise InputError(
+                f"{self.name} is not text in {encoding}; name its encoding with --encoding"
+            ) from None
+
+    @cached_property
     def _encoding(self) -> str:
         for mark, encoding in _MARKS:
             if self.data.startswith(mark):
@@ -94,10 +124,32 @@ class Source:
         if len(sample) - len(sample.translate(None, _CONTROL_CODES)) > len(sample) / 50:
             raise InputError(f"{self.name} is not a text file")
         try:
-            self.data.decode("utf-8")
+            deque(_decoded(self.data, "utf-8"), maxlen=0)
         except UnicodeDecodeError:
             return _legacy_encoding(self.data)
         return "utf-8"
+
+
+def _read(file: BinaryIO, name: str, size: int) -> bytes:
+    """All of a file whose `size` is known, or is 0. What outplay saved has a limit of its own."""
+    start = file.read(64)
+    limit = SAVED_BYTES if _SAVED.match(start) else FILE_BYTES
+    limit.enforce(size, place=name)
+    if size:
+        file.seek(0)
+        return file.read(size)
+    parts = [start]
+    while parts[-1]:
+        parts.append(file.read(_BLOCK_BYTES))
+        if sum(map(len, parts)) > limit.most:
+            raise limit.passed(place=name)
+    return b"".join(parts)
+
+
+def _decoded(data: bytes, encoding: str) -> Iterator[str]:
+    bytes(4).decode(encoding, "ignore")  # Refuses codecs that give no text.
+    starts = range(0, len(data), _BLOCK_BYTES)
+    return codecs.iterdecode((data[start : start + _BLOCK_BYTES] for start in starts), encoding)
 
 
 def _legacy_encoding(data: bytes) -> str:

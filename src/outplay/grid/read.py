@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageOps
 
-from outplay.core.errors import InputError, quoted
+from outplay.core.errors import InputError, Limit, quoted
 from outplay.files.document import read_document
 from outplay.files.source import Source
+from outplay.files.survey import count_rows
 from outplay.files.table import Rejected
 from outplay.grid import limits
 from outplay.grid.pattern import Pattern
@@ -60,6 +61,8 @@ def read_grid(
     count = as_colours(colours)
     if is_picture(source):
         raise InputError(f"{source.name} is a picture; a grid is text, a workbook or a recipe")
+    if not source.is_workbook and (head := source.head()) is not source:
+        _vet_head(source, head, count, limits.PIECE_CELLS if unread else limits.CELLS)
     lines, rejected = _without_headings(_filled_lines(source, sheet), count)
     if not lines:
         raise InputError(f"{source.name} holds no grid")
@@ -82,6 +85,17 @@ def read_grid(
             )
         row[:] = np.frombuffer(found, np.uint8)
     return GridFile(source.name, cells, list(lines), rejected)
+
+
+def _vet_head(source: Source, head: Source, colours: int, cells: Limit) -> None:
+    """Refuse a large file by the width of its first rows, before the rest is parsed."""
+    lines = _without_headings(_filled_lines(head, None), colours)[0]
+    width = min((len(_symbols(line, colours)) for line in list(lines.values())[:3]), default=0)
+    rows = len(lines) + count_rows(source) - count_rows(head)
+    if width > limits.SIDE.most:
+        raise limits.SIDE.passed(place=source.name)
+    limits.SIDE.enforce(rows, place=source.name)
+    cells.enforce(width * rows, place=source.name)
 
 
 def _filled_lines(source: Source, sheet: str | None) -> dict[int, str]:

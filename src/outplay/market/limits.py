@@ -12,3 +12,12 @@ SOLVE_PAIRS = Limit("customer and candidate pairs in the leader's problem", 20_0
 SOLVE_CANDIDATES = Limit("candidates in the leader's problem", 5_000)
 OPENED = Limit("sites to open", 1_000)
 OPENED_ANYWHERE = Limit("sites to open anywhere in the plane", 100)
+
+
+def enforce_solve(customers: int, candidates: int) -> None:
+    SOLVE_CANDIDATES.enforce(candidates, "candidates")
+    SOLVE_PAIRS.enforce(customers * candidates, "candidates")
+
+
+def enforce_reply(customers: int, candidates: int, *, huff: bool) -> None:
+    (HUFF_REPLY_PAIRS if huff else REPLY_PAIRS).enforce(customers * candidates, "candidates")

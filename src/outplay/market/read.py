@@ -1,7 +1,8 @@
 """All the inputs of one question, read together and checked against each other."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -55,16 +56,27 @@ def read_inputs(
     lonlat: bool | None = None,
     huff: bool = False,
     dialect: Dialect | None = None,
+    enforce: Callable[[int, int], None] | None = None,
 ) -> Inputs:
-    """Each input may be a `Source`, a `Table`, or anything that the public functions take."""
+    """Each input may be a `Source`, a `Table`, or anything that the public functions take.
+
+    `enforce(customers, candidates)` may refuse large files by their rows, before they are parsed.
+    """
     if isinstance(weights, str):
         columns, weights = {**(columns or {}), "weight": weights}, None
     columns = check_columns(columns)
-    given = {"customers": customers, **sites, "distances": distances}
-    tables = {
-        role: _in_field(role, as_table, value, role, columns, dialect)
-        for role, value in given.items()
-    }
+    tables: dict[str, Any] = {}
+
+    def vet(role: str, _: Table, rows: int) -> None:
+        sizes = {name: len(table) for name, table in tables.items() if isinstance(table, Table)}
+        sizes[role] = rows
+        free = sizes.get("candidates", 0) - sizes.get("rivals", 0) - sizes.get("own", 0)
+        if enforce is not None:
+            enforce(sizes.get("customers", 0), max(free, 0))
+
+    for role, value in {**sites, "customers": customers, "distances": distances}.items():
+        early = partial(vet, role) if enforce and role in ("customers", "candidates") else None
+        tables[role] = _in_field(role, as_table, value, role, columns, dialect, early)
     ours, roads = _customers(tables["customers"], tables["distances"], columns)
     ours = ours if weights is None else _reweighed(ours, weights)
     known = set(roads.sites.ids) if roads else set()

@@ -10,7 +10,7 @@ from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
 from outplay.core.names import spelt_alike
 from outplay.files.document import read_json
-from outplay.files.read_table import Dialect, read_table
+from outplay.files.read_table import Dialect, Vet, read_table
 from outplay.files.source import Source
 from outplay.files.table import Rejected, Table
 from outplay.market.columns import (
@@ -33,12 +33,14 @@ from outplay.market.limits import PLACES
 from outplay.market.places import Places, named_places
 
 
-def as_table(given: Any, name: str, columns: Columns, dialect: Dialect | None = None) -> Any:
+def as_table(
+    given: Any, name: str, columns: Columns, dialect: Dialect | None, vet: Vet | None
+) -> Any:
     """A `Table` for anything that has named columns. Anything else comes back as it is."""
     if isinstance(given, Source):
         if given.is_json:
             return frame_of_features(read_json(given).value, given.name, 1)
-        return read_table(given, dialect, expect=(*HEADINGS, *columns.values()))
+        return read_table(given, dialect, expect=(*HEADINGS, *columns.values()), vet=vet)
     if isinstance(given, Table | Places) or given is None:
         return given
     if isinstance(given, str | bytes):

@@ -13,7 +13,11 @@ from outplay.core.search import Search
 from outplay.market.capture import Choice, best_sites
 from outplay.market.columns import Columns
 from outplay.market.cover import cover_of_sets
-from outplay.market.limits import CAPTURES, HUFF_REPLY_PAIRS, OPENED_ANYWHERE, REPLY_PAIRS
+from outplay.market.limits import (
+    CAPTURES,
+    OPENED_ANYWHERE,
+    enforce_reply,
+)
 from outplay.market.outcome import Group, Outcome, pulls_by_customers
 from outplay.market.places import Places
 from outplay.market.read import read_inputs
@@ -77,6 +81,7 @@ class _Replier:
         if not self.setting.has_candidates:
             return self._anywhere(area)
         candidates = self.setting.candidates({"open": self.count}, area)
+        enforce_reply(len(self.space.weights), len(candidates), huff=self.decay is not None)
         choice = (
             self._nearest(candidates) if self.decay is None else self._huff(candidates, self.decay)
         )
@@ -94,7 +99,6 @@ class _Replier:
 
     def _nearest(self, candidates: Places) -> Choice:
         customers, reach = self._contested()
-        REPLY_PAIRS.enforce(len(customers) * len(candidates), "candidates")
         self._refuse_too_many_captures(candidates, customers, reach)
         sets, weights = [], self.space.weights[customers]
         for table in self.space.by_sites(candidates, customers):
@@ -123,7 +127,6 @@ class _Replier:
     def _huff(self, candidates: Places, decay: float) -> Choice:
         from outplay.market.huff import best_pulls
 
-        HUFF_REPLY_PAIRS.enforce(len(self.space.weights) * len(candidates), "candidates")
         self.space.table(candidates, slice(0))
         rivals, existing = self.now.starts[1:]
         pulls, weights = (

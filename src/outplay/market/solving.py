@@ -13,7 +13,7 @@ from outplay.core.search import Deadline, Search
 from outplay.market.columns import Columns
 from outplay.market.duel import Duel, Plan, Sites, judge, make_duel
 from outplay.market.leader import best_plan
-from outplay.market.limits import SOLVE_CANDIDATES, SOLVE_PAIRS
+from outplay.market.limits import enforce_solve
 from outplay.market.median import median_sites
 from outplay.market.outcome import Group, Outcome
 from outplay.market.places import Places
@@ -77,8 +77,7 @@ def _prepare(
 ) -> tuple[Duel, Sites]:
     """The problem as numbers, and the p-median choice."""
     space = setting.space
-    SOLVE_CANDIDATES.enforce(len(candidates), "candidates")
-    SOLVE_PAIRS.enforce(len(candidates) * len(space.weights), "candidates")
+    enforce_solve(len(space.weights), len(candidates))
     distances = space.table(candidates)
     rival, own = (space.nearest(group.sites).distance for group in setting.existing)
     deadline = _with_grace(search)

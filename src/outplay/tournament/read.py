@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 
 from outplay.core.errors import InputError, quoted
 from outplay.core.names import name_key
+from outplay.files.document import read_document
 from outplay.files.node import Node
+from outplay.files.source import Source
 from outplay.files.table import Rejected, Table
 from outplay.tournament.limits import GAMES, NAME_LENGTH, PLAYERS, STEPS
 from outplay.tournament.schedule import Game, Schedule, Step, forward_order
@@ -103,6 +105,17 @@ def read_results(table: Table, event: "Event[str]") -> list[Rejected]:
         except InputError as error:
             table.fail(index, str(error))
     return rejected
+
+
+def saved_schedule(source: Source) -> Schedule:
+    """The schedule in a saved file. Its steps are counted before the file is parsed."""
+    STEPS.enforce(
+        source.data.count(b'"then"') + source.data.count(b'"champion"'), place=source.name
+    )
+    document = read_document(source)
+    if "schedule" not in document:
+        document.fail("it holds no schedule")
+    return read_schedule(document["schedule"])
 
 
 def read_schedule(node: Node) -> Schedule:

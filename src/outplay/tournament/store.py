@@ -44,7 +44,7 @@ class EventFile:
             write_document(self.path, KIND, _plain(event))
 
     def read(self) -> Event[str]:
-        return read_event(read_document(Source.open(self.path), KIND))
+        return read_event(Source.open(self.path))
 
     @contextmanager
     def edit(
@@ -114,8 +114,10 @@ def _plain(event: Event[str]) -> dict[str, Any]:
     }
 
 
-def read_event(document: Node) -> Event[str]:
-    """The event in a saved document, with its history played through again."""
+def read_event(source: Source) -> Event[str]:
+    """The event in a saved file, with its history played through again."""
+    GAMES.enforce(source.data.count(b'"winner":'), place=source.name)
+    document = read_document(source, KIND)
     names, history = document["names"], document["history"]
     for node, limit in ((names, PLAYERS.most), (history, GAMES.most + PLAYERS.most)):
         if isinstance(node.value, list) and len(node.value) > limit:

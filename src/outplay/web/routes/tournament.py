@@ -9,7 +9,6 @@ from pydantic import BaseModel, Field
 
 from outplay import tournament
 from outplay.core.errors import blaming
-from outplay.files.document import read_document
 from outplay.files.table import Rejected
 from outplay.tournament import Event, EventFile
 from outplay.tournament.read import NAME_HEADINGS, read_names
@@ -163,7 +162,7 @@ def start(asked: AskedStart, bench: Bench) -> Response:
 def import_event(asked: AskedImport, bench: Bench) -> Response:
     """Copy an event file into the data folder."""
     with blaming("file"):
-        return _create(asked, bench, read_event(read_document(bench.source(asked.file), KIND)))
+        return _create(asked, bench, read_event(bench.source(asked.file)))
 
 
 @router.post("/export", response_class=Response)
