@@ -3,12 +3,15 @@
 import json
 import tempfile
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import Row, case, main, peak_memory, seconds, timed
-from benchmarks.product import outplay
+import outplay
+from benchmarks.harness import Row, best_of, case, main, peak_memory, seconds, timed
+from benchmarks.product import outplay as command
+from outplay.core.clock import CLOCK
 
 PAST_A_LIMIT = [
     "tournament solve --players 1e9 --games 1e9",
@@ -60,7 +63,7 @@ def refusal_row(how, lines, write):
     with tempfile.TemporaryDirectory() as folder:
         write(Path(folder))
         for line in lines:
-            times[line], ran = timed(lambda line=line: outplay(*line.split(), cwd=folder))
+            times[line], ran = timed(lambda line=line: command(*line.split(), cwd=folder))
             assert ran.returncode == 2 and "limit" in ran.stderr, (line, ran.stderr)
     slowest, memory = max(times.values()), peak_memory(children=True)
     return Row(
@@ -68,6 +71,7 @@ def refusal_row(how, lines, write):
         "2 s, 300 MB",
         f"{seconds(slowest)}, {memory:.0f} MB",
         slowest < 2 and memory < 300,
+        f"`outplay --help`: {seconds(best_of(lambda: command('--help')))}",
     )
 
 
@@ -125,9 +129,6 @@ def scattered(count, seed=0):
 
 def hard_searches(game, size):
     """Searches that cannot finish, near the limits at a `size` of 1. Each takes `time_limit`."""
-    from functools import partial
-
-    import outplay
 
     def part(full, least=4):
         return max(round(full * size), least)
@@ -211,10 +212,11 @@ def overruns(game, size, limits):
 
 def computing_seconds(search, limit):
     """Without the loading of any kernel that only a large problem needs."""
-    from outplay.core.clock import CLOCK
-
     began = CLOCK.now()
-    search(time_limit=limit)
+    try:
+        search(time_limit=limit)
+    except outplay.InputError as error:  # Not even one simulated tournament was finished.
+        assert error.field == "time_limit", error
     return CLOCK.now() - began
 
 

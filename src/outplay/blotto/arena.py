@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from outplay.blotto.levels import by_castle, steps_of
+from outplay.blotto.levels import levels_of, narrowest
 from outplay.blotto.rules import Deployment
-from outplay.core.arrays import Array
+from outplay.core.arrays import Array, distinct_rows
 
 
 class Arena(NamedTuple):
@@ -31,13 +31,14 @@ class Arena(NamedTuple):
 
 def arena_of(opponents: Array, weights: Array, worths: Sequence[int], soldiers: int) -> Arena:
     """Lay out `opponents`, whose `weights` are whole numbers, against an army of `soldiers`."""
-    counted = weights > 0
-    relevant = np.minimum(opponents[counted], soldiers + 1) * (np.array(worths) > 0)
-    distinct, copy_of = np.unique(relevant, axis=0, return_inverse=True)
-    merged = np.zeros(len(distinct), np.int64)
-    np.add.at(merged, copy_of.ravel(), weights[counted])
-    ladders = [steps_of(counts) for counts in distinct.T]
-    levels = by_castle(distinct, ladders, worths)
+    counted, relevant = weights > 0, np.empty(opponents.shape, narrowest(soldiers + 2))
+    np.minimum(opponents, soldiers + 1, out=relevant, casting="unsafe")
+    relevant[:, np.array(worths) == 0] = 0
+    relevant = relevant.compress(counted, axis=0)
+    first, copy_of = distinct_rows(relevant)
+    merged = np.zeros(len(first), np.int64)
+    np.add.at(merged, copy_of, weights[counted])
+    ladders, levels = levels_of(relevant.take(first, axis=0), worths)
     height = max(map(len, ladders)) + 1
     steps = np.full((len(worths), height), soldiers + 1)
     for row, ladder in zip(steps, ladders, strict=True):
@@ -48,8 +49,10 @@ def arena_of(opponents: Array, weights: Array, worths: Sequence[int], soldiers: 
         merged,
         levels,
         steps,
-        np.argsort(levels, axis=1, kind="stable").astype(np.uint32),
-        np.array([np.searchsorted(np.sort(row), np.arange(height)) for row in levels]),
+        np.array([row.argsort(kind="stable").astype(np.uint32) for row in levels]),
+        np.array(
+            [np.append(0, np.bincount(row, minlength=height).cumsum()[:-1]) for row in levels]
+        ),
     )
 
 

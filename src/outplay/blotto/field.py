@@ -16,6 +16,7 @@ from outplay.core.numbers import Number, as_float
 from outplay.files.table import Rejected
 
 HEAVIEST = 1e100
+_SUMMABLE = 2**50
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,8 +90,10 @@ def admit(
             "castles",
         )
     with np.errstate(invalid="ignore", over="ignore"):
-        used = counts.sum(axis=1)
-        legal = ((counts >= 0) & (counts == np.floor(counts))).all(axis=1)
+        used, whole = np.einsum("ec->e", counts), counts >= 0
+        if counts.dtype.kind == "f":
+            whole &= counts == np.floor(counts)
+    legal = np.ones(len(counts), np.bool_) if whole.all() else whole.all(axis=1)
     legal &= used <= rules.soldiers if rules.allow_unused else used == rules.soldiers
     reasons = dict(faults)
     for index in np.flatnonzero(~legal):
@@ -108,7 +111,7 @@ def admit(
         raise InputError(f"{place}: every entry has a weight of 0", "weights")
     return Field(
         rules,
-        counts[legal].astype(np.int64),
+        counts.compress(legal, axis=0).astype(np.int64, copy=False),
         rows[legal],
         None if names is None else tuple(compress(names, legal)),
         None if weights is None else weights[legal],
@@ -130,7 +133,7 @@ def _hint(used: Array, rules: Rules) -> str:
 
 
 def _counts(entries: Any) -> tuple[Array, dict[int, str]]:
-    """Entries as floats, and the rows (from 1) that hold something other than numbers."""
+    """Entries as numbers, and the rows (from 1) that hold something other than numbers."""
     try:
         cells = np.asarray(entries)
     except ValueError:
@@ -138,6 +141,8 @@ def _counts(entries: Any) -> tuple[Array, dict[int, str]]:
     if cells.ndim != 2 or not cells.size:
         raise InputError("the field must have a row for each entry, and at least one", "field")
     enforce_size(*cells.shape)
+    if cells.dtype.kind in "iu" and -_SUMMABLE < cells.min() <= cells.max() < _SUMMABLE:
+        return cells.astype(np.int64, copy=False), {}
     if cells.dtype.kind in "iuf":
         return cells.astype(float), {}
     counts, faults = np.full(cells.shape, np.nan), dict[int, str]()

@@ -22,13 +22,13 @@ from outplay.blotto.arena import arena_of
 from outplay.blotto.field import Entries, Field, as_field
 from outplay.blotto.round_robin import round_robin
 from outplay.blotto.rules import Deployment, Rules, apportion
-from outplay.blotto.scoring import results_against, score
+from outplay.blotto.scoring import results_against, standings_of
 from outplay.core.arrays import Array
 from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_whole
 from outplay.core.result import Result, Status
-from outplay.core.search import Search
+from outplay.core.search import Search, UnfinishedError
 
 FADING = 0.5
 """What a contest counts for, beside the one after it."""
@@ -124,10 +124,14 @@ def _backtests(search: Search, contests: Sequence[Field], seed: int) -> list[Bac
     backtests = []
     for known in range(len(contests) - 1, 0, -1):
         search.report(note=f"testing the method on contest {known + 1}")
-        deployment, _ = _choose(search, contests[:known], seed)
         if search.over:
             break
-        fared, entries = score(contests[known]).challenge(deployment), len(contests[known])
+        deployment, _ = _choose(search, contests[:known], seed)
+        try:
+            fared = standings_of(contests[known], search).challenge(deployment)
+        except UnfinishedError:
+            break
+        entries = len(contests[known])
         backtests.append(
             Backtest(known + 1, deployment, fared.score / entries, fared.rank, entries)
         )
@@ -140,6 +144,8 @@ def _held_out(search: Search, contest: Field, seed: int) -> list[float]:
     shares = []
     for fold in np.unique(folds) if len(contest) > 1 else ():
         search.report(note="testing the method on held-out entries")
+        if search.over:
+            break
         seen = replace(contest, deployments=contest.deployments[folds != fold])
         deployment, _ = _choose(search, [seen], seed)
         if search.over:

@@ -12,19 +12,25 @@ import numpy as np
 from outplay.core.arrays import Array
 
 
-def steps_of(counts: Array) -> Array:
-    """The counts that matter at a castle to which opponents sent `counts`."""
-    sent = np.unique(counts)
-    return np.unique(np.concatenate(([0], sent, sent + 1)))
-
-
 def narrowest(largest: int) -> type[np.signedinteger]:
     """An integer type that holds everything from -`largest` to `largest`."""
     return np.int8 if largest < 2**7 else np.int16 if largest < 2**15 else np.int64
 
 
-def by_castle(deployments: Array, steps: Sequence[Array], worths: Sequence[int]) -> Array:
-    """`levels[castle, entry]`, in a type that also holds any margin of points."""
-    kind = narrowest(max(sum(worths), *map(len, steps)))
-    levels = [np.searchsorted(*pair) for pair in zip(steps, deployments.T, strict=True)]
-    return np.array(levels, kind)
+def levels_of(deployments: Array, worths: Sequence[int]) -> tuple[list[Array], Array]:
+    """Each castle's steps; and `levels[castle, entry]`, in a type that also holds any margin."""
+    sent = np.ascontiguousarray(deployments.T, narrowest(int(deployments.max()) + 1))
+    steps = [_steps_of(counts) for counts in sent]
+    levels = np.empty(sent.shape, narrowest(max(sum(worths), *map(len, steps))))
+    for row, ladder, counts in zip(levels, steps, sent, strict=True):
+        if ladder[-1] < len(counts):  # Then a table of every count is quicker than a search.
+            ladder.searchsorted(np.arange(ladder[-1])).astype(row.dtype).take(counts, out=row)
+        else:
+            row[:] = ladder.searchsorted(counts)
+    return steps, levels
+
+
+def _steps_of(counts: Array) -> Array:
+    """The counts that matter at a castle to which opponents sent `counts`."""
+    sent = np.unique(counts) if counts.dtype == np.int64 else np.flatnonzero(np.bincount(counts))
+    return np.unique(np.concatenate(([0], sent, sent + 1)))

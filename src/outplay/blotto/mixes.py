@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from outplay.core.arrays import Array
+from outplay.core.arrays import Array, distinct_rows
 
 _NEGLIGIBLE = 1e-12
 
@@ -19,11 +19,11 @@ class Mix:
     @classmethod
     def of(cls, deployments: Array, weights: Array) -> "Mix":
         """Without duplicates, and without what rounding has left behind."""
-        distinct, copy_of = np.unique(deployments, axis=0, return_inverse=True)
-        merged = np.bincount(copy_of.ravel(), weights)
+        first, copy_of = distinct_rows(deployments)
+        merged = np.bincount(copy_of, weights)
         order = np.argsort(-merged, kind="stable")
         kept = order[merged[order] > _NEGLIGIBLE * merged.sum()]
-        return cls(distinct[kept], merged[kept] / merged[kept].sum())
+        return cls(deployments[first[kept]], merged[kept] / merged[kept].sum())
 
 
 @dataclass(frozen=True)

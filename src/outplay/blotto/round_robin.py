@@ -12,19 +12,24 @@ import numpy as np
 from outplay.blotto.levels import narrowest
 from outplay.core.arrays import Array
 from outplay.core.jit import kernel
+from outplay.core.search import Deadline, UnfinishedError
 
 _BLOCK = 4096
 _CASTLES_AT_A_TIME = 2 * 10**9
 
 
-def round_robin(deployments: Array, worths: Sequence[int]) -> tuple[Array, Array]:
-    """Each entry's wins and losses."""
+def round_robin(
+    deployments: Array, worths: Sequence[int], deadline: Deadline | None = None
+) -> tuple[Array, Array]:
+    """Each entry's wins and losses. Raises `UnfinishedError` if the deadline comes first."""
     entries = len(deployments)
     sent, points = _narrowed(deployments, worths)
     wins, losses = np.zeros(entries, np.int32), np.zeros(entries, np.int32)
     margins = np.empty(_BLOCK, sent.dtype)
     stride = max(1, _CASTLES_AT_A_TIME // deployments.size)
     for first in range(0, entries, stride):
+        if deadline is not None and deadline.over:
+            raise UnfinishedError
         _play(sent, points, first, min(first + stride, entries), margins, wins, losses)
     return wins, losses
 

@@ -13,6 +13,7 @@ from outplay.blotto.rules import Deployment, Rules, castle_headings
 from outplay.core.arrays import Array
 from outplay.core.numbers import Number
 from outplay.core.result import Result, plain
+from outplay.core.search import Deadline
 from outplay.files.table import Rejected
 
 
@@ -137,8 +138,16 @@ def score(
     """
     field = as_field(field, soldiers, castles, ties, allow_unused, names=names)
     challenger = None if deployment is None else field.rules.deployment(deployment)
-    wins, losses = round_robin(field.deployments, field.rules.whole_worths)
-    standings = Standings(
+    standings = standings_of(field)
+    if challenger is None:
+        return standings
+    return replace(standings, challenger=standings.challenge(challenger))
+
+
+def standings_of(field: Field, deadline: Deadline | None = None) -> Standings:
+    """Raises `UnfinishedError` if the deadline comes first."""
+    wins, losses = round_robin(field.deployments, field.rules.whole_worths, deadline)
+    return Standings(
         entries=len(field),
         average=tuple(field.deployments.mean(axis=0).tolist()),
         rejected=field.rejected,
@@ -147,9 +156,6 @@ def score(
         _wins=wins,
         _losses=losses,
     )
-    if challenger is None:
-        return standings
-    return replace(standings, challenger=standings.challenge(challenger))
 
 
 def results_against(ours: Deployment | Array, theirs: Array, rules: Rules) -> Array:

@@ -31,8 +31,8 @@ def read_delimited(source: Source, separator: str | None, decimal: str | None, l
     lines = count_lines(source)
     ROWS.enforce(lines, place=source.name)
     separator = _separator(source.head(), separator, decimal, lone)
-    if separator != " ":
-        cuts = sum(block.count(separator) for block in source.blocks())
+    if separator != " " and separator.isascii():
+        cuts = sum(block.count(separator.encode()) for block in source.blocks())
         COLUMNS.enforce(cuts // (lines + 1), place=source.name)
         CELLS.enforce(cuts, place=source.name)
     text = _unwrapped(source)[1]

@@ -16,6 +16,7 @@ from outplay.files.document import NESTING, read_json
 from outplay.files.node import Node
 from outplay.files.projection import Projection
 from outplay.files.source import Source
+from outplay.files.survey import count_lists
 
 CORNERS = Limit("corners in a GeoJSON area", 200_000)
 GEOJSON_BYTES = Limit("bytes in a GeoJSON file", 20_000_000)
@@ -34,6 +35,9 @@ def read_area(given: Any, *, planar: bool = False, name: str = "the area") -> Ar
     """
     if isinstance(given, Source):
         GEOJSON_BYTES.enforce(len(given.data), place=given.name)
+        only_areas = b"Point" not in given.data and b"LineString" not in given.data
+        if only_areas and count_lists(given) > 2 * CORNERS.most:  # Not all lists are corners.
+            raise CORNERS.passed(place=given.name)
         root = read_json(given)
     else:
         root = Node(_as_lists(getattr(given, "__geo_interface__", given)), name)

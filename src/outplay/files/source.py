@@ -23,8 +23,9 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _SAVED = re.compile(rb'\{\s*"format": \d+,\s*"command": "')
+_ASCII_KEPT = ("utf-8", "ascii", "cp125", "iso8859")
 _SAMPLE_BYTES = 1 << 16
-_BLOCK_BYTES = 1 << 21
+_BLOCK_BYTES = 1 << 20
 _CONTROL_CODES = bytes([*range(8), *range(14, 26), 28, 29, 30])
 
 
@@ -82,16 +83,22 @@ class Source:
             raise InputError(f"{self.name} is empty")
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
-    def blocks(self) -> Iterator[str]:
-        """The characters as they stand, a few at a time, to size up a file without copying it."""
+    def blocks(self) -> Iterator[bytes]:
+        """The text in parts, to size it up by. Only its ASCII characters are sure to be there."""
         with self._decoding() as encoding:
-            yield from _decoded(self.data, encoding)
+            if codecs.lookup(encoding).name.startswith(_ASCII_KEPT):
+                yield from _parts(self.data)
+            else:
+                yield from (
+                    text.encode("ascii", "replace") for text in _decoded(self.data, encoding)
+                )
 
     def head(self) -> "Source":
-        """The first million characters or so, in whole lines and whole quotes if that can be."""
+        """The first million bytes or so, in whole lines and whole quotes if that can be."""
         if len(self.data) <= _BLOCK_BYTES:
             return self
-        text = next(self.blocks())
+        with self._decoding() as encoding:
+            text = next(_decoded(self.data, encoding))
         end = max(text.rfind("\n"), text.rfind("\r"))
         opened = text.rfind('"', 0, end)
         if text.count('"', 0, end) % 2 and opened > end / 2:  # A cell goes on over that line's end.
@@ -124,7 +131,7 @@ class Source:
         if len(sample) - len(sample.translate(None, _CONTROL_CODES)) > len(sample) / 50:
             raise InputError(f"{self.name} is not a text file")
         try:
-            deque(_decoded(self.data, "utf-8"), maxlen=0)
+            deque(() if self.data.isascii() else _decoded(self.data, "utf-8"), maxlen=0)
         except UnicodeDecodeError:
             return _legacy_encoding(self.data)
         return "utf-8"
@@ -148,8 +155,11 @@ def _read(file: BinaryIO, name: str, size: int) -> bytes:
 
 def _decoded(data: bytes, encoding: str) -> Iterator[str]:
     bytes(4).decode(encoding, "ignore")  # Refuses codecs that give no text.
-    starts = range(0, len(data), _BLOCK_BYTES)
-    return codecs.iterdecode((data[start : start + _BLOCK_BYTES] for start in starts), encoding)
+    return codecs.iterdecode(_parts(data), encoding)
+
+
+def _parts(data: bytes) -> Iterator[bytes]:
+    return (data[start : start + _BLOCK_BYTES] for start in range(0, len(data), _BLOCK_BYTES))
 
 
 def _legacy_encoding(data: bytes) -> str:

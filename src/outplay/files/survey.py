@@ -3,9 +3,8 @@
 from outplay.files.source import Source
 
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
-_BLANK = b' \t,;|"'
-_FILLED = bytes(10 if code in b"\r\n" else ord("x") for code in range(256))
-_NOT_QUOTING = bytes(set(range(256)) - set(b'"\r\n'))
+_FILLED = bytes(code if code in b"\r\n" else ord("x") for code in range(256))
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 def count_lines(source: Source) -> int:
@@ -15,18 +14,24 @@ def count_lines(source: Source) -> int:
 
 def count_rows(source: Source) -> int:
     """The rows that are not empty; or fewer, if cells in quotes hold empty lines."""
-    rows, last, quoted, data = 0, b"", False, b""
+    end = b"\n" if any(b"\n" in block for block in source.blocks()) else b"\r"
+    blank = b' \t,;|"\r\n\xef\xbb\xbf'.replace(end, b"")
+    not_quoting = bytes(set(range(256)) - set(b'"' + end))
+    rows, last, quoted = 0, b"", False
     for block in source.blocks():
-        block = block.removeprefix("\n" if data.endswith(b"\r") else "\ufeff")
-        data = block.encode("ascii", "replace")
-        marks = last + data.translate(_FILLED, _BLANK)
-        rows, last = rows + marks.count(b"x\n"), marks[-1:]
-        if quoted or b'"' in data:
-            ends = data.replace(b"\r\n", b"\n").translate(None, _NOT_QUOTING)
-            parts = ends.replace(b'""', b"").split(b'"')
+        marks = last + block.translate(_FILLED, blank)
+        rows, last = rows + marks.count(b"x" + end), marks[-1:]
+        if quoted or b'"' in block:
+            parts = block.translate(None, not_quoting).replace(b'""', b"").split(b'"')
             rows -= sum(map(len, parts[not quoted :: 2]))
             quoted ^= len(parts) % 2 == 0
     return max(rows + (last == b"x"), 0)
+
+
+def count_lists(source: Source) -> int:
+    """About how many lists of numbers a JSON file holds."""
+    plain = (block.translate(_DIGITS_AS_ZERO, b" \t\r\n") for block in source.blocks())
+    return sum(block.count(b"0]") for block in plain)
 
 
 def nests_past(source: Source, most: int) -> bool:
@@ -39,7 +44,7 @@ def nests_past(source: Source, most: int) -> bool:
     steps[list(b"[{")], steps[list(b"]}")] = 1, -1
     depth, quotes, escape = 0, 0, b""
     for block in source.blocks():
-        data = (escape + block.encode("ascii", "replace")).replace(b"\\\\", b"")
+        data = (escape + block).replace(b"\\\\", b"")
         escape = b"\\" * data.endswith(b"\\")
         marks = np.frombuffer(data.replace(b'\\"', b"").translate(None, _NOT_STRUCTURE), np.uint8)
         if len(marks):

@@ -6,6 +6,7 @@ tell its place within a tile. Its first row tells which tile, because the top ro
 so that its stretches above the same column of different tiles all differ.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from random import Random
@@ -94,7 +95,10 @@ def _pick(choices: tuple[_Parent, ...], random: Random) -> _Parent:
 @lru_cache(maxsize=10_000)
 def _parents(size: Shape, window: Shape, colours: int) -> tuple[_Parent, ...]:
     """The tori that counting allows this one to be lifted from, and that may themselves exist."""
-    found = []
+    return tuple(_each_parent(size, window, colours))
+
+
+def _each_parent(size: Shape, window: Shape, colours: int) -> Iterator[_Parent]:
     for transposed in (False, True):
         (rows, columns), (height, width) = (
             s.transposed if transposed else s for s in (size, window)
@@ -106,15 +110,16 @@ def _parents(size: Shape, window: Shape, colours: int) -> tuple[_Parent, ...]:
                 if transposed:
                     tile, shorter = tile.transposed, shorter.transposed
                 if columns >= width and _may_exist(tile, shorter, colours):
-                    found.append((transposed, tile, shorter))
-    return tuple(found)
+                    yield transposed, tile, shorter
 
 
+@lru_cache(maxsize=1000)
 def _divisors(number: int) -> list[int]:
     trials = np.arange(1, number + 1)
     return list(trials[number % trials == 0].tolist())
 
 
+@lru_cache(maxsize=100_000)
 def _may_exist(size: Shape, window: Shape, colours: int) -> bool:
     if size.area > colours**window.area:
         return False
@@ -126,7 +131,7 @@ def _may_exist(size: Shape, window: Shape, colours: int) -> bool:
     )
     if not size.holds(window) or wraps_onto_itself:
         return False
-    return size.area <= _SEARCHED_CELLS or bool(_parents(size, window, colours))
+    return size.area <= _SEARCHED_CELLS or any(_each_parent(size, window, colours))
 
 
 def _random_torus(

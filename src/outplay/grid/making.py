@@ -11,7 +11,7 @@ from outplay.core.result import Result
 from outplay.core.search import Deadline, Search
 from outplay.grid import limits
 from outplay.grid.backtrack import Walk
-from outplay.grid.folded import fold, prime_power
+from outplay.grid.folded import Folded, fold, prime_power
 from outplay.grid.lifted import lift
 from outplay.grid.pattern import Pattern, Recipe
 from outplay.grid.rules import Rules, Shape, Size, as_shape, small_windows
@@ -22,6 +22,7 @@ Outcome: TypeAlias = Literal["found", "impossible", "not found"]
 
 _WALKED_CELLS = 2000
 _QUICK_ROUNDS = 4
+_CHECKED_A_SECOND = 20_000_000
 _HOPELESS_SCARCITY = 1.6
 
 
@@ -29,7 +30,7 @@ _HOPELESS_SCARCITY = 1.6
 class Made(Result):
     """`status` is "found", "impossible" (proved) or "not found" (in the time); `reason` says why.
 
-    `checked` is "every window", or "algebra" for a folded pattern too large for that.
+    `checked` is "every window", or "algebra" for a folded pattern too large for that in the time.
     """
 
     status: Outcome
@@ -119,9 +120,12 @@ def _build(
         )
         return replace(failed, status="not found", reason=reason)
     pattern = Pattern(size, rules, recipe)
-    if not pattern.check().valid:
+    hurried = isinstance(recipe, Folded) and size.area > _CHECKED_A_SECOND * (
+        search.remaining + 0.2
+    )
+    if not hurried and not pattern.check().valid:  # `fold` gives only what it has proved.
         raise OutplayError(f"the {recipe.method} gave a grid with a clash: this is a bug")
-    checked = "algebra" if pattern.needs_algebra else "every window"
+    checked = "algebra" if hurried or pattern.needs_algebra else "every window"
     return replace(failed, status="found", method=recipe.method, checked=checked, _pattern=pattern)
 
 

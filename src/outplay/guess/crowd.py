@@ -1,13 +1,12 @@
 """The crowd that rivals are drawn from, and the guesses to try against it."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import compress
 from math import ceil, floor, lcm, log10
-from operator import ne
 
 import numpy as np
 
@@ -32,12 +31,12 @@ class Crowd:
 
     @classmethod
     def of(cls, guesses: Guesses) -> "Crowd":
-        order = np.argsort(guesses.floats)  # Rounding keeps order, so the exact sort is quick.
-        ordered = sorted(map(guesses.exact.__getitem__, order.tolist()))
-        fresh = [True, *map(ne, ordered, ordered[1:])]
-        starts = np.flatnonzero(fresh)
-        counts = np.diff(starts, append=len(ordered))
-        return cls(list(compress(ordered, fresh)), guesses.floats[order[starts]], counts)
+        counts = Counter(guesses.exact)
+        different = list(counts)
+        floats = floats_of(different)
+        order = np.argsort(floats)  # Rounding keeps order, so the exact sort is quick.
+        values = sorted(map(different.__getitem__, order.tolist()))
+        return cls(values, floats[order], np.array([counts[value] for value in values], np.int64))
 
     @classmethod
     def modelled(cls, chances: Sequence[float], rules: Rules) -> "Crowd":

@@ -35,7 +35,8 @@ class Guesses:
             labels = None if names is None else [str(name) for name in names]
             if labels is not None and len(labels) != len(exact):
                 raise InputError(f"there are {len(labels)} names for {len(exact)} guesses", "names")
-            guesses = cls(exact, floats_of(exact), np.arange(1, len(exact) + 1), labels)
+            floats = guesses.ravel() + 0.0 if _is_floats(guesses) else floats_of(exact)
+            guesses = cls(exact, floats, np.arange(1, len(exact) + 1), labels)
         checked: Guesses = guesses
         for place in outside(checked.exact, checked.floats, rules)[:1]:
             guess = f"guess {checked.rows[place]}, {quoted(checked.exact[place])},"
@@ -118,6 +119,10 @@ def outside(exact: Sequence[Exact], floats: Floats, rules: Rules) -> list[int]:
     return [place for place in suspects if exact[place] in wrong] if wrong else []
 
 
+def _is_floats(guesses: Any) -> bool:
+    return type(guesses) is np.ndarray and guesses.dtype == np.float64
+
+
 def _exact_numbers(guesses: Any) -> list[Exact]:
     listed = isinstance(guesses, list | tuple | range)
     if listed:
@@ -128,6 +133,9 @@ def _exact_numbers(guesses: Any) -> list[Exact]:
     if array.ndim != 1 or not len(array):
         raise InputError("guesses must be a list of one or more numbers", "guesses")
     limits.GUESSES.enforce(len(array), "guesses")
+    if _is_floats(array) and np.isfinite(array).all():  # Most guesses are repeats.
+        values, places = np.unique(array, return_inverse=True)
+        return list(np.fromiter(map(Decimal, map(str, values.tolist())), object).take(places))
     items = list(array) if array.dtype == np.float32 else array.tolist()
     return [item if type(item) is int else _exact(item, row) for row, item in enumerate(items, 1)]
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from outplay.core.arrays import Floats, Ints
+from outplay.core.arrays import Floats, Ints, distinct_rows
 from outplay.core.errors import InputError, blaming
 from outplay.core.search import Deadline
 from outplay.files.areas import Area, polygons_of
@@ -23,6 +23,7 @@ from outplay.market.units import is_far_out, looks_like_degrees
 
 _EDGE_DEGREES = 0.01
 _EDGES = 50_000
+_GRACE_SECONDS = 0.3  # For outlining the regions once time is up.
 _FARTHEST = 5e7  # In metres of the stereographic map: about 150 degrees round the globe.
 
 
@@ -65,18 +66,19 @@ def best_anywhere(
         _discs(space, flat, *contested), flat.project(rivals.coordinates), allowed, space.tie
     )
     spots = best_points(plane, count, deadline, report)
-    points, regions = zip(
-        *(best_region(plane.discs, point, allowed) for point in spots.points), strict=True
-    )
-    outlines = [_outline(region, flat, space.lonlat) for region in regions]
+    grace = Deadline(deadline.remaining + _GRACE_SECONDS)
+    points, outlines = list(spots.points), list[dict[str, Any] | None]([None] * count)
+    for site in range(count):
+        if not (site and grace.over):
+            points[site], region = best_region(plane.discs, points[site], allowed)
+            outlines[site] = _outline(region, flat, space.lonlat)
     return Found(flat.restore(np.array(points)), outlines, spots.upper)
 
 
 def _discs(space: Space, flat: Flat, customers: Ints, distances: Floats) -> Discs:
     """One disc for each different point. It stops short of the rival by the width of a tie."""
     coordinates = space.customers.coordinates[customers]
-    places = coordinates[:, 0] + 1j * coordinates[:, 1]
-    _, first, group = np.unique(places, return_index=True, return_inverse=True)
+    first, group = distinct_rows(coordinates)
     weights = np.bincount(group, space.weights[customers], len(first)).astype(float)
     centres, radii = flat.discs(coordinates[first], distances[first] - space.tie)
     return Discs(centres[:, 0].copy(), centres[:, 1].copy(), radii, weights)

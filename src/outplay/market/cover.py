@@ -48,7 +48,8 @@ def cover_of_matrix(wins: Flags, weights: Floats) -> Cover:
     """From `wins[site, customer]`."""
     starts = np.zeros(len(wins) + 1, np.int64)
     np.cumsum(wins.sum(axis=1), out=starts[1:])
-    return Cover(starts, np.nonzero(wins)[1].astype(np.uint32), weights)
+    customers = np.tile(np.arange(wins.shape[1], dtype=np.uint32), len(wins))
+    return Cover(starts, customers.compress(wins.ravel()), weights)
 
 
 @kernel

@@ -77,9 +77,13 @@ def make_duel(
     )
 
 
-def judge(duel: Duel, sites: Sites, deadline: Deadline, target: float = -math.inf) -> Plan:
-    """The rival's best answer to `sites`, or any answer that holds the leader to `target`."""
-    cover = duel.exposed(sites)
+def judge(duel: Duel, sites: Sites, deadline: Deadline) -> Plan:
+    """The rival's best answer to `sites`."""
+    return _answered(duel, sites, duel.exposed(sites), deadline, -math.inf)
+
+
+def _answered(duel: Duel, sites: Sites, cover: Cover, deadline: Deadline, target: float) -> Plan:
+    """The best answer, or any that holds the leader to `target`."""
     held = float(cover.weights.sum())
     reply = best_sites(cover, duel.answered, deadline, enough=held - target)
     return Plan(tuple(sorted(sites)), reply.sites, max(held - reply.upper, 0), held - reply.value)
@@ -135,8 +139,8 @@ class Pool:
         cover = self.duel.exposed(sites)
         quick = good_sites(cover, np.full(self.duel.answered, -1), deadline)
         answer, left = tuple(sorted(quick.tolist())), cover.weights.sum() - cover.value(quick)
-        if min(left, expected) > self.target:
-            plan = judge(self.duel, sites, deadline, self.target)
+        if min(left, expected) > self.target and not deadline.over:
+            plan = _answered(self.duel, sites, cover, deadline, self.target)
             answer, left = plan.answer, plan.left
             if plan.value > self.best.value:
                 self.best = plan

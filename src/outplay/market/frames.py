@@ -16,7 +16,7 @@ _DEGREE_SYSTEMS = re.compile(r"CRS:?(84|83|27)|EPSG:+(\d[\d.]*:)?4\d{3}$", re.IG
 _COORDINATE_HEADINGS = ("geometry x", "geometry y")
 
 
-class _Texts(Sequence[str]):
+class Texts(Sequence[str]):
     """A column of values that become text only when they are asked for."""
 
     def __init__(self, values: Any) -> None:
@@ -27,7 +27,7 @@ class _Texts(Sequence[str]):
 
     def __getitem__(self, index: Any) -> Any:
         found = self.values[index]
-        return list(_Texts(found)) if isinstance(index, slice) else _text(found)
+        return list(Texts(found)) if isinstance(index, slice) else _text(found)
 
     def __iter__(self) -> Iterator[str]:
         return map(_text, self.values.tolist())
@@ -63,7 +63,7 @@ def frame_of(columns: Mapping[Any, Any], name: str, first_row: int = 0, **facts:
     length = lengths.pop()
     PLACES.enforce(length, place=name)
     rows = list(range(first_row, first_row + length))
-    texts = cast(list[list[str]], [_Texts(array) for array in arrays])
+    texts = cast(list[list[str]], [Texts(array) for array in arrays])
     return Frame(name, tuple(map(str, columns)), texts, rows, arrays=arrays, **facts)
 
 

@@ -67,7 +67,7 @@ def best_pulls(
     weights: Floats,
     count: int,
     deadline: Deadline,
-    report: Callable[[float, float], None],
+    report: Callable[[float, float], None] | None,
 ) -> Choice:
     """The `count` sites that take most of `weights`, given `pulls[site, customer]`."""
     return _Huff(pulls, weights, count, deadline).solve(report)
@@ -81,7 +81,7 @@ class _Huff:
         self.best: tuple[int, ...] = ()
         self.value = -math.inf
 
-    def solve(self, report: Callable[[float, float], None]) -> Choice:
+    def solve(self, report: Callable[[float, float], None] | None) -> Choice:
         start = go_round(
             self._swap, np.full(self.count, -1), 4 * self.pulls.size, len(self.pulls), self.deadline
         )
@@ -94,7 +94,8 @@ class _Huff:
             if self.deadline.over or len(waiting) > _OPEN_NODES:
                 return Choice(self.best, self.value, -waiting[0][0])
             node = heapq.heappop(waiting)[2]
-            report(self.value, node.bound)
+            if report:
+                report(self.value, node.bound)
             split = int(node.shares.argmax())
             rest = node._replace(
                 free=np.delete(node.free, split), shares=np.delete(node.shares, split)

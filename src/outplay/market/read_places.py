@@ -24,6 +24,7 @@ from outplay.market.columns import (
 )
 from outplay.market.frames import (
     Frame,
+    Texts,
     frame_of,
     frame_of_data,
     frame_of_features,
@@ -107,7 +108,7 @@ def _from_array(given: Any, role: str) -> Places:
     return Places(
         name=role,
         role=role,
-        ids=list(map(str, rows)),
+        ids=Texts(np.arange(len(array))),
         rows=rows,
         weights=np.ascontiguousarray(weights),
         points=None if array.ndim == 1 else np.ascontiguousarray(array[:, :2]),

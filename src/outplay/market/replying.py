@@ -26,6 +26,7 @@ from outplay.market.rules import TOLERANCE, nearer
 from outplay.market.setting import Setting, count_of, decay_of
 
 _SAMPLED_CUSTOMERS = 1_000
+_GRACE_SECONDS = 0.2
 
 
 def reply(
@@ -87,6 +88,11 @@ class _Replier:
         )
         return self._result(candidates.take(choice.sites), choice.upper, [])
 
+    @property
+    def _late(self) -> bool:
+        """Whether to answer from a part of the problem. A small one is always laid out whole."""
+        return self.search.over and self.search.seconds > _GRACE_SECONDS
+
     def _report(self, lower: float, upper: float) -> None:
         self.search.report(lower=self.held + lower, upper=self.held + upper)
 
@@ -106,7 +112,7 @@ class _Replier:
                 np.flatnonzero(wins).astype(np.uint32)
                 for wins in nearer(table, reach, self.space.tie)
             ]
-            if len(sets) < len(candidates) and self.search.over and self.search.seconds > 0.2:
+            if len(sets) < len(candidates) and self._late:
                 sets += [np.empty(0, np.uint32)] * (self.count - len(sets))
                 seen = best_sites(cover_of_sets(sets, weights), self.count, self.search)
                 return seen._replace(upper=float(weights.sum()))
@@ -138,6 +144,10 @@ class _Replier:
             present = table[:existing].sum(axis=0)
             weights[customers] *= table[:rivals].sum(axis=0) / present
             pulls[:, customers] = table[existing:] / present
+            if customers.stop is not None and customers.stop < len(weights) and self._late:
+                few = slice(min(customers.stop, _SAMPLED_CUSTOMERS))
+                seen = best_pulls(pulls[:, few].copy(), weights[few], self.count, self.search, None)
+                return seen._replace(upper=float(self.space.weights.sum()))
         return best_pulls(pulls, weights, self.count, self.search, self._report)
 
     def _anywhere(self, area: Any) -> Reply:

@@ -36,7 +36,7 @@ class Walk:
         best, most = None, -math.inf
         for _ in range(_SECOND_THOUGHTS):
             swap = self._best_swap(most, deadline)
-            if swap is None:
+            if swap is None or deadline.over:
                 break
             sites, expected = swap
             kept = self.pool.test(sites, expected, deadline)

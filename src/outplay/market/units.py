@@ -5,6 +5,8 @@ import numpy as np
 from outplay.core.arrays import Floats
 from outplay.market.places import Places
 
+_SAMPLE = 1000
+
 
 def in_degrees(groups: list[Places], lonlat: bool | None, needed: bool) -> bool:
     """Whether the coordinates are degrees. All the groups must agree."""
@@ -26,9 +28,13 @@ def in_degrees(groups: list[Places], lonlat: bool | None, needed: bool) -> bool:
 
 def looks_like_degrees(points: Floats) -> bool:
     """Whether the points are in the range of degrees, close together and far from the origin."""
-    if (np.abs(points).max(axis=0) > (180, 90)).any() or (points == np.round(points, 1)).all():
-        return False
-    return bool(np.ptp(points, axis=0).max() < 0.2 * np.abs(points).max(axis=1).min())
+    fits = all(map(_may_be_degrees, (points[:_SAMPLE], points)))  # A few points often settle it.
+    return fits and not (points == np.round(points, 1)).all()
+
+
+def _may_be_degrees(points: Floats) -> bool:
+    in_range = (np.abs(points) <= (180, 90)).all()
+    return bool(in_range and np.ptp(points, axis=0).max() < 0.2 * np.abs(points).max(axis=1).min())
 
 
 def is_far_out(points: Floats) -> bool:

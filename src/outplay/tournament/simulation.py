@@ -19,6 +19,7 @@ HITS, GAMES_USED, MOST_GAMES, SHARED_HITS, TRIALS = range(5)
 """The columns of a tally. Shared hits are those that the first format also made."""
 
 _SLICE_GAMES = 10_000
+_PLANNING_GAMES = 200  # The policy's plan for the last games costs as much as so many others.
 _PILOT_GAMES = 300_000
 _FIRST_PILOT = 1 << 40  # Pilot trials are apart from those that are reported.
 _GRACE_SECONDS = 0.5
@@ -36,7 +37,7 @@ class Setting:
 
     @property
     def slice_games(self) -> int:
-        """How many games the policy plays in about a tenth of a second."""
+        """How many games of a long tournament the policy plays in about a tenth of a second."""
         crowd = self.players / 2000 if self.model.constant else (self.players / 200) ** 2
         return int(_SLICE_GAMES / (1 + crowd))
 
@@ -66,8 +67,9 @@ def outcomes_of(setting: Setting, format: Format | None, trials: range, deadline
             done += batch
         return outcomes[:done]
     pairer = new_pairer(setting.model, players, games)
+    steps = max(setting.slice_games * games // (games + _PLANNING_GAMES), 1)
     while done < len(trials) and not deadline.over:
-        done += pairer.run(arena, trials[done], outcomes[done:], setting.slice_games)
+        done += pairer.run(arena, trials[done], outcomes[done:], steps)
     return outcomes[:done]
 
 
