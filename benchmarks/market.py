@@ -112,11 +112,13 @@ def candidates(setting):
 def best_point(setting):
     warm_up()
     small = 100 if setting.quick else 1
-    for size, clustered in ((10**5, True), (10**5, False), (10**6, True)):
-        people, rivals = city(size // small, 100, clustered=clustered)
+    towns = ((10**5, True, 100), (10**5, False, 100), (10**5, False, 3), (10**6, True, 100))
+    for size, clustered, count in towns:
+        people, rivals = city(size // small, count, clustered=clustered)
         took, found = timed(partial(market.reply, people, rivals))
+        spread = "clustered" if clustered else "even"
         yield Row(
-            f"best point, {size:,} {'clustered' if clustered else 'even'} customers, 100 rivals",
+            f"best point, {size:,} {spread} customers, {count} rivals",
             "proved in 10 s" * (size == 10**5),
             f"{found.status} in {seconds(took)}, {memory()}",
             (found.status == "optimal" and took <= 10) if size == 10**5 else None,

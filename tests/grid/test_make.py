@@ -9,7 +9,7 @@ from outplay import grid
 from outplay.core.control import Control
 from outplay.core.errors import LimitError, OutplayError
 from outplay.core.search import Deadline
-from outplay.grid import beam, field, ledger, strips
+from outplay.grid import beam, field, ledger, making, strips
 from outplay.grid.folded import prime_power
 from outplay.grid.rules import Rules, Shape
 from outplay.grid.windows import pack
@@ -200,3 +200,9 @@ def test_laid_strips_are_patterns(window, torus, turns, distance):
         Shape(9, 10), rules, strips.Effort(2, 64, 16), 0, Deadline(), lambda **_: None
     )
     assert naive.is_pattern(naive.as_rows(cells), window, torus, turns, distance)
+
+
+def test_with_no_time_to_check_every_window_algebra_stands_in(monkeypatch):
+    monkeypatch.setattr(making, "_CHECKED_A_SECOND", 0)
+    made = grid.make((60, 60), 4)
+    assert made.checked == "algebra" and grid.check(made.pattern, 4).valid

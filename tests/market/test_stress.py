@@ -9,7 +9,7 @@ import pytest
 
 from outplay import Checkpoint, Control, InputError, market
 from outplay.core import search
-from outplay.market import leader
+from outplay.market import anywhere, leader, overlap, replying, space
 from tests.market.strategies import town
 
 PEOPLE, SITES = town(5, 150, 64)
@@ -94,3 +94,21 @@ def test_a_checkpoint_goes_on_where_the_proof_stopped(tmp_path, monkeypatch):
     assert reports[0].done > 0
     with pytest.raises(InputError, match="another problem"):
         SEARCHES["leader"](weights=np.ones(150), control=Control(checkpoint=checkpoint))
+
+
+@pytest.mark.parametrize("name", ["candidates", "huff", "points"])
+def test_a_problem_that_was_not_laid_out_in_time_has_true_bounds(name, monkeypatch):
+    best = finished(name)
+    monkeypatch.setattr(space, "_PAIRS_AT_ONCE", 2000)
+    monkeypatch.setattr(replying, "_GRACE_SECONDS", -1)
+    monkeypatch.setattr(anywhere, "_GRACE_SECONDS", -1)
+    found = SEARCHES[name](time_limit=0)
+    assert found.status == "bounded" and len(found.sites) == len(best.sites)
+    assert 0 < found.value <= best.value <= found.upper
+
+
+def test_putting_sweeps_off_beside_a_rival_changes_no_value(monkeypatch):
+    people, rivals = np.split(np.random.default_rng(5).random((3003, 2)), [3000])
+    found = market.reply(people, rivals)
+    monkeypatch.setattr(overlap, "_DISCS_A_SQUARE", 1e18)
+    assert (found.status, found.value) == ("optimal", market.reply(people, rivals).value)

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from outplay.core.control import Control
-from outplay.core.errors import InputError, LimitError
+from outplay.core.errors import InputError, Limit, LimitError
 from outplay.core.search import Deadline
-from outplay.tournament import describe, score, solve
+from outplay.tournament import describe, rational, score, scoring, solve
 from outplay.tournament.bounds import least_share, upper_bound
 from outplay.tournament.positions import canonical, pack, unpack
 from outplay.tournament.rational import Weigher
@@ -203,3 +203,15 @@ def test_bad_input(arguments, error, field):
 def test_a_long_search_on_two_threads_is_scored_alike_by_the_checker():
     found = solve(6, 13, workers=2, time_limit=None)
     assert found.exact == score(found.schedule).exact == Fraction(11542432, 23914845)
+
+
+def test_a_schedule_that_reaches_or_links_too_much_is_refused(monkeypatch):
+    steps = [{"pair": [k, k + 1], "then": [k + 1, k + 1]} for k in range(6)]
+    chain = {"players": 7, "games": 6, "steps": [*steps, {"champion": 3}]}
+    assert score(chain).value == Fraction(1, 7)
+    monkeypatch.setattr(scoring, "LINKED", Limit("linked players", 2))
+    with pytest.raises(LimitError, match="linked players"):
+        score(chain)
+    monkeypatch.setattr(rational, "POSITIONS", Limit("positions", 10))
+    with pytest.raises(LimitError, match="sets of net scores"):
+        score(chain)

@@ -24,6 +24,7 @@ from outplay.market.squares import Squares, quarter, whole_square
 from outplay.market.sweep import Discs, Track, along_circle, along_segment, as_seen_from
 
 _TINY = 1e-5
+_DISCS_A_SQUARE = 4  # To quarter a square takes as long as to sweep past so many discs.
 _BATCH_RIMS = 2_000_000
 _BATCH_SQUARES = 5_000
 
@@ -88,6 +89,7 @@ class _Overlap:
         self.margin = margin_of(discs.weights)
         self.point, self.value = plane.any_point(), 0.0
         self.unsettled = 0.0  # The most that may be won where the search could not finish.
+        self.put_off = np.zeros(len(discs.weights))  # By rim: work done in place of its sweep.
         self.swept_rims: set[int] = set()
         self.swept_edges: set[int] = set()
         self.clearance = np.full(len(plane.rivals), -1.0)
@@ -136,8 +138,21 @@ class _Overlap:
         rims = squares.end - squares.first
         tiny: Flags = (rims == 0) | (squares.half < self.plane.tie)
         radii = self.discs.radius[squares.rims[squares.first[~tiny]]]
-        tiny[~tiny] = squares.half * rims[~tiny] ** 2 < _TINY * radii
+        small = np.flatnonzero(~tiny)[squares.half * rims[~tiny] ** 2 < _TINY * radii]
+        tiny[small] = self._sweeps_are_due(squares.take(small))
         return tiny
+
+    def _sweeps_are_due(self, small: Squares) -> Flags:
+        """For each square: whether quartering along its rims has cost as much as sweeping them.
+
+        Rims that crowd towards a rival part after a few more quarterings. Rims that touch never do.
+        """
+        counts = small.end - small.first
+        ends = counts.cumsum()
+        rims = small.rims[np.arange(counts.sum()) + np.repeat(small.end - ends, counts)]
+        np.add.at(self.put_off, rims, np.repeat(1 + _DISCS_A_SQUARE / counts, counts))
+        waited = np.add.reduceat(self.put_off[rims], ends - counts)
+        return np.asarray(waited >= counts * len(self.discs.weights))
 
     def _beaten_beside_rivals(self, squares: Squares) -> Flags:
         apart, rivals = self.plane.rival_index.query(squares.centres, 2)
