@@ -3,10 +3,10 @@
 import * as report from "./guess/report.js";
 import { Refusal, coalesced, get, post, postForFile } from "./shared/api.js";
 import { outplay } from "./shared/command.js";
-import { $, fill, html, save } from "./shared/dom.js";
+import { $, fill, save } from "./shared/dom.js";
 import { FileInput } from "./shared/file.js";
 import { Panel } from "./shared/panel.js";
-import { rejectedRows } from "./shared/show.js";
+import { notices, rejectedRows } from "./shared/show.js";
 
 const panel = new Panel($("#answers"));
 const answers = new FileInput($("[data-field=file]"), () => refresh());
@@ -41,11 +41,7 @@ const refresh = coalesced(async () => {
   $("#report").classList.toggle("stale", !scored);
   if (!scored) return;
   panel.command(outplay("guess score", [file], { ...scoring, title, report: "report.html" }));
-  fill(
-    $("#notices"),
-    scored.notes.map((note) => html("p", { class: "notice" }, note)),
-    rejectedRows(scored.rejected),
-  );
+  fill($("#notices"), notices(scored.notes), rejectedRows(scored.rejected));
   fill($("#winners"), report.winners(scored, title ?? "The guessing game"));
 
   const [low, high] = [Math.ceil(scored.low), Math.floor(scored.high)];

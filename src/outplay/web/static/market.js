@@ -7,7 +7,7 @@ import { $, $$, fill, html } from "./shared/dom.js";
 import { FileInput } from "./shared/file.js";
 import { listed, number, percent } from "./shared/format.js";
 import { Panel } from "./shared/panel.js";
-import { figures, rejectedRows, scrolling, status, table } from "./shared/show.js";
+import { figures, notices, rejectedRows, scrolling, status, table } from "./shared/show.js";
 
 const LISTED_SITES = 200;
 
@@ -49,11 +49,7 @@ async function find() {
     : panel.search(route, asked));
   if (!found) return;
   $("#outcome").classList.remove("stale");
-  fill(
-    $("#rejected"),
-    found.notes.map((note) => html("p", { class: "notice" }, note)),
-    rejectedRows(found.rejected),
-  );
+  fill($("#rejected"), notices(found.notes), rejectedRows(found.rejected));
   showHeadline(found);
   showMap(found);
   showSites(found.all_sites, found.total);

@@ -2,7 +2,7 @@
 
 import { coalesced, post } from "../shared/api.js";
 import { outplay } from "../shared/command.js";
-import { $, $$, fill, html, set } from "../shared/dom.js";
+import { $, $$, ARROWS, fill, html, set } from "../shared/dom.js";
 import { FileInput } from "../shared/file.js";
 import { count, number } from "../shared/format.js";
 import { Panel } from "../shared/panel.js";
@@ -12,7 +12,6 @@ import { ink, over, paint, sides } from "./cells.js";
 const OPENING = ["0000", "0110", "0100", "0000"];
 const LISTED_CLASHES = 26;
 const MOST_TYPED_CELLS = 1e6;
-const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
 const panel = new Panel($("#check"));
 const counting = new Panel($("#count"), $("#check"));
@@ -94,7 +93,7 @@ function showCells() {
 
 function cell(row, column) {
   const onkeydown = (event) => {
-    const [down, across] = MOVES[event.key] ?? [];
+    const [across, down] = ARROWS[event.key] ?? [];
     if (down === undefined) return;
     event.preventDefault();
     if (lines[row + down]?.[column + across])

@@ -3,7 +3,7 @@
 import { chart, steps } from "../shared/chart.js";
 import { html, svg } from "../shared/dom.js";
 import { count, listed, number, percent } from "../shared/format.js";
-import { bars, figures, scrolling, table } from "../shared/show.js";
+import { bars, figures, notices, scrolling, table } from "../shared/show.js";
 
 const LISTED_GROUPS = 200;
 
@@ -173,7 +173,7 @@ export function depth(fitted) {
       "The share of the class at each level, with 95% intervals.",
       fitted.convergence && " Fitted to the first round.",
     ),
-    fitted.warnings.map((warning) => html("p", { class: "notice" }, warning)),
+    notices(fitted.warnings),
   ];
 }
 

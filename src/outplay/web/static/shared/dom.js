@@ -1,5 +1,13 @@
 // Building elements. Strings always become text nodes, so nobody's name is ever markup.
 
+/** The step of each arrow key: across, then down. */
+export const ARROWS = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+
 export const $ = (selector, within = document) => within.querySelector(selector);
 export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
 

@@ -81,6 +81,8 @@ export function bars(items, most = Math.max(...items.map((item) => item.value)))
   return html("ol", { class: "bars" }, items.map(bar));
 }
 
+export const notices = (texts) => texts.map((text) => html("p", { class: "notice" }, text));
+
 /** The rows of a table that could not be used, or null if there are none. */
 export function rejectedRows(rows) {
   if (!rows.length) return null;

@@ -1,13 +1,12 @@
 // The drawing of a board: its cells, its heat map and the sites that can be dragged.
 
-import { fill, html, set, svg } from "../shared/dom.js";
+import { ARROWS, fill, html, set, svg } from "../shared/dom.js";
 import { percent } from "../shared/format.js";
 
 const SIDE = 600;
 const MARGIN = 22;
 const RADIUS = 14;
 const LABELLED_SITES = 16;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const VIRIDIS = [
   [68, 1, 84],
   [59, 82, 139],
