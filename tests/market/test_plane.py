@@ -10,7 +10,9 @@ from pytest import approx
 from shapely.geometry import shape
 
 from outplay import InputError, market
+from outplay.core.search import Deadline
 from outplay.market.globe import Globe
+from outplay.market.region import best_region
 from outplay.market.squares import quarter, whole_square
 from outplay.market.sweep import Discs, first_exits
 from tests.market.strategies import randoms, some_weights, town
@@ -92,6 +94,17 @@ def test_the_site_is_well_inside_a_region_that_wins_the_same_everywhere():
     for stretch, wins in ((0.99, True), (1.02, False)):
         for moved in (corners - (site.x, site.y)) * stretch + (site.x, site.y):
             assert (market.score(customers, rivals, [moved]).value == found.value) == wins
+
+
+def test_a_region_outlined_in_no_time_is_rougher_but_inside_the_true_one():
+    lens = Discs(np.array([-0.6, 0.6]), np.zeros(2), np.ones(2), np.ones(2))
+    start = np.array([0.3, 0.1])
+    _, fine = best_region(lens, start, None, Deadline())
+    point, rough = best_region(lens, start, None, Deadline(0))
+    corners = shapely.get_coordinates(rough)
+    assert len(corners) < len(shapely.get_coordinates(fine))
+    assert np.hypot(corners[:, :1] - lens.x, corners[:, 1:]).max() == approx(1)
+    assert rough.contains(shapely.Point(point)) and rough.area > 0.95 * fine.area
 
 
 def test_opposite_customers_cannot_both_be_won_despite_rounding():

@@ -87,8 +87,8 @@ def forecast(
 ) -> Forecast:
     """An entry for the contest after `fields`, which are given oldest first."""
     seed = as_whole(seed, "seed", 0)
-    contests = _contests(fields, soldiers, castles, ties, allow_unused)
     with Search(time_limit, workers, control) as search:
+        contests = _contests(fields, soldiers, castles, ties, allow_unused)
         deployment, fit = _choose(search, contests, seed)
         backtests = _backtests(search, contests, seed)
         shares = [backtest.share for backtest in backtests]

@@ -70,7 +70,7 @@ def best_anywhere(
     points, outlines = list(spots.points), list[dict[str, Any] | None]([None] * count)
     for site in range(count):
         if not (site and grace.over):
-            points[site], region = best_region(plane.discs, points[site], allowed)
+            points[site], region = best_region(plane.discs, points[site], allowed, grace)
             outlines[site] = _outline(region, flat, space.lonlat)
     return Found(flat.restore(np.array(points)), outlines, spots.upper)
 

@@ -7,6 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from outplay.core.arrays import Flags, Floats, Ints
+from outplay.core.search import Deadline
 from outplay.market.sweep import Discs, first_exits
 
 _FIRST_RAYS = 48
@@ -41,15 +42,18 @@ def _squares(centres: Floats, half: float) -> Floats:
 
 
 def best_region(
-    discs: Discs, start: Floats, allowed: Allowed | None
+    discs: Discs, start: Floats, allowed: Allowed | None, deadline: Deadline
 ) -> tuple[Floats, BaseGeometry]:
-    """A point well inside all the discs that hold `start`, and the region that they share."""
+    """A point well inside all the discs that hold `start`, and the region that they share.
+
+    Past the `deadline` the outline is rougher, but still lies inside the region.
+    """
     discs = discs.take(discs.holding(start))
     if not len(discs.radius):
         return start, shapely.Polygon()
     point = start
     for _ in range(2):  # Rays from the middle trace a better outline than rays from a corner.
-        region = shapely.make_valid(shapely.Polygon(_outline(discs, point)))
+        region = shapely.make_valid(shapely.Polygon(_outline(discs, point, deadline)))
         point = _if_inside(discs, region.centroid, point)
     if allowed is not None:
         parts = shapely.get_parts(region.intersection(allowed.area))
@@ -73,7 +77,7 @@ def _middle(region: BaseGeometry) -> BaseGeometry:
     return max(inside, key=lambda point: region.boundary.distance(point), default=shapely.Point())
 
 
-def _outline(discs: Discs, point: Floats) -> Floats:
+def _outline(discs: Discs, point: Floats, deadline: Deadline) -> Floats:
     """Where rays from `point` leave the discs, with more rays at corners and on long sides."""
     angles = np.linspace(0, 2 * math.pi, _FIRST_RAYS + 1)
     ends, stoppers = _cast(discs, point, angles)
@@ -81,7 +85,7 @@ def _outline(discs: Discs, point: Floats) -> Floats:
         sides = np.hypot(*np.diff(ends, axis=0).T)
         corner = (stoppers[:-1] != stoppers[1:]) & (sides > _ROUGHNESS * sides.sum())
         rough = np.flatnonzero(corner | (sides > sides.sum() / _SIDES))
-        if not len(rough):
+        if not len(rough) or deadline.over:
             break
         between = (angles[rough] + angles[rough + 1]) / 2
         more_ends, more_stoppers = _cast(discs, point, between)

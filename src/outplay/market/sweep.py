@@ -48,7 +48,8 @@ class Track:
     def peaks(self, weights: Floats) -> tuple[Floats, Floats]:
         """The middle of each peak, and the weight of the discs that cover it."""
         events = np.concatenate([self.leave, self.enter])
-        order = np.argsort(events, kind="stable")
+        runs = np.concatenate([np.argsort(self.leave), np.argsort(self.enter) + len(self.leave)])
+        order = runs[np.argsort(events[runs], kind="stable")]  # Merges them, exits first.
         ours = weights[self.members]
         running = np.cumsum(np.concatenate([-ours, ours])[order])
         entering = order >= len(ours)
