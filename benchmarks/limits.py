@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 import outplay
-from benchmarks.harness import Row, best_of, case, main, peak_memory, seconds, timed
+from benchmarks.harness import Row, best_of, case, main, peak_memory, seconds
 from benchmarks.product import outplay as command
 from outplay.core.clock import CLOCK
 
@@ -59,20 +59,26 @@ def large_refusals(setting):
 
 
 def refusal_row(how, lines, write):
-    times = {}
     with tempfile.TemporaryDirectory() as folder:
         write(Path(folder))
-        for line in lines:
-            times[line], ran = timed(lambda line=line: command(*line.split(), cwd=folder))
-            assert ran.returncode == 2 and "limit" in ran.stderr, (line, ran.stderr)
-    slowest, memory = max(times.values()), peak_memory(children=True)
+        times = [best_of(partial(refuse, line, folder), repeats=2) for line in lines]
+    slowest, memory = max(times), peak_memory(children=True)
     return Row(
         f"the slowest and largest of {len(times)} commands past a limit {how}, with start-up",
         "2 s, 300 MB",
         f"{seconds(slowest)}, {memory:.0f} MB",
         slowest < 2 and memory < 300,
-        f"`outplay --help`: {seconds(best_of(lambda: command('--help')))}",
+        yardstick(),
     )
+
+
+def refuse(line, folder):
+    ran = command(*line.split(), cwd=folder)
+    assert ran.returncode == 2 and "limit" in ran.stderr, (line, ran.stderr)
+
+
+def yardstick():
+    return f"`outplay --help`: {seconds(best_of(lambda: command('--help')))}"
 
 
 def write_small_files(folder):
@@ -231,6 +237,7 @@ def time_limits(setting):
             "1 s",
             f"{seconds(max(late[worst], 0))} ({worst})",
             late[worst] < 1,
+            yardstick(),
         )
 
 
