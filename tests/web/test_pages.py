@@ -245,8 +245,13 @@ def test_an_error_stands_beside_its_field_and_what_was_typed_stays(visit):
 def test_a_file_that_the_server_lost_is_sent_again(visit):
     page = visit("/guess", expects=[410])
     expect(page.locator("#depth")).to_be_visible()
-    gone = {"error": "gone", "status": 410}
-    page.route("**/guess/score", lambda route: route.fulfill(status=410, json=gone), times=1)
+    refusals = [{"error": "gone", "status": 410}]
+
+    def refuse_once(route):
+        return route.fulfill(status=410, json=refusals.pop()) if refusals else route.continue_()
+
+    # The route stays in place: taking it away can stall a request that is sent at that moment.
+    page.route("**/guess/score", refuse_once)
     with page.expect_request("**/api/files"):
         page.get_by_label("Use the median").check()
     expect(page.locator("#winners")).to_contain_text("Median")
