@@ -75,7 +75,7 @@ def test_objects_with_a_geo_interface_are_read():
         (polygon([[0, 0], [1, 1]]), "three corners"),
         (polygon(RING, box(5, 5, 6, 6)), "holes must lie"),
         (polygon(box(43, -92, 46, -88)), "swapped"),
-        (polygon(box(5e5, 4e6, 6e5, 5e6)), "--planar"),
+        (polygon(box(5e5, 4e6, 6e5, 5e6)), "`planar=True`"),
         (polygon([[0, 0], [1, "x"], [1, 1]]), "numbers"),
         ({"type": "Point", "coordinates": [0, 0]}, "no Polygon"),
         ({"type": "Topology"}, "not a GeoJSON type"),
@@ -114,7 +114,9 @@ def test_points_come_back_from_the_map():
 
 def test_written_features_read_back():
     shape = shapely.Polygon(RING[::-1])
-    data = features_bytes([(shape, {"name": "</b>"}), ((1, 0.5), {"share": np.float64(0.5)})])
+    features = [(shape, {"name": "</b>"}), ((1, 0.5), {"share": np.float64(0.5)})]
+    data = features_bytes(features, "voronoi score")
+    assert data.startswith(b'{"type": "FeatureCollection", "command": "voronoi score", ')
     first, second = json.loads(data)["features"]
     assert shapely.LinearRing(first["geometry"]["coordinates"][0]).is_ccw
     assert second["properties"] == {"share": 0.5}

@@ -32,7 +32,7 @@ def _where(spot: Spot, sites: Any) -> str:
     return f"right next to {rival}, in the direction {_point(spot.direction)}"
 
 
-def _files(sites: Any, board: Board, owners: Sequence[str] | None) -> dict[str, Any]:
+def _files(verb: str, sites: Any, board: Board, owners: Sequence[str] | None) -> dict[str, Any]:
     """The parts of an `Answer` that save the final position as a table and as GeoJSON."""
 
     def table() -> tuple[list[str], list[list[object]]]:
@@ -43,7 +43,7 @@ def _files(sites: Any, board: Board, owners: Sequence[str] | None) -> dict[str, 
     def cells() -> bytes:
         from outplay.voronoi.export import geojson_bytes
 
-        return geojson_bytes(sites, board, owners)
+        return geojson_bytes(f"voronoi {verb}", sites, board, owners)
 
     return {"table": table, "files": {".geojson": cells}}
 
@@ -76,7 +76,7 @@ def score_answer(found: Score, board: Board) -> Answer:
         show,
         problem=board.to_dict,
         plot=_picture(found.sites, board, owners=found.owners),
-        **_files(found.sites, board, found.owners),
+        **_files("score", found.sites, board, found.owners),
     )
 
 
@@ -101,7 +101,9 @@ def reply_answer(
         plot=_picture(
             sites.points, board, replies=[found], owners=owners, owner=owner, title="The best reply"
         ),
-        **_files([*sites.points, found.site], board, owners and [*owners, owner or "newcomer"]),
+        **_files(
+            "reply", [*sites.points, found.site], board, owners and [*owners, owner or "newcomer"]
+        ),
     )
 
 
@@ -136,7 +138,7 @@ def conspiracy_answer(found: Conspiracy, board: Board, tolerance: float) -> Answ
         problem=lambda: board.to_dict() | problem,
         saved=proof,
         plot=_picture(found.sites, board, replies=found.replies, title="The conspiracy"),
-        **_files([*found.sites, found.replies[0].site], board, owners),
+        **_files("solve", [*found.sites, found.replies[0].site], board, owners),
     )
 
 
@@ -180,7 +182,7 @@ def play_answer(found: Play, board: Board, placed: Sites) -> Answer:
         plot=_picture(
             found.sites, board, owners=owners, numbered=True, heat=False, title="Selfish play"
         ),
-        **_files(found.sites, board, owners),
+        **_files("solve", found.sites, board, owners),
     )
 
 

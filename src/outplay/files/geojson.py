@@ -16,7 +16,6 @@ from outplay.files.document import NESTING, read_json
 from outplay.files.node import Node
 from outplay.files.projection import Projection
 from outplay.files.source import Source
-from outplay.files.survey import count_lists
 
 CORNERS = Limit("corners in a GeoJSON area", 200_000)
 GEOJSON_BYTES = Limit("bytes in a GeoJSON file", 20_000_000)
@@ -35,9 +34,6 @@ def read_area(given: Any, *, planar: bool = False, name: str = "the area") -> Ar
     """
     if isinstance(given, Source):
         GEOJSON_BYTES.enforce(len(given.data), place=given.name)
-        only_areas = b"Point" not in given.data and b"LineString" not in given.data
-        if only_areas and count_lists(given) > 2 * CORNERS.most:  # Not all lists are corners.
-            raise CORNERS.passed(place=given.name)
         root = read_json(given)
     else:
         root = Node(_as_lists(getattr(given, "__geo_interface__", given)), name)
@@ -127,12 +123,18 @@ def _flaw(polygon: Area) -> tuple[str, str]:
 def _check_degrees(corners: Floats, node: Node) -> None:
     east, north = np.abs(corners).max(axis=0) - 1e-9
     if east <= 90 < north <= 180:
-        node.fail(
-            f"a latitude of {north:.6g} is past the pole: latitude and longitude look swapped "
-            "(GeoJSON puts longitude first); if these are not degrees, use --planar"
+        raise InputError(
+            f"{node.place}: a latitude of {north:.6g} is past the pole: latitude and longitude "
+            "look swapped (GeoJSON puts longitude first); if these are not degrees, "
+            "give `planar=True`",
+            "planar",
         )
     if east > 360 or north > 90:
-        node.fail("the coordinates are not longitude and latitude; for a flat map use --planar")
+        raise InputError(
+            f"{node.place}: the coordinates are not longitude and latitude; "
+            "for a flat map give `planar=True`",
+            "planar",
+        )
 
 
 def _unbroken(longitudes: Floats) -> Floats:
@@ -154,10 +156,14 @@ def geometry_of(shape: Any) -> dict[str, Any]:
     return dict(plain(shape.__geo_interface__))
 
 
-def features_bytes(features: Iterable[tuple[Any, Mapping[str, Any]]]) -> bytes:
-    """A FeatureCollection of (Shapely geometry or (x, y) point, properties), one to a line."""
+def features_bytes(features: Iterable[tuple[Any, Mapping[str, Any]]], command: str) -> bytes:
+    """A FeatureCollection of (Shapely geometry or (x, y) point, properties), one to a line.
+
+    It starts with the `command` that made it, by which a later run knows its own output.
+    """
     lines = (
         json.dumps({"type": "Feature", "properties": plain(facts), "geometry": geometry_of(shape)})
         for shape, facts in features
     )
-    return ('{"type": "FeatureCollection", "features": [\n' + ",\n".join(lines) + "\n]}\n").encode()
+    start = f'{{"type": "FeatureCollection", "command": {json.dumps(command)}, "features": [\n'
+    return (start + ",\n".join(lines) + "\n]}\n").encode()

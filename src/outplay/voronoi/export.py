@@ -13,7 +13,9 @@ from outplay.voronoi.scoring import cell_shapes, score
 _LONGEST_EDGE_METRES = 10_000
 
 
-def geojson_bytes(sites: ArrayLike, board: Board, owners: Sequence[str] | None = None) -> bytes:
+def geojson_bytes(
+    command: str, sites: ArrayLike, board: Board, owners: Sequence[str] | None = None
+) -> bytes:
     """Each site's cell, then each site as a point, in the user's coordinates."""
     scored = score(sites, board)
 
@@ -30,4 +32,4 @@ def geojson_bytes(sites: ArrayLike, board: Board, owners: Sequence[str] | None =
         for index, site in enumerate(scored.sites):
             yield site, facts("site", index)
 
-    return features_bytes(features())
+    return features_bytes(features(), command)
