@@ -37,6 +37,8 @@ def read_area(given: Any, *, planar: bool = False, name: str = "the area") -> Ar
         root = read_json(given)
     else:
         root = Node(_as_lists(getattr(given, "__geo_interface__", given)), name)
+    if not planar:
+        _refuse_declared_flat(given, root)
     parts = [part.items() for part in _polygons(root)]
     count = sum(len(ring.value) for part in parts for ring in part if isinstance(ring.value, list))
     CORNERS.enforce(count, place=root.file)
@@ -47,6 +49,27 @@ def read_area(given: Any, *, planar: bool = False, name: str = "the area") -> Ar
         middle = Projection.around(shapely.get_coordinates(polygons)).longitude
         polygons = [moved_near(polygon, middle) for polygon in polygons]
     return polygons[0] if len(polygons) == 1 else shapely.union_all(polygons)
+
+
+def _refuse_declared_flat(given: Any, root: Node) -> None:
+    """Refuse to take as degrees what its GeoDataFrame, or its `crs` member, says is not."""
+    from pyproj import CRS
+    from pyproj.exceptions import CRSError
+
+    declared = getattr(given, "crs", None)
+    match root.value:
+        case {"crs": {"properties": {"name": str(name)}}}:
+            declared = name
+    try:
+        if declared is None or CRS.from_user_input(declared).is_geographic:
+            return
+    except CRSError:
+        root.fail(f"{quoted(declared)} is not a known coordinate system")
+    raise InputError(
+        f"{root.file} is in {quoted(declared)}, not in longitude and latitude; "
+        "to measure on that flat map give `planar=True`",
+        "planar",
+    )
 
 
 def _as_lists(value: Any, depth: int = 0) -> Any:
@@ -104,7 +127,7 @@ def _ring(node: Node, planar: bool) -> Any:
         node.fail(f"a coordinate is larger than {_LARGEST_COORDINATE:g}")
     if not planar:
         _check_degrees(corners, node)
-        corners[:, 0] = _unbroken(corners[:, 0])
+        corners[:, 0] = _unbroken(corners[:, 0], node)
     ring = shapely.LinearRing(corners)
     if ring.convex_hull.area <= 1e-14 * np.ptp(corners, axis=0).max() ** 2 + 1e-60:
         node.fail("the ring has no area")
@@ -137,9 +160,11 @@ def _check_degrees(corners: Floats, node: Node) -> None:
         )
 
 
-def _unbroken(longitudes: Floats) -> Floats:
+def _unbroken(longitudes: Floats, node: Node) -> Floats:
     """Longitudes without the jump at the date line. A ring round a pole is left as it is."""
     steps = np.diff(longitudes, append=longitudes[0])
+    if ((np.abs(steps) > 180) & (np.abs(steps) <= 270)).any():
+        node.fail("an edge of over 180° could go either way round the globe: add a corner on it")
     turns = np.cumsum(np.where(np.abs(np.abs(steps) - 270) < 90, np.sign(steps), 0))
     return longitudes if turns[-1] else longitudes - 360 * np.roll(turns, 1)
 
