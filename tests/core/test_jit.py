@@ -1,9 +1,17 @@
+import logging
+import threading
+
+import numba
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numba.core.codegen import JITCPUCodegen
+from numba.experimental import jitclass
 
-from outplay.core import jit
+from outplay.core import jit, kernel_cache
 from outplay.core.bits import popcount, trailing_zeros
+from outplay.core.clock import CLOCK, Clock
 
 
 @jit.kernel
@@ -17,13 +25,82 @@ def test_bit_counts_agree_with_the_digits(word):
     assert count_bits(np.uint64(word)) == (digits.count("1"), 64 - len(digits.rstrip("0")))
 
 
-def test_a_change_to_an_imported_module_moves_the_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(jit, "_ROOT", tmp_path)
-    (tmp_path / "game").mkdir()
-    module = tmp_path / "game" / "search.py"
-    module.write_text("from outplay.game import (\n    rules,\n)\n")
-    folders = set()
-    for rules in ("SIZE = 1", "SIZE = 2", "SIZE = 1"):
-        (tmp_path / "game" / "rules.py").write_text(rules)
-        folders.add(jit._module_folder.__wrapped__(module))
-    assert len(folders) == 2
+def double(number):
+    return 2 * number
+
+
+def compiles(compiler=jit.kernel):
+    """Run `double` as a new process would, and say whether it had to be compiled."""
+    fresh = compiler(double)
+    assert fresh(21) == 42
+    return bool(fresh.stats.cache_misses)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("OUTPLAY_CACHE", str(tmp_path / "cache"))
+    kernel_cache._say_once.cache_clear()
+    return tmp_path / "cache"
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda saved: b"",
+        lambda saved: saved[: len(saved) // 2],
+        lambda saved: b"garbage" * 99,
+        lambda saved: saved[:900] + bytes([saved[900] ^ 1]) + saved[901:],
+    ],
+    ids=["empty", "truncated", "garbage", "flipped"],
+)
+def test_a_damaged_cache_is_rebuilt(folder, damage):
+    assert compiles()
+    (file,) = folder.glob("*/*")
+    file.write_bytes(damage(file.read_bytes()))
+    assert [compiles(), compiles()] == [True, False]
+
+
+def test_code_for_other_options_or_another_processor_is_not_run(folder, monkeypatch):
+    assert [compiles(), compiles(jit.kernel(fastmath=True))] == [True, True]
+    first, second = folder.glob("*/*")
+    second.write_bytes(first.read_bytes())
+    assert compiles() != compiles(jit.kernel(fastmath=True))
+    monkeypatch.setattr(JITCPUCodegen, "magic_tuple", lambda _: "another processor")
+    assert compiles()
+
+
+def test_an_unwritable_cache_is_bypassed_and_nothing_is_printed(folder, caplog, capfd):
+    folder.write_text("a file in the folder's place")
+    with caplog.at_level(logging.INFO, "outplay"):
+        assert [compiles(), compiles()] == [True, True]
+    assert [message.split(";")[0] for message in caplog.messages] == [
+        "compiling code for this processor",
+        "compiled code cannot be saved",
+    ]
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_closure_is_never_given_the_code_of_another(folder):
+    def adder(step):
+        return jit.kernel(lambda number: number + step)
+
+    assert [adder(1)(0), adder(2)(0)] == [1, 2]
+
+
+def test_the_users_own_jitclass_works():
+    @jitclass([("size", numba.int64)])
+    class Box:
+        def __init__(self, size):
+            self.size = size
+
+    assert Box(3).size == 3
+
+
+def test_only_compiling_our_own_kernels_stops_the_clock(folder, monkeypatch):
+    clock, paused_by = Clock(), []
+    monkeypatch.setattr(clock, "pause", lambda: paused_by.append(threading.current_thread()))
+    with CLOCK.using(clock):
+        assert numba.njit(double)(1) == 2
+        assert not paused_by
+        compiles()
+    assert paused_by == [threading.current_thread()]

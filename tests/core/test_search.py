@@ -1,6 +1,7 @@
 import pickle
 import signal
 import threading
+import time
 from collections import deque
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
@@ -78,11 +79,22 @@ def test_a_deadline_travels_with_its_remaining_time():
 
 
 def test_the_clock_stands_still_while_paused():
-    CLOCK.pause()
-    try:
+    with CLOCK.paused():
         assert CLOCK.now() == CLOCK.now()
-    finally:
-        CLOCK.resume()
+
+
+def test_a_pause_holds_up_its_own_search_and_no_other():
+    with ThreadPoolExecutor(1) as elsewhere:
+        other = elsewhere.submit(Search, 100).result()
+
+    def work(*_):
+        with CLOCK.paused():
+            before = search.remaining, other.remaining
+            time.sleep(0.02)
+            return search.remaining < before[0], other.remaining < before[1]
+
+    with Search(100, 2) as search:
+        assert list(search.map(work, [0])) == [(0, (False, True))]
 
 
 def test_progress_and_checkpoints(tmp_path):

@@ -1,8 +1,9 @@
-"""A clock of computing time: it stands still while kernels are being compiled."""
+"""A clock of computing time: it stands still while the kernels that a job needs are compiled."""
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 
 class Clock:
@@ -32,4 +33,31 @@ class Clock:
                 self._lost += self._source() - self._paused_at
 
 
-CLOCK = Clock()
+class _ThreadClock(threading.local):
+    """Each thread has its own clock, so that one job's compiling adds no time to another's."""
+
+    def __init__(self) -> None:
+        self.current = Clock()
+
+    def now(self) -> float:
+        return self.current.now()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        self.current.pause()
+        try:
+            yield
+        finally:
+            self.current.resume()
+
+    @contextmanager
+    def using(self, clock: Clock) -> Iterator[None]:
+        """Keep the time of another thread's job, while working for it."""
+        own, self.current = self.current, clock
+        try:
+            yield
+        finally:
+            self.current = own
+
+
+CLOCK = _ThreadClock()

@@ -42,13 +42,14 @@ class Deadline:
     """When to stop. Sent to another process, it keeps the seconds that were left."""
 
     def __init__(self, seconds: float = math.inf, parent: "Control | Deadline | None" = None):
-        self._end = CLOCK.now() + seconds
+        self.clock = CLOCK.current
+        self._end = self.clock.now() + seconds
         self._parent = parent
 
     @property
     def remaining(self) -> float:
         """Seconds left: infinite with no limit, and 0 once stopped."""
-        left = max(self._end - CLOCK.now(), 0.0)
+        left = max(self._end - self.clock.now(), 0.0)
         if isinstance(self._parent, Deadline):
             return min(left, self._parent.remaining)
         return 0.0 if self._parent is not None and self._parent.stopped else left
@@ -77,7 +78,7 @@ class Search(Deadline):
         WORKERS.enforce(self.workers, "workers")
         self.control = control or Control()
         super().__init__(seconds, self.control)
-        self._started = CLOCK.now()
+        self._started = self.clock.now()
         self._reported = -math.inf
         self._next_save = time.monotonic() + _SAVE_SECONDS
         self._problem: Mapping[str, Any] | None = None
@@ -97,7 +98,7 @@ class Search(Deadline):
     @property
     def seconds(self) -> float:
         """Computing time so far."""
-        return CLOCK.now() - self._started
+        return self.clock.now() - self._started
 
     @property
     def running(self) -> list[Any]:
@@ -172,14 +173,14 @@ class Search(Deadline):
         self, remote: Executor | None, work: Callable[[Any, Deadline], Outcome], task: Any
     ) -> Future[Outcome]:
         if remote is not None:
-            return remote.submit(work, task, Deadline(self.remaining))
+            return remote.submit(_run_piece, work, task, Deadline(self.remaining))
         if self.workers == 1:
             finished: Future[Outcome] = Future()
             finished.set_result(work(task, self))
             return finished
         if self._threads is None:
             self._threads = self._exits.enter_context(ThreadPoolExecutor(self.workers))
-        return self._threads.submit(work, task, self)
+        return self._threads.submit(_run_piece, work, task, self)
 
     def resume(self, problem: Mapping[str, Any]) -> dict[str, Any] | None:
         """The state last saved for `problem` (its name and all its inputs), or None."""
@@ -206,6 +207,11 @@ def count_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def _run_piece(work: Callable[[Any, Deadline], Outcome], task: Any, deadline: Deadline) -> Outcome:
+    with CLOCK.using(deadline.clock):
+        return work(task, deadline)
 
 
 def _drawer(pieces: Iterable[Piece]) -> Callable[[], list[Piece]]:
