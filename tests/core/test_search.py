@@ -1,3 +1,4 @@
+import os
 import pickle
 import signal
 import threading
@@ -52,6 +53,43 @@ def test_a_late_remote_piece_is_given_up_and_stays_open():
             assert list(search.map(lambda *_: release.wait(30), pieces)) == []
         release.set()
     assert pieces == deque(["slow"])
+
+
+def die_on_three(piece, deadline):
+    return os._exit(1) if piece == 3 else piece
+
+
+def test_a_killed_process_loses_only_its_piece():
+    pieces = deque(range(6))
+    with ProcessPoolExecutor(1, get_context("spawn")) as executor:
+        control = Control(executor=executor)
+        with Search(None, 1, control) as search:
+            assert [piece for piece, _ in search.map(die_on_three, pieces)] == [0, 1, 2]
+    assert pieces == deque([3, 4, 5])
+    assert "BrokenProcessPool" in control.reason
+    assert (control.stopped, control.interrupted) == (True, False)
+
+
+def test_an_executor_that_was_shut_down_stops_the_search():
+    with ThreadPoolExecutor(1) as executor:
+        control = Control(executor=executor)
+    assert leaves(2, control) == []
+    assert "closed" in control.reason
+
+
+def test_an_error_of_the_work_itself_is_no_lost_worker():
+    with ThreadPoolExecutor(1) as executor:
+        control = Control(executor=executor)
+        with pytest.raises(ZeroDivisionError), Search(None, 1, control) as search:
+            list(search.map(lambda *_: 1 / 0, [0]))
+    assert not control.stopped
+
+
+def test_the_first_ctrl_c_after_a_lost_worker_keeps_the_answer():
+    with Search(None) as search:
+        search.control.stop("a worker was lost")
+        signal.raise_signal(signal.SIGINT)
+    assert (search.control.interrupted, search.control.reason) == (True, "Ctrl-C was pressed")
 
 
 def test_an_error_in_one_piece_ends_the_others():

@@ -1,6 +1,5 @@
 """How a caller watches a search, stops it, moves it to other machines and resumes it."""
 
-import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
@@ -32,20 +31,42 @@ class Store(Protocol):
 class Control:
     """Pass one as `control=` to any search.
 
-    `progress` is called a few times a second. `executor` runs the search's pieces in place
-    of local threads, `workers` of them at a time. `checkpoint` lets a stopped proof go on.
+    Parameters
+    ----------
+    progress : callable, optional
+        Called with a `Progress` a few times a second.
+    executor : concurrent.futures.Executor, optional
+        Runs the search's pieces in place of local threads, `workers` of them at a time. If it
+        loses a worker or is closed, the search stops and returns its best so far.
+    checkpoint : Checkpoint, optional
+        Lets a stopped proof go on.
+
+    Attributes
+    ----------
+    reason : str or None
+        Why the search was stopped, if it was. To reach the time limit is not to be stopped.
+    interrupted : bool
+        Whether Ctrl-C was pressed.
+
+    Examples
+    --------
+    >>> control = Control()
+    >>> control.stop()
+    >>> control.stopped, control.reason
+    (True, 'it was asked to stop')
     """
 
     progress: Callable[[Progress], None] | None = None
     executor: "Executor | None" = None
     checkpoint: Store | None = None
-    _stop: threading.Event = field(default_factory=threading.Event, init=False, repr=False)
+    reason: str | None = field(default=None, init=False)
+    interrupted: bool = field(default=False, init=False)
 
-    def stop(self) -> None:
+    def stop(self, reason: str = "") -> None:
         """End the search, as Ctrl-C does: it returns its best so far. Safe from any thread."""
-        self._stop.set()
+        self.reason = self.reason or reason or "it was asked to stop"
 
     @property
     def stopped(self) -> bool:
-        """Whether `stop` was called or Ctrl-C was pressed."""
-        return self._stop.is_set()
+        """Whether `stop` was called, Ctrl-C was pressed or a worker was lost."""
+        return self.reason is not None

@@ -13,7 +13,15 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
 from contextlib import ExitStack, contextmanager
 from fractions import Fraction
 from typing import Any, Self, TypeVar
@@ -32,6 +40,7 @@ _POLL_SECONDS = 0.05
 _REPORT_SECONDS = 0.1
 _SAVE_SECONDS = 10.0
 _REMOTE_GRACE_SECONDS = 0.5
+_LOSSES = (BrokenExecutor, CancelledError, KeyboardInterrupt, MemoryError, OSError)
 
 
 class UnfinishedError(Exception):
@@ -83,6 +92,7 @@ class Search(Deadline):
         self._next_save = time.monotonic() + _SAVE_SECONDS
         self._problem: Mapping[str, Any] | None = None
         self._running: dict[Future[Any], Any] = {}
+        self._lost: list[Any] = []
         self._threads: ThreadPoolExecutor | None = None
         self._exits = ExitStack()
 
@@ -103,7 +113,7 @@ class Search(Deadline):
     @property
     def running(self) -> list[Any]:
         """The pieces that `map` has handed out and not yet yielded: they are still open."""
-        return list(self._running.values())
+        return [*self._lost, *self._running.values()]
 
     def report(
         self,
@@ -144,6 +154,7 @@ class Search(Deadline):
 
         On the caller's executor `work` and its arguments are pickled, a stop does not reach
         them, and pieces that are late are given up, so work in slices of a second or two.
+        A piece whose worker is lost is never yielded, and stops the search.
         `local=True` keeps to threads, for work that shares memory.
         """
         remote = None if local else self.control.executor
@@ -156,10 +167,14 @@ class Search(Deadline):
                     self._running[self._submit(remote, work, task)] = drawn[0]
                 if not self._running:
                     return
-                finished = wait(self._running, _POLL_SECONDS, FIRST_COMPLETED).done
-                for future in [future for future in self._running if future in finished]:
-                    outcome = future.result()
-                    yield self._running.pop(future), outcome
+                wait(self._running, _POLL_SECONDS, FIRST_COMPLETED)
+                for future in [future for future in self._running if future.done()]:
+                    if remote is not None and (loss := self._loss(future)):
+                        self.control.stop(loss)
+                        self._lost.append(self._running.pop(future))
+                    else:
+                        outcome = future.result()
+                        yield self._running.pop(future), outcome
                 if remote is not None and self.over:
                     give_up = min(give_up, time.monotonic() + _REMOTE_GRACE_SECONDS)
         finally:
@@ -168,14 +183,31 @@ class Search(Deadline):
             if isinstance(pieces, deque):
                 pieces.extendleft(reversed(self.running))
             self._running.clear()
+            self._lost.clear()
+
+    def _loss(self, future: Future[Any]) -> str | None:
+        """Why the executor failed to run a piece. An error of the work itself is no loss."""
+        error = CancelledError() if future.cancelled() else future.exception()
+        if error is None:
+            return None
+        from_dask = type(error).__module__.startswith("distributed.")
+        # Ctrl-C reaches worker processes too, and comes out of compiled code as other errors.
+        if isinstance(error, _LOSSES) or from_dask or self.control.interrupted:
+            return f"a worker was lost or its executor was closed ({type(error).__name__})"
+        return None
 
     def _submit(
         self, remote: Executor | None, work: Callable[[Any, Deadline], Outcome], task: Any
     ) -> Future[Outcome]:
+        finished: Future[Outcome] = Future()
         if remote is not None:
-            return remote.submit(_run_piece, work, task, Deadline(self.remaining))
+            try:
+                return remote.submit(_run_piece, work, task, Deadline(self.remaining))
+            except Exception as error:
+                shut_down = type(error) is RuntimeError
+                finished.set_exception(BrokenExecutor(error) if shut_down else error)
+                return finished
         if self.workers == 1:
-            finished: Future[Outcome] = Future()
             finished.set_result(work(task, self))
             return finished
         if self._threads is None:
@@ -231,9 +263,9 @@ def _stop_on_interrupt(control: Control) -> Iterator[None]:
         return
 
     def stop(*_: object) -> None:
-        if control.stopped:
+        if control.interrupted:
             raise KeyboardInterrupt
-        control.stop()
+        control.interrupted, control.reason = True, "Ctrl-C was pressed"
 
     signal.signal(signal.SIGINT, stop)
     try:
