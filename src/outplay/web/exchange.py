@@ -19,7 +19,9 @@ from outplay.files.source import Source
 from outplay.files.table import Table
 from outplay.web.folder import Folder
 from outplay.web.limits import SECONDS
-from outplay.web.searches import STREAM, Searches, json_response
+from outplay.web.schemas import Answer as Answer
+from outplay.web.schemas import gives as gives
+from outplay.web.searches import Searches, json_response
 from outplay.web.uploads import Uploads
 
 Typed: TypeAlias = StrictInt | StrictFloat | str
@@ -50,16 +52,6 @@ class AskedSearch(Asked):
     time_limit: Typed = Field(60, description=f"Seconds, at most {SECONDS.most}.")
 
 
-class Answer(BaseModel):
-    """What the command prints with --json."""
-
-    model_config = ConfigDict(extra="allow")
-
-    format: int
-    command: str
-    seconds: float
-
-
 class SearchAnswer(Answer):
     value: float
     lower: float | None
@@ -79,12 +71,6 @@ class Refusal(BaseModel):
     error: str = Field(description="The cause and the place, in the command line's words.")
     field: str | None = Field(description="The request's key that is at fault.")
     status: int
-
-
-def gives(model: type[BaseModel], *, search: bool = False) -> dict[str, Any]:
-    """A route's description of its answer, for OpenAPI."""
-    stream: dict[str, Any] = {"content": {STREAM: {}}} if search else {}
-    return {"response_model": model, "responses": {200: stream}}
 
 
 @dataclass(frozen=True)
