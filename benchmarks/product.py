@@ -48,7 +48,7 @@ def puzzles(setting):
 def tables(setting):
     for rows in (100, 1000) if setting.quick else (100_000, 1_000_000):
         text = "name,x,weight\n" + "".join(f"site {i},{i / 7:.4f},{i % 90}\n" for i in range(rows))
-        source = Source("sites.csv", text.encode())
+        source = Source.from_text(text)
         took, _ = timed(lambda source=source: read_table(source).floats(1))
         yield Row(
             f"reading a table of {rows:,} rows", "", f"{seconds(took)}, {peak_memory():.0f} MB"

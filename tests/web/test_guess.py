@@ -1,0 +1,83 @@
+"""The guess routes agree with the commands, and the page works in a real browser."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.web.conftest import MARKUP, example
+from tests.web.pages import assert_markup_is_text, downloaded, expect, press
+from tests.web.routes import (
+    ODD,
+    assert_capped,
+    assert_no_fault,
+    assert_refused_as_command,
+    assert_same_as_command,
+)
+
+SOUND = {
+    "guess/score": {"file": {"text": "1\n2"}, "low": 0, "high": 9, "factor": 1, "column": None},
+}
+
+
+@pytest.mark.parametrize(
+    ("command", "asked", "keys"),
+    [
+        (
+            "guess score class.csv",
+            {"file": example("class.csv")},
+            "entries rejected mean target winning winners",
+        ),
+        ("guess fit class.csv", {"file": example("class.csv")}, "tau_mean tau_ml levels intervals"),
+        ("guess solve --players 30", {"players": 30}, "equilibria rounds bounds"),
+    ],
+)
+def test_a_route_answers_as_its_command(api, cli, among_examples, command, asked, keys):
+    assert_same_as_command(api, cli, command, asked, keys)
+
+
+@pytest.mark.parametrize(
+    ("command", "asked", "field"),
+    [
+        (
+            "guess score class.csv --column age",
+            {"file": example("class.csv"), "column": "age"},
+            "file",
+        )
+    ],
+)
+def test_refusals_are_in_the_commands_words(api, cli, among_examples, command, asked, field):
+    assert_refused_as_command(api, cli, command, asked, field)
+
+
+@pytest.mark.parametrize("route", SOUND)
+@given(data=st.data(), value=ODD)
+def test_fuzzed_requests_are_answered_or_refused(api, route, data, value):
+    key = data.draw(st.sampled_from(sorted(SOUND[route])))
+    assert_no_fault(api, route, SOUND[route] | {key: value})
+
+
+@pytest.mark.parametrize(
+    ("limit", "route", "asked"), [("GUESSES", "guess/score", {"file": {"text": "1\n2"}})]
+)
+def test_sizes_are_capped(api, monkeypatch, limit, route, asked):
+    assert_capped(api, monkeypatch, limit, route, asked)
+
+
+def test_an_upload_is_read_as_it_was_saved(api):
+    saved = "name;guess\r\nZoë;33,5\r\nB;80\r\nC;many\r\n".encode("utf-16")
+    held = api.post("/api/files", content=saved).json()["id"]
+    found = api.ask("guess/score", file={"id": held, "name": "class.csv"})
+    assert (found["names"], found["winning"]) == (["Zoë"], [33.5])
+    assert [row["row"] for row in found["rejected"]] == [4]
+
+
+def test_guess_report(visit, run_shown):
+    page = visit("/guess")
+    expect(page.locator("#depth .bars li")).to_have_count(6)
+    expect(page.locator("#theory")).to_contain_text("equilibrium")
+    expect(page.locator(".winner dd")).to_contain_text(run_shown(page)["names"][0])
+    page.get_by_role("textbox", name="The answers").fill(f"name,guess\n{MARKUP},30\nB,50\nC,60\n")
+    assert_markup_is_text(page, ".winner")
+    assert b"&lt;img src=x" in downloaded(page, "Save the report")
+    press(page, "Present")
+    expect(page.locator("#report:fullscreen")).to_be_visible()
