@@ -22,7 +22,7 @@ BOUNDED = {
     "blotto reply": partial(blotto.reply, FIELD, soldiers=30),
     "blotto points": partial(blotto.solve, 12, [1, 2, 3, 4], against=10),
     "blotto wins": partial(blotto.solve, 8, [1, 2, 3, 4], against=7, objective="wins"),
-    "guess reply": partial(guess.reply, [0, 15, 22, 33, 50, 50, 67], 4),
+    "guess reply": partial(guess.reply, [0, 15, 22, 33, 50, 50, 67], 4, step=1),
     "grid count": partial(grid.count, (5, 5), (3, 3)),
 }
 UNBOUNDED = {
