@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from outplay.tournament import score, solve
+
 NAMES = ["Crème, brûlée", 'The "Owls"', "[red]<b>$x$", "=1+1"]
 
 
@@ -35,10 +37,22 @@ def test_what_solve_saves_is_checked_and_scored(cli, tournament, tmp_path, more)
         "solve", *size, *more, "--out", files[0], "--out", files[1], "--plot", files[2], "--json"
     ).json
     assert cli("check", files[0]).status == 0
-    p = json.loads(files[0].read_text())["problem"]["p"]
-    assert tournament("score", files[0], "--p", p, "--json").json["exact"] == found["exact"]
+    assert tournament("score", files[0], "--json").json["exact"] == found["exact"]
     assert "champion is" in files[1].read_text()
     assert files[2].read_text().startswith("<?xml")
+
+
+def test_a_schedule_is_scored_at_its_own_p_unless_told_otherwise(tournament, tmp_path):
+    file, printed = tmp_path / "best.json", tmp_path / "printed.json"
+    ran = tournament("solve", "--players", 4, "--games", 4, "--p", "3/4", "--out", file, "--json")
+    printed.write_text(ran.out)
+    assert tournament("score", file, "--json").json["exact"] == "153/256"
+    assert "p = 3/4" in tournament("score", printed).out
+    assert tournament("score", file, "--p", "2/3", "--json").json["exact"] == "38/81"
+    for given in (json.loads(file.read_text()), solve(4, 4, p=0.75).schedule):
+        assert str(score(given).value) == "153/256"
+        assert str(score(given, p="2/3").value) == "38/81"
+    assert str(score(ran.json["schedule"]).value) == "38/81"
 
 
 def test_compare(cli, tournament, tmp_path):

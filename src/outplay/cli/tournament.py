@@ -71,7 +71,10 @@ def score(
     ],
     players: Annotated[str | None, option("--players N", "How many players.")] = None,
     games: Budget = None,
-    p: P = "2/3",
+    p: Annotated[
+        str | None,
+        option("--p P", "How often the stronger player wins.  [default: the file's, or 2/3]"),
+    ] = None,
     model: ModelName = "constant",
     trials: Trials = None,
 ) -> Answer:
@@ -91,7 +94,7 @@ def score(
     found = tournament.score(
         play, players, games=games, p=p, model=model, trials=trials, seed=run.seed, **run.search
     )
-    return score_answer(found, play, p, model)
+    return score_answer(found, play, model)
 
 
 @command(

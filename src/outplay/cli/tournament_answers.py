@@ -57,7 +57,8 @@ def _show_solution(screen: Screen, found: Solution) -> None:
         )
 
 
-def score_answer(found: Score, play: Schedule | str, p: str, model: str) -> Answer:
+def score_answer(found: Score, play: Schedule | str, model: str) -> Answer:
+    p = str(found.p)
     chance = with_exact(found.value, percent)
     if found.trials and found.stderr is not None:
         chance += f" ± {percent(found.stderr)} ({found.trials:,} trials, seed {found.seed})"

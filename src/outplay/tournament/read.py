@@ -1,7 +1,8 @@
 """Readers of names, results and schedules."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from outplay.core.errors import InputError, quoted
 from outplay.core.names import name_key
@@ -115,7 +116,20 @@ def saved_schedule(source: Source) -> Schedule:
     document = read_document(source)
     if "schedule" not in document:
         document.fail("it holds no schedule")
-    return read_schedule(document["schedule"])
+    return _with_its_p(document)
+
+
+def as_schedule(given: Schedule | Mapping[str, Any]) -> Schedule:
+    """Check a schedule, its plain form, or a saved file's content."""
+    if isinstance(given, Schedule):
+        return replace(read_schedule(Node(given.to_dict(), "the schedule")), p=given.p)
+    return _with_its_p(Node(given, "the schedule"))
+
+
+def _with_its_p(document: Node) -> Schedule:
+    schedule = read_schedule(document.get("schedule", document.value))
+    rules = document.get("problem", document.value)
+    return replace(schedule, p=rules["p"].fraction(0, 1) if "p" in rules else None)
 
 
 def read_schedule(node: Node) -> Schedule:

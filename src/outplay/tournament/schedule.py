@@ -1,7 +1,8 @@
 """A schedule as a decision graph, and its plain form."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from outplay.core.errors import InputError
@@ -23,11 +24,15 @@ Step: TypeAlias = Game | int
 
 @dataclass(frozen=True, repr=False)
 class Schedule:
-    """Play starts at `steps[0]` and takes at most `games` games. Players count from 0."""
+    """Play starts at `steps[0]` and takes at most `games` games. Players count from 0.
+
+    `p` is the one that it was solved for or saved with, if any: `score` uses it by default.
+    """
 
     players: int
     games: int
     steps: tuple[Step, ...]
+    p: Fraction | None = field(default=None, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         steps = [

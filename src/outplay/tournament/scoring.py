@@ -10,12 +10,11 @@ from outplay.core.errors import InputError
 from outplay.core.numbers import Number
 from outplay.core.result import Result
 from outplay.core.search import Deadline, Search, UnfinishedError
-from outplay.files.node import Node
 from outplay.tournament.formats import as_format, knockout_chance, least_games, usual_games
 from outplay.tournament.limits import LINKED, POSITIONS
 from outplay.tournament.ratings import as_trials, fits, rate_formats
 from outplay.tournament.rational import Weigher, schedule_chance
-from outplay.tournament.read import read_schedule
+from outplay.tournament.read import as_schedule
 from outplay.tournament.rules import (
     PUZZLE_P,
     Model,
@@ -36,6 +35,7 @@ class Score(Result):
     value: Fraction | float
     players: int
     games: int
+    p: Fraction
     stderr: float | None = None
     trials: int | None = None
     seed: int | None = None
@@ -45,7 +45,8 @@ class Score(Result):
         return self.value if isinstance(self.value, Fraction) else None
 
     def to_dict(self) -> dict[str, Any]:
-        found = super().to_dict() | {"exact": None if self.exact is None else str(self.exact)}
+        found = super().to_dict() | {"p": str(self.p)}
+        found["exact"] = None if self.exact is None else str(self.exact)
         return {key: value for key, value in found.items() if value is not None}
 
 
@@ -54,7 +55,7 @@ def score(
     players: Number | None = None,
     *,
     games: Number | None = None,
-    p: Number = PUZZLE_P,
+    p: Number | None = None,
     model: str = "constant",
     trials: Number | None = None,
     seed: int = 0,
@@ -65,12 +66,15 @@ def score(
     """Score a schedule (or its plain form, or a saved file's content), or a format by name.
 
     Schedules and the knockout are scored exactly. Other formats are simulated, within `games`
-    if that is given and otherwise at their usual length.
+    if that is given and otherwise at their usual length. `p` is by default the schedule's own,
+    or else 2/3.
     """
-    rules = Model.of(model, p)
     budget = None if games is None else as_games(games)
     if not isinstance(schedule, str):
-        return _score_schedule(schedule, players, budget, rules)
+        checked = as_schedule(schedule)
+        own = PUZZLE_P if checked.p is None else checked.p
+        return _score_schedule(checked, players, budget, Model.of(model, own if p is None else p))
+    rules = Model.of(model, PUZZLE_P if p is None else p)
     name = as_format(schedule)
     if players is None:
         raise InputError(f"say how many players play the format {name}", "players")
@@ -85,7 +89,7 @@ def score(
     if not fits(name, setting):
         raise InputError(f"{name} needs {least:,} games for {field:,} players", "games")
     if name == "knockout" and rules.constant:
-        return Score(value=knockout_chance(field, rules.p), players=field, games=least)
+        return Score(value=knockout_chance(field, rules.p), players=field, games=least, p=rules.p)
     count = setting.usual_trials if trials is None else as_trials(trials)
     with Search(time_limit, workers, control) as search:
         (rating,) = rate_formats(setting, (name,), count, True, search)
@@ -93,6 +97,7 @@ def score(
         value=rating.value,
         players=field,
         games=rating.games,
+        p=rules.p,
         stderr=rating.stderr,
         trials=rating.trials,
         seed=setting.seed,
@@ -100,13 +105,10 @@ def score(
 
 
 def _score_schedule(
-    given: Schedule | Mapping[str, Any], players: Number | None, games: int | None, model: Model
+    schedule: Schedule, players: Number | None, games: int | None, model: Model
 ) -> Score:
     if not model.constant:
         raise InputError("a schedule is scored under the constant model only", "model")
-    plain = given.to_dict() if isinstance(given, Schedule) else given
-    node = Node(plain, "the schedule")
-    schedule = read_schedule(node.get("schedule", plain))
     field = schedule.players if players is None else as_players(players)
     if field < schedule.players:
         raise InputError(f"the schedule is for {schedule.players} players, not {field}", "players")
@@ -116,7 +118,8 @@ def _score_schedule(
         chance = schedule_chance(schedule.steps, _Limited(schedule.players, model.p), Deadline())
     except UnfinishedError:
         raise POSITIONS.passed("schedule") from None
-    return Score(value=chance * schedule.players / field, players=field, games=schedule.games)
+    value = chance * schedule.players / field
+    return Score(value=value, players=field, games=schedule.games, p=model.p)
 
 
 class _Limited(Weigher):

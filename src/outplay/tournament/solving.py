@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
 
 from outplay.core.control import Control
 from outplay.core.numbers import Number
@@ -38,6 +39,10 @@ class Solution(SearchResult[Fraction | float]):
     stderr: float | None = None
     trials: int | None = None
     seed: int | None = None
+    p: Fraction
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"p": str(self.p)}
 
 
 def solve(
@@ -76,12 +81,14 @@ def _solution(
 ) -> Solution:
     if steps is not None and setting.model.reversed:
         steps = mirrored(steps)
+    p = setting.model.p
     return Solution(
         value=lower if steps is not None or lower == upper else float(lower),
         lower=lower,
         upper=upper,
         status=status_of(lower, Fraction(upper)),
-        schedule=None if steps is None else Schedule(setting.players, setting.games, steps),
+        schedule=None if steps is None else Schedule(setting.players, setting.games, steps, p),
+        p=p,
     )
 
 
@@ -128,4 +135,5 @@ def _by_policy(setting: Setting, trials: int, search: Search) -> Solution:
         stderr=stderr,
         trials=int(row[TRIALS]),
         seed=setting.seed,
+        p=setting.model.p,
     )
