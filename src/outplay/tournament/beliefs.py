@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from outplay.core.arrays import Floats, Ints
 from outplay.core.bits import as_word
-from outplay.core.jit import inner_kernel, lean_kernel, loose_kernel
+from outplay.core.jit import fastmath_kernel, inner_kernel, lean_kernel
 
 LEVELS = 24
 TOP = LEVELS - 1
@@ -64,7 +64,7 @@ def new_beliefs(players: int, games: int, p: float) -> Beliefs:
     )
 
 
-@loose_kernel
+@fastmath_kernel
 def _outranks(first: Floats, second: Floats) -> float:
     """The weight with which the first is the stronger. On one level it is either way round."""
     total = lower = 0.0
@@ -74,7 +74,7 @@ def _outranks(first: Floats, second: Floats) -> float:
     return total
 
 
-@loose_kernel
+@fastmath_kernel
 def _send(beliefs: Beliefs, link: int, side: int) -> float:
     """Pass a message to `side`. Returns the weight of the link's games."""
     own, rival = beliefs.cavity[side], beliefs.cavity[1 - side]
@@ -94,7 +94,7 @@ def _send(beliefs: Beliefs, link: int, side: int) -> float:
     return weight
 
 
-@loose_kernel
+@fastmath_kernel
 def _refresh(beliefs: Beliefs, link: int) -> None:
     cavity = beliefs.cavity
     for side in range(2):

@@ -14,7 +14,7 @@ import numpy as np
 
 from outplay.core.arrays import Floats, Ints
 from outplay.core.bits import as_word
-from outplay.core.jit import inner_kernel, lean_kernel, loose_kernel
+from outplay.core.jit import fastmath_kernel, inner_kernel, lean_kernel
 from outplay.tournament.beliefs import TOP, Beliefs, stronger
 
 _SEATS = 8
@@ -85,14 +85,14 @@ def _compare_seats(beliefs: Beliefs, seats: int, plan: Plan) -> None:
             plan.above[0, a, b], plan.above[0, b, a] = above, 1 - above
 
 
-@loose_kernel
+@fastmath_kernel
 def _appeal(first: float, second: float) -> float:
     """The rule of thumb for two standings: the lower, with a dip where they are a game apart."""
     gap = abs(first - second)
     return min(first, second) + _EVEN_TASTE * (gap - 2) * min(gap, 2.0)
 
 
-@loose_kernel
+@fastmath_kernel
 def _pick(plan: Plan, depth: int, seats: int, ceiling: float) -> float:
     """Set `pair[depth]` to the game of most appeal below `ceiling`, and return that appeal."""
     best = -_ENDLESS
@@ -104,7 +104,7 @@ def _pick(plan: Plan, depth: int, seats: int, ceiling: float) -> float:
     return best
 
 
-@loose_kernel
+@fastmath_kernel
 def _follow(p: float, plan: Plan, depth: int, seats: int) -> None:
     """Sketch the posterior after the result that is being followed at `depth`."""
     winner, loser = plan.pair[depth, plan.side[depth]], plan.pair[depth, 1 - plan.side[depth]]
@@ -136,7 +136,7 @@ def _follow(p: float, plan: Plan, depth: int, seats: int) -> None:
     next_above[loser, winner] = 1 - next_above[winner, loser]
 
 
-@loose_kernel
+@fastmath_kernel
 def _last_game(p: float, weight: Floats, seats: int) -> float:
     first = second = 0.0
     for seat in range(seats):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from outplay.core.arrays import Floats, Ints
-from outplay.core.jit import inner_kernel, lean_kernel, loose_kernel
+from outplay.core.jit import fastmath_kernel, inner_kernel, lean_kernel
 
 _SEATS = 6
 _FLATTENING = 0.36  # Averaging the logistic curve over a variance v widens it by sqrt(1 + 0.36 v).
@@ -56,7 +56,7 @@ def _gap_variance(strengths: Strengths, a: int, b: int) -> float:
     return float(own - 2 * _covariance(strengths, a, b))
 
 
-@loose_kernel
+@fastmath_kernel
 def _subtract(row: Floats, factor: float, gain: Floats) -> None:
     for index in range(len(row)):
         row[index] -= factor * gain[index]
