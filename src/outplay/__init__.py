@@ -8,20 +8,23 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from outplay.core.control import Control, Progress
-from outplay.core.errors import InputError, LimitError, OutplayError
+from outplay.core.errors import AmbiguousError, InputError, LimitError, OutplayError
 from outplay.files.checkpoint import Checkpoint
+from outplay.files.source import Source
 
 if TYPE_CHECKING:
     from outplay import blotto, grid, guess, market, tournament, voronoi
 
 __version__ = "0.1.0"
 __all__ = [
+    "AmbiguousError",
     "Checkpoint",
     "Control",
     "InputError",
     "LimitError",
     "OutplayError",
     "Progress",
+    "Source",
     "blotto",
     "grid",
     "guess",

@@ -10,8 +10,11 @@ from typer.testing import CliRunner
 
 from outplay.cli.answer import Answer
 from outplay.cli.command import command, new_app
+from outplay.cli.run import Run
+from outplay.core.reading import Reading
 from outplay.core.search import Search
 from outplay.files.figures import new_figure
+from outplay.files.read_table import read_table
 from tests.conftest import Ran
 
 app = new_app("Sums.", "outplay sums add a.csv")
@@ -19,10 +22,10 @@ app.callback()(lambda: None)
 
 
 @command(app, "sums add", "example", search=True, reads=True, plot=True, out=(".json", ".csv"))
-def add(run, file: Annotated[str, typer.Argument()], interrupt: bool = False):
-    table = run.table(file)
+def add(run: Run, file: Annotated[str, typer.Argument()], interrupt: bool = False):
+    table = read_table(run.source(file))
     values, rejected = table.fractions(1)
-    run.reject(table.name, rejected)
+    run.report(Reading({"n": table.heading(1)}, rejected, file=table.name))
     with Search(**run.search):
         if interrupt:
             signal.raise_signal(signal.SIGINT)
@@ -50,6 +53,7 @@ def test_json_is_one_object_with_the_common_keys():
     assert found == {
         "format": 1,
         "command": "sums add",
+        "read": {"n": "n", "left_out": 1},
         "total": 3,
         "rejected": [{"row": 4, "reason": "n: 'many' is not a number"}],
     }

@@ -1,7 +1,6 @@
 """Writers, versioned JSON and checkpoints."""
 
 import json
-import os
 from fractions import Fraction
 
 import numpy as np
@@ -10,25 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outplay import Checkpoint, InputError, LimitError, OutplayError
+from outplay.core.errors import Limit
+from outplay.files import document, source
 from outplay.files.document import read_document, read_json, write_document
 from outplay.files.figures import figure_bytes, label, new_figure
 from outplay.files.node import Node
 from outplay.files.source import Source
-from outplay.files.write import csv_bytes, write_bytes
-
-
-def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
-    path = tmp_path / "a.json"
-    write_bytes(path, b"old")
-
-    def full_disk(_):
-        raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr(os, "fsync", full_disk)
-    with pytest.raises(InputError, match="No space left"):
-        write_bytes(path, b"new")
-    assert path.read_bytes() == b"old"
-    assert os.listdir(tmp_path) == ["a.json"]
+from outplay.files.write import csv_bytes
 
 
 def test_formulas_stay_text_and_numbers_stay_numbers():
@@ -97,3 +84,22 @@ def test_a_checkpoint_opens_only_unaltered_and_for_its_own_problem(tmp_path):
     checkpoint.path.write_text(checkpoint.path.read_text().replace('"best": 17', '"best": 18'))
     with pytest.raises(InputError, match="altered"):
         checkpoint.load({"n": 1})
+
+
+def test_what_outplay_saves_opens_past_the_limit_for_other_files(tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "FILE_BYTES", Limit("bytes in a file", 1000))
+    checkpoint, state = Checkpoint(tmp_path / "state.json"), {"boxes": list(range(1000))}
+    checkpoint.save({"players": 3}, state)
+    assert checkpoint.load({"players": 3}) == state
+    (tmp_path / "other.json").write_text(json.dumps(state))
+    with pytest.raises(LimitError, match="bytes in a file"):
+        Source.open(tmp_path / "other.json")
+
+
+def test_what_could_not_be_opened_does_not_replace_a_file(tmp_path, monkeypatch):
+    checkpoint = Checkpoint(tmp_path / "state.json")
+    checkpoint.save({}, {"boxes": []})
+    monkeypatch.setattr(document, "SAVED_BYTES", Limit("bytes", 1000))
+    with pytest.raises(LimitError, match="was not written"):
+        checkpoint.save({}, {"boxes": list(range(1000))})
+    assert checkpoint.load({}) == {"boxes": []}

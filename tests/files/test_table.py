@@ -9,10 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from outplay import InputError, LimitError, OutplayError
-from outplay.files.read_table import Dialect, read_table
+from outplay import AmbiguousError, InputError, LimitError, OutplayError
+from outplay.core.errors import Limit
+from outplay.core.reading import Rejected
+from outplay.files.read_table import at_most, read_table
 from outplay.files.source import Source
-from outplay.files.table import Rejected
 
 CLEAN = "name,x,weight\nCafé,1.5,1200\nMühle,-0.25,30\nQuay,3,4\nPier,7.125,5\n"
 NAMES = ["Café", "Mühle", "Quay", "Pier"]
@@ -22,9 +23,9 @@ EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
 SHEET = [["name", "x", "weight"], *zip(NAMES, XS, WEIGHTS, strict=True)]
 
 
-def read(content, dialect=None, **options):
+def read(content, said=None, **options):
     data = content if isinstance(content, bytes) else content.encode()
-    return read_table(Source("t.csv", data), dialect, **options)
+    return read_table(Source("t.csv", data, **said or {}), **options)
 
 
 def workbook(**sheets):
@@ -61,8 +62,6 @@ VARIANTS = {
     "fenced": f"```csv\n{CLEAN}```\n",
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
-    "utf-16 unmarked": CLEAN.encode("utf-16-be"),
-    "windows": CLEAN.encode("cp1252"),
     "title": "Sites, spring 2026\n\n" + EUROPEAN,
     "padded title": "Sites,,\nExported,2026-03-01,\n,,\n" + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n,,\n\n"),
@@ -92,7 +91,7 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them():
     table = read('Title\n\nname,x\n"two\nlines",1\n\nb,oops\nc,3\nTotal,4\n')
     assert table.rows == [4, 6, 7]
     assert table.fractions(1)[1] == [Rejected(6, "x: 'oops' is not a number")]
-    assert table.set_aside == (Rejected(8, "a row of totals"),)
+    assert table.set_aside == (Rejected(8, "a summary row"),)
 
 
 @pytest.mark.parametrize(
@@ -117,16 +116,16 @@ def test_a_bare_list_is_one_column(text, values):
     [("a;n\nx;1,234\ny;5\n", ",", "1.234"), ('a,n\nx,"1,234"\ny,5\n', ".", "1234")],
 )
 def test_a_number_in_doubt_names_the_option_that_settles_it(text, decimal, value):
-    with pytest.raises(InputError, match=r"row 2: '1,234' could be .* --decimal"):
+    with pytest.raises(InputError, match=r"row 2: '1,234' could be .* `decimal"):
         read(text).fractions(1)
-    assert read(text, Dialect(decimal=decimal)).fractions(1)[0][0] == Fraction(value)
+    assert read(text, {"decimal": decimal}).fractions(1)[0][0] == Fraction(value)
 
 
 def test_one_comma_on_every_line_of_a_list_is_in_doubt():
-    with pytest.raises(InputError, match="--separator"):
+    with pytest.raises(InputError, match="`separator"):
         read("1,33\n2,50\n", lone=True)
-    assert read("1,33\n2,50\n", Dialect(separator=","), lone=True).width == 2
-    assert read("1,33\n2,50\n", Dialect(decimal=","), lone=True).width == 1
+    assert read("1,33\n2,50\n", {"separator": ","}, lone=True).width == 2
+    assert read("1,33\n2,50\n", {"decimal": ","}, lone=True).width == 1
 
 
 def test_an_unquoted_decimal_comma_is_not_cut_short():
@@ -164,17 +163,67 @@ def test_ids_stay_text():
     assert read('id,w\n060750101.00,1\n"=""007""",2\n').columns[0] == ["060750101.00", "007"]
 
 
-def test_another_alphabet_in_a_windows_encoding():
-    names = ["Северная башня", "Южные ворота", "Старая мельница", "Речной причал"]
-    text = "название;число\n" + "".join(f"{name};1\n" for name in names)
-    assert read(text.encode("cp1251")).columns[0] == names
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Łukasz", "cp1250"), ("Северная", "cp1251"), ("Zoë", "latin-1")]
+)
+def test_a_code_page_is_asked_for_and_never_guessed(name, encoding):
+    data = f"name;n\nAl;1\n{name};2\n".encode(encoding)
+    with pytest.raises(AmbiguousError, match=r'line 3 .*;2.*encoding="cp1252".*CSV UTF-8') as asked:
+        read(data)
+    assert (f"{name};2",) in [choice.examples for choice in asked.value.choices]
+    assert read(data, {"encoding": encoding}).columns[0] == ["Al", name]
+
+
+def test_a_byte_order_mark_outranks_the_encoding_given():
+    assert read(CLEAN.encode("utf-8-sig"), {"encoding": "cp1252"}).columns[0] == NAMES
+    assert read(CLEAN.encode("utf-16-be"), {"encoding": "utf-16-be"}).columns[0] == NAMES
+
+
+@pytest.mark.parametrize("encoding", ["nonsense", "hex", "rot13", "zlib"])
+def test_an_unknown_encoding_is_refused(encoding):
+    with pytest.raises(InputError, match="not a known encoding"):
+        read(CLEAN, {"encoding": encoding})
+
+
+@pytest.mark.parametrize(
+    ("footer", "rows"),
+    [
+        (";\nMean;28,95\nTarget;19,3\n", [7, 8]),
+        ("Mean;28,95\nAim;19,3\n", [6, 7]),
+        ("Target;19,3\n", [6]),
+        (";29,0\n", [6]),
+        ("\nSummary;\nAverage;30\n2/3 of the average;20\nWinner;Oak\n", [7, 8, 9, 10]),
+        ("Total;7\nFir;8\n", []),
+        ("\nFir;8\n", []),
+    ],
+)
+def test_summary_rows_are_listed(footer, rows):
+    table = read("Name;Guess\nAsh;33,3\nElm;50\nOak;22,5\nYew;10\n" + footer)
+    assert [row.row for row in table.set_aside] == rows
+
+
+def test_a_shop_may_be_called_target():
+    assert len(read("id,x,y\nCorner,1,2\nMall,3,4\nTarget,5,6\n")) == 3
+
+
+def test_a_row_with_more_cells_than_the_header_is_listed_and_many_are_refused():
+    assert [row.row for row in read("name;n\na;1\nb;2;x\nc;3;\n").set_aside] == [3]
+    with pytest.raises(InputError, match=r"more cells than the header .* row 2, 4, 5"):
+        read("name,guess\nAsh,33,3\nElm,50\nOak,20,9\nYew,20,1\n")
+
+
+def test_a_large_table_is_vetted_by_its_rows_under_the_headings():
+    text = "Our club\r\n\r\nname;guess\r\n" + f'"Zoë\r\n{"n" * 500}";12\r\n;\r\n' * 3000
+    assert len(read(text, vet=at_most(Limit("entries", 3000)))) == 3000
+    with pytest.raises(LimitError, match="too many entries: 3,000, and the limit is 2,999"):
+        read(text, vet=at_most(Limit("entries", 2999)))
 
 
 def test_two_sheets_of_numbers_need_the_option():
     book = workbook(North=SHEET, South=SHEET[:3])
-    with pytest.raises(InputError, match="'North', 'South'; pick one with --sheet"):
+    with pytest.raises(InputError, match=r"'North' \(name, x, weight\), 'South' .* `sheet`"):
         read(book)
-    assert len(read(book, Dialect(sheet="south"))) == 2
+    assert len(read(book, {"sheet": "south"})) == 2
 
 
 @pytest.mark.parametrize(

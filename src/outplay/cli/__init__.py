@@ -11,6 +11,7 @@ from outplay import __version__
 from outplay.cli import general, serve
 from outplay.cli.command import new_app
 from outplay.cli.general import GAMES
+from outplay.cli.screen import show_log
 
 
 def _print_version(asked: bool) -> None:
@@ -43,6 +44,8 @@ def build_app(first_argument: str = "") -> typer.Typer:
 def main() -> None:
     gc.set_threshold(50_000)  # Loading libraries and tables makes many objects, and few cycles.
     for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")  # An old console cannot show every name.
+        if hasattr(stream, "reconfigure"):  # A pipe's code page could not hold every name.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    show_log()
     build_app("".join(sys.argv[1:2]))(prog_name="outplay")

@@ -21,7 +21,8 @@ class Answer:
     `data` is what `--json` prints, and `show` says it to a person. `--out X.json` saves `data`
     with the inputs in `problem` and any more keys in `saved` (a proof, say); `--out X.csv`
     saves `table`; `files` makes the bytes for other endings, or overrides those two. `ok` false
-    is a check that said no; `writes` false means that there is nothing to save or draw.
+    is a check that said no; `writes` false means that there is nothing to save or draw. `recorded`
+    says what was done for good, in case an output then fails.
     """
 
     data: Mapping[str, Any] | Callable[[], Mapping[str, Any]]
@@ -33,6 +34,7 @@ class Answer:
     files: Mapping[str, Callable[[], bytes]] = field(default_factory=dict)
     ok: bool = True
     writes: bool = True
+    recorded: str = ""
 
 
 def picture(function: str, *arguments: Any, **options: Any) -> "Figure":

@@ -9,32 +9,33 @@
         from outplay import blotto
         from outplay.blotto.read import read_field
 
-        field = read_field(run.table(file))
-        run.reject(file, field.rejected)
+        field = read_field(run.source(file))
+        run.report(field.read)
         found = blotto.reply(field.deployments, **run.search)
         return Answer(found.to_dict(), show=lambda screen: screen.search(found), problem=...)
 
 Declare numeric options as `str` and pass them on: the public functions accept `2/3` and `1e9`.
 """
 
-import inspect
 import json
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import typer
+from typer.core import TyperCommand
 
+from outplay.cli import options
 from outplay.cli.answer import Answer
-from outplay.cli.options import common_options
 from outplay.cli.run import Run
 from outplay.cli.screen import Screen, warn
+from outplay.core.clock import CLOCK
 from outplay.core.errors import InputError, OutplayError, explain
 from outplay.core.result import plain
 from outplay.files.document import heading, write_document
-from outplay.files.write import check_writable, csv_bytes, write_bytes
+from outplay.files.write import csv_bytes, write_bytes
 
 TABLES = (".json", ".csv")
 MAPS = (*TABLES, ".geojson")
@@ -68,30 +69,55 @@ def command(
     reads: bool = False,
     plot: bool = False,
     out: Sequence[str] = (".json",),
-) -> Callable[[Callable[..., Answer]], None]:
-    """Register `function(run, ...) -> Answer` as `name` ("blotto reply"), with common options.
+    marks: Mapping[str, str] | None = None,
+    flags: Mapping[str, str] | None = None,
+) -> Callable[[Callable[..., Answer]], object]:
+    """Register `function(run: Run, ...) -> Answer` as `name` ("blotto reply"), with common options.
 
     `search` adds --time-limit and --workers; `cluster`, --scheduler; `reads`, --strict and the
-    options for tables. `out` lists the endings that --out takes. `example` may have many lines.
+    options for tables. `out` lists the endings that --out takes, and `marks` tells an earlier
+    output with such an ending. `flags` gives the option for a parameter of the library that has
+    another name here. `example` may have many lines.
     """
-    wanted = {"search": search, "cluster": cluster, "checkpoint": checkpoint, "seed": seed}
-    wanted |= {"reads": reads, "plot": plot}
-    groups = [group for group in wanted if wanted[group]]
+    groups: dict[Callable[..., None], object] = {
+        options.search: search,
+        options.cluster: cluster,
+        options.checkpoint: checkpoint,
+        options.seed: seed,
+        options.reads: reads,
+        options.plot: plot,
+        options.out(tuple(out)): out,
+        options.replace: out or plot,
+        options.as_json: True,
+    }
 
-    def register(function: Callable[..., Answer]) -> None:
-        own = list(inspect.signature(function, eval_str=True).parameters.values())[1:]
-        added = common_options(groups, out, taken={parameter.name for parameter in own})
+    class Command(TyperCommand):
+        context_class = Run
 
-        def call(**arguments: Any) -> None:
-            common = {option.name: arguments.pop(option.name) for option in added}
-            raise typer.Exit(_execute(name, lambda run: function(run, **arguments), common, out))
+        def __init__(self, *arguments: Any, **settings: Any) -> None:
+            super().__init__(*arguments, **settings)
+            own = {parameter.name for parameter in self.params}
+            wanted = (
+                each for group in groups if groups[group] for each in options.options_of(group)
+            )
+            self._shared = [parameter for parameter in wanted if parameter.name not in own]
+            self.params += self._shared
 
-        parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in own + added]
-        call.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        app.command(name.split()[-1], help=inspect.getdoc(function), epilog=epilog(example))(call)
+        def invoke(self, run: Any) -> None:
+            shared = {parameter.name: run.params.pop(parameter.name) for parameter in self._shared}
+            run.begin(name, shared, flags or {})
+            with exit_on_error(run.spell):
+                for path in run.out:
+                    run.output(path, out, (marks or {}).get(Path(path).suffix.lower()))
+                for path in shared.get("plot") or ():
+                    run.output(path, _PICTURES)
+                began = CLOCK.now()
+                answer = super().invoke(run)
+                run.close()
+                status = _deliver(answer, run, heading(name, CLOCK.now() - began))
+            raise typer.Exit(status)
 
-    return register
+    return app.command(name.split()[-1], cls=Command, epilog=epilog(example))
 
 
 def epilog(example: str) -> str:
@@ -100,77 +126,87 @@ def epilog(example: str) -> str:
 
 
 @contextmanager
-def exit_on_error() -> Iterator[None]:
+def exit_on_error(
+    spell: Callable[[str, str | None], str | None] = lambda *_: None,
+) -> Iterator[None]:
     """End the program with a message and an exit status, on bad input or Ctrl-C."""
     try:
         yield
     except (OutplayError, MemoryError) as error:
-        warn(f"error: {explain(error)}")
+        warn(f"error: {explain(error, spell)}")
         raise typer.Exit(_BAD_INPUT) from None
     except KeyboardInterrupt:
         warn("interrupted")
         raise typer.Exit(_INTERRUPTED) from None
 
 
-def _execute(
-    name: str, compute: Callable[[Run], Answer], options: dict[str, Any], endings: Sequence[str]
-) -> int:
-    """Run a command to its exit status."""
-    with exit_on_error():
-        for path in options.get("out") or ():
-            check_writable(path, endings)
-        for path in options.get("plot") or ():
-            check_writable(path, _PICTURES)
-        with ExitStack() as resources:
-            run = Run(options, resources)
-            answer = compute(run)
-            seconds = run.seconds
-        first = heading(name, seconds)
-        try:
-            _save(answer, run, first, options)
-        except OutplayError:
-            if not options["as_json"]:  # The answer may have taken long: do not lose it.
-                answer.show(Screen())
-            raise
-        if options["as_json"]:
-            print(json.dumps(_document(answer, run, first), allow_nan=False))
-        else:
-            answer.show(Screen())
-        sys.stdout.flush()
+def _deliver(answer: Answer, run: Run, first: dict[str, Any]) -> int:
+    """Save and show an answer, and give the exit status."""
+    try:
+        _save(answer, run, first)
+    except OutplayError as error:
+        if not run.options["as_json"]:  # The answer may have taken long: do not lose it.
+            _show(answer, run)
+        if answer.recorded:
+            raise InputError(f"{answer.recorded}, but {error}") from None
+        raise
+    if run.options["as_json"]:
+        print(json.dumps(_document(answer, run, first), allow_nan=False))
+    else:
+        _show(answer, run)
+    sys.stdout.flush()
     if run.control.stopped:
-        warn("interrupted: this is the best answer so far")
+        warn(f"interrupted, since {run.control.reason}: this is the best answer so far")
+    if run.control.interrupted:
         return _INTERRUPTED
     return 0 if answer.ok else _SAID_NO
 
 
+def _show(answer: Answer, run: Run) -> None:
+    screen = Screen()
+    answer.show(screen)
+    for line in run.read.lines():
+        screen.say(line)
+
+
 def _document(answer: Answer, run: Run, first: dict[str, Any]) -> dict[str, Any]:
-    rejected = {} if run.rejected is None else {"rejected": run.rejected}
-    return first | dict(plain(_made(answer.data))) | first | rejected
+    document = first | dict(plain(_made(answer.data))) | {"seconds": first["seconds"]}
+    if run.read:
+        document["read"] = plain(run.read)
+    if "strict" in run.options:
+        files = run.read.rejected_by_file
+        document["rejected"] = [
+            plain(fault) | ({"file": file} if len(files) > 1 else {})
+            for file in sorted(files)
+            for fault in files[file]
+        ]
+    return document
 
 
 def _made(part: Mapping[str, Any] | Callable[[], Mapping[str, Any]]) -> dict[str, Any]:
     return dict(part() if callable(part) else part)
 
 
-def _save(answer: Answer, run: Run, first: dict[str, Any], options: dict[str, Any]) -> None:
+def _save(answer: Answer, run: Run, first: dict[str, Any]) -> None:
+    plots = run.options.get("plot") or ()
     if not answer.writes:
-        if options.get("out") or options.get("plot"):
+        if run.out or plots:
             warn("no file was written")
         return
-    for path in options.get("out") or ():
-        ending = Path(path).suffix.lower()
+    for path in run.out:
+        ending, guard = Path(path).suffix.lower(), run.guard(path)
         if ending in answer.files:
-            write_bytes(path, answer.files[ending]())
+            write_bytes(path, answer.files[ending](), guard)
         elif ending == ".json":
             extra = {"problem": _made(answer.problem)} | _made(answer.saved)
-            write_document(path, first["command"], _document(answer, run, first) | extra)
+            write_document(path, run.kind, _document(answer, run, first) | extra, guard)
         elif ending == ".csv" and answer.table is not None:
-            write_bytes(path, csv_bytes(*answer.table()))
+            write_bytes(path, csv_bytes(*answer.table()), guard)
         else:
             raise InputError(f"{path}: this answer cannot be saved as {ending}")
-    for path in options.get("plot") or ():
+    for path in plots:
         from outplay.files.figures import figure_bytes
 
         if answer.plot is None:
             raise InputError(f"{path}: this answer has no picture")
-        write_bytes(path, figure_bytes(answer.plot(), Path(path).suffix))
+        write_bytes(path, figure_bytes(answer.plot(), Path(path).suffix), run.guard(path))

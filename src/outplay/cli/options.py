@@ -1,7 +1,7 @@
-"""The options that commands share."""
+"""The options that commands share. Each group is declared as the parameters of a function."""
 
-from collections.abc import Collection, Sequence
-from inspect import Parameter
+from collections.abc import Callable
+from functools import cache
 from typing import Annotated, Any
 
 import typer
@@ -14,56 +14,76 @@ def option(usage: str, help: str) -> Any:
     return typer.Option(*flags, metavar=metavar or None, help=help)
 
 
-def _parameter(name: str, kind: Any, default: Any, usage: str, help: str) -> Parameter:
-    declared = option(usage, help)
-    return Parameter(
-        name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, declared]
-    )
+@cache
+def options_of(group: Callable[..., None]) -> list[Any]:
+    """A group's options, to add to a command."""
+    app = typer.Typer(add_completion=False)
+    app.command()(group)
+    return typer.main.get_command(app).params
 
 
-def _text(flag: str, help: str, default: str | None = None) -> Parameter:
-    return _parameter(flag.split()[0][2:].replace("-", "_"), str | None, default, flag, help)
+def search(
+    time_limit: Annotated[str, option("SECONDS", "Stop then, with the best so far.")] = "60",
+    workers: Annotated[
+        str | None, option("N", "Pieces of work to run at once.  [default: all cores]")
+    ] = None,
+) -> None: ...
 
 
-def _files(name: str, help: str) -> Parameter:
-    return _parameter(name, list[str] | None, None, f"--{name} FILE", help)
+def cluster(
+    scheduler: Annotated[
+        str | None, option("ADDRESS", "Run on the Dask cluster at this address.")
+    ] = None,
+) -> None: ...
 
 
-_GROUPS = {
-    "search": [
-        _text("--time-limit SECONDS", "Stop then, with the best so far.", "60"),
-        _text("--workers N", "Pieces of work to run at once.  [default: all cores]"),
-    ],
-    "cluster": [_text("--scheduler ADDRESS", "Run on the Dask cluster at this address.")],
-    "checkpoint": [_text("--checkpoint FILE", "Save progress here, and go on from it.")],
-    "seed": [_text("--seed N", "Seed for random work.", "0")],
-    "reads": [
-        _parameter("strict", bool, False, "--strict", "Make a row that cannot be used an error."),
-        _text("--sheet NAME", "The workbook's sheet, if that is in doubt."),
-        _text("--separator CHARACTER", "Between cells, if in doubt: , ; tab space none."),
-        _text("--decimal MARK", "The decimal mark, if in doubt: . or ,"),
-        _text("--encoding NAME", "The text's encoding, if in doubt: cp1250, say."),
-    ],
-    "plot": [_files("plot", "Draw the answer (.png, .svg, .pdf).")],
-}
+def checkpoint(
+    checkpoint: Annotated[
+        str | None, option("FILE", "Save progress here, and go on from it.")
+    ] = None,
+) -> None: ...
 
 
-def common_options(
-    groups: Sequence[str], endings: Sequence[str], taken: Collection[str]
-) -> list[Parameter]:
-    """The parameters for those `groups`, for --out if it has `endings`, and for --json.
+def seed(seed: Annotated[str, option("N", "Seed for random work.")] = "0") -> None: ...
 
-    A command that neither searches nor draws lots accepts the options for those all the same,
-    unlisted, so that a script can pass the same ones to every command.
-    """
-    options = [shared for group in groups for shared in _GROUPS[group]]
-    if endings:
-        options.append(_files("out", f"Save the answer ({', '.join(endings)}); repeatable."))
-    options.append(_parameter("as_json", bool, False, "--json", "Print one JSON object."))
-    unlisted = Annotated[str | None, typer.Option(hidden=True)]
-    return options + [
-        shared.replace(annotation=unlisted)
-        for group in ("search", "seed")
-        for shared in _GROUPS[group]
-        if group not in groups and shared.name not in taken
-    ]
+
+def reads(
+    strict: Annotated[bool, option("--strict", "Make a row that cannot be used an error.")] = False,
+    sheet: Annotated[
+        str | None, option("NAME", "Every workbook's sheet; FILE#NAME picks that of one.")
+    ] = None,
+    separator: Annotated[
+        str | None, option("CHARACTER", "Between cells, if in doubt: , ; tab space none.")
+    ] = None,
+    decimal: Annotated[str | None, option("MARK", "The decimal mark, if in doubt: . or ,")] = None,
+    encoding: Annotated[
+        str | None, option("NAME", "The code page of text that is not Unicode: cp1252, say.")
+    ] = None,
+) -> None: ...
+
+
+def plot(
+    plot: Annotated[list[str] | None, option("FILE", "Draw the answer (.png, .svg, .pdf).")] = None,
+) -> None: ...
+
+
+@cache
+def out(endings: tuple[str, ...]) -> Callable[..., None]:
+    """The group for a command that saves files with these endings."""
+    saves = option("FILE", f"Save the answer ({', '.join(endings)}); repeatable.")
+
+    def group(out: Annotated[list[str] | None, saves] = None) -> None: ...
+
+    return group
+
+
+def replace(
+    replace: Annotated[
+        bool, option("--replace", "Replace a file that is no earlier output of the same kind.")
+    ] = False,
+) -> None: ...
+
+
+def as_json(
+    as_json: Annotated[bool, option("--json", "Print one JSON object.")] = False,
+) -> None: ...

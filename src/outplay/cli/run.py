@@ -1,41 +1,37 @@
-"""One run of a command: its common options, the files that it reads, and its progress."""
+"""One run of a command: its common options, the files that it reads and writes, its progress."""
 
+import shlex
 import sys
-from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import typer
 
 from outplay.cli.screen import progress_line, warn
-from outplay.cli.stopwatch import clock_without_imports
 from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.numbers import as_float, as_whole
+from outplay.core.reading import Reading
 from outplay.files.checkpoint import Checkpoint
 from outplay.files.source import Source
-
-if TYPE_CHECKING:
-    from outplay.files.read_table import Dialect
-    from outplay.files.table import Rejected, Table
+from outplay.files.write import Guard, check_writable, write_bytes
 
 _LISTED_ROWS = 10
 
 
-class Run:
+class Run(typer.Context):
     """The first argument of every command. `options` holds the common options as typed."""
 
-    def __init__(self, options: Mapping[str, Any], resources: ExitStack) -> None:
-        self.options = options
-        self.control = Control()
-        self._resources = resources
-        self._clock = resources.enter_context(clock_without_imports())
-        self._started = self._clock.now()
-        self._rejected: dict[tuple[str, int], str] = {}
-        self._input: Source | None = None
-
-    @property
-    def seconds(self) -> float:
-        """Computing time: without compiling, and without loading libraries."""
-        return self._clock.now() - self._started
+    def begin(self, kind: str, options: Mapping[str, Any], flags: Mapping[str, str]) -> None:
+        self.kind, self.options, self.control = kind, options, Control()
+        self.read = Reading()
+        self._flags = {parameter.name: parameter.opts[0] for parameter in self.command.params}
+        self._flags |= {flag[2:].replace("-", "_"): flag for flag in self._flags.values()}
+        self._flags |= flags
+        self._inputs: list[str | Path] = list(filter(None, [options.get("checkpoint")]))
+        self._outputs: dict[str, str | None] = {}
+        self._standard_input: Source | None = None
 
     @property
     def out(self) -> list[str]:
@@ -44,71 +40,76 @@ class Run:
 
     @property
     def seed(self) -> int:
-        return as_whole(self.options["seed"], "--seed", 0, 2**63 - 1)
+        return as_whole(self.options["seed"], "seed", 0, 2**63 - 1)
 
     @property
     def search(self) -> dict[str, Any]:
         """`time_limit`, `workers` and `control`, to pass to a public function with `**`."""
         options, control = self.options, self.control
         limit, workers = options["time_limit"], options["workers"]
-        time_limit = None if limit in ("inf", "none") else as_float(limit, "--time-limit", 0)
-        workers = None if workers is None else as_whole(workers, "--workers", 1)
+        time_limit = None if limit in ("inf", "none") else as_float(limit, "time_limit", 0)
+        workers = None if workers is None else as_whole(workers, "workers", 1)
         if options.get("checkpoint"):
             control.checkpoint = Checkpoint(options["checkpoint"])
         if control.progress is None and sys.stderr.isatty():
-            control.progress = self._resources.enter_context(progress_line())
+            control.progress = self.with_resource(progress_line())
         if options.get("scheduler") and control.executor is None:
             from outplay.cli.cluster import connect
 
-            control.executor, slots = self._resources.enter_context(connect(options["scheduler"]))
+            control.executor, slots = self.with_resource(connect(options["scheduler"]))
             workers = workers or slots
         return {"time_limit": time_limit, "workers": workers, "control": control}
 
-    @property
-    def dialect(self) -> "Dialect":
-        from outplay.files.read_table import Dialect
-
-        return Dialect(*(self.options.get(name) for name in ("sheet", "separator", "decimal")))
+    def spell(self, parameter: str, value: str | None) -> str | None:
+        """A parameter of the library as this command's option, if it has one."""
+        flag = self._flags.get(parameter, "")
+        if not flag.startswith("--"):
+            return None
+        return flag if value in (None, "True") else f"{flag} {shlex.quote(str(value))}"
 
     def source(self, path: object) -> Source:
-        """The file that the user named; `-` is standard input."""
-        if str(path) != "-":
-            return Source.open(str(path), self.options.get("encoding"))
-        self._input = self._input or Source.open("-", self.options.get("encoding"))
-        return self._input
+        """The file that the user named; `-` is standard input. No output will replace it."""
+        if str(path) == "-" and self._standard_input is not None:
+            return self._standard_input
+        said = {name: self.options.get(name) for name in ("sheet", "separator", "decimal")}
+        source = Source.open(str(path), self.options.get("encoding"), **said)
+        if str(path) == "-":
+            self._standard_input = source
+        self.protect(source.path or source.name)
+        return source
 
-    def table(self, path: object, **options: Any) -> "Table":
-        """The table in a file (see `read_table`). Its set-aside rows count as rejected."""
-        from outplay.files.read_table import read_table
+    def protect(self, path: str | Path) -> None:
+        """Count a file as an input, and refuse at once any output that would replace it."""
+        self._inputs.append(path)
+        for output in self._outputs:
+            self.guard(output).check(output)
 
-        table = read_table(self.source(path), self.dialect, **options)
-        self.reject(table.name, table.set_aside)
-        return table
+    def guard(self, path: str) -> Guard:
+        """What the output `path` may replace."""
+        replace = bool(self.options.get("replace") or self.params.get("replace"))
+        return Guard(self._outputs.get(path), self.kind, replace, self._inputs)
 
-    def reject(self, file: object, rows: Iterable["Rejected"]) -> None:
-        """Report rows that cannot be used, straight after reading: --strict makes it an error.
+    def output(
+        self, path: str, endings: Sequence[str], mark: str | None = None
+    ) -> Callable[[bytes], None]:
+        """Check an output before the work starts, and give the function that writes it."""
+        check_writable(path, endings)
+        self._outputs[path] = mark
+        self.guard(path).check(path)
+        return lambda data: write_bytes(path, data, self.guard(path))
 
-        They are listed on standard error, and under `rejected` in JSON. A row counts once.
+    def report(self, read: Reading) -> None:
+        """Take note of how the input was read, and list the rows left out, straight after reading.
+
+        --strict makes such a row an error.
         """
-        name = "standard input" if str(file) == "-" else str(file)
-        new = {row.row: row.reason for row in rows if (name, row.row) not in self._rejected}
-        self._rejected |= {(name, row): reason for row, reason in new.items()}
-        lines = [f"{name}, row {row}: {new[row]}" for row in sorted(new)[:_LISTED_ROWS]]
-        if new and self.options.get("strict"):
-            more = f" (and {len(new) - 1:,} more rows cannot be used)" * (len(new) > 1)
-            raise InputError(lines[0] + more)
-        for line in lines:
-            warn(f"left out {line}")
-        if len(new) > len(lines):
-            warn(f"left out {len(new) - len(lines):,} more rows of {name}; --json lists them all")
-
-    @property
-    def rejected(self) -> list[dict[str, Any]] | None:
-        """Every row reported so far, or None for a command that reads no tables."""
-        if "strict" not in self.options:
-            return None
-        several = len({file for file, _ in self._rejected}) > 1
-        return [
-            {"row": row, "reason": reason} | ({"file": file} if several else {})
-            for (file, row), reason in sorted(self._rejected.items())
-        ]
+        self.read = read
+        for file, rows in read.rejected_by_file.items():
+            lines = [f"{file}, row {fault.row}: {fault.reason}" for fault in rows[:_LISTED_ROWS]]
+            if self.options.get("strict"):
+                more = f" (and {len(rows) - 1:,} more rows cannot be used)" if rows[1:] else ""
+                raise InputError(lines[0] + more)
+            for line in lines:
+                warn(f"left out {line}")
+            if hidden := len(rows) - len(lines):
+                warn(f"left out {hidden:,} more rows of {file}; --json lists them all")

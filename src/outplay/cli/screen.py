@@ -1,5 +1,6 @@
 """Words, tables and progress for a person. Users' text is never markup or a control code."""
 
+import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,14 +12,27 @@ from outplay.core.result import SearchResult, Status
 
 _LONGEST_EXACT = 30
 _LONGEST_CELL = 60
+_JOINERS = "\u200c\u200d"  # Unseen, but part of the spelling in Persian and in Indic scripts.
 
 
 def printable(text: object) -> str:
     """`text` on one line, with anything that a terminal would obey spelt out."""
     return "".join(
-        letter if letter.isprintable() else " " if letter.isspace() else ascii(letter)[1:-1]
+        letter if letter.isprintable() or letter in _JOINERS else _spelt_out(letter)
         for letter in str(text)
     )
+
+
+def _spelt_out(letter: str) -> str:
+    return " " if letter.isspace() else ascii(letter)[1:-1]
+
+
+def show_log() -> None:
+    """Let the library's remarks, such as why a first run is slow, reach standard error."""
+    handler, logger = logging.StreamHandler(), logging.getLogger("outplay")
+    handler.setFormatter(logging.Formatter("outplay: %(message)s"))
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
 
 
 def warn(message: str) -> None:
@@ -30,7 +44,10 @@ def figure(value: float | Fraction) -> str:
     """A number for reading: whole ones in full, others to six or more significant digits."""
     if value == int(value):
         return f"{int(value):,}"
-    return f"{float(value):,.2f}" if abs(float(value)) >= 10_000 else f"{float(value):,.6g}"
+    if abs(value) < 10_000:
+        return f"{float(value):,.6g}"
+    whole, hundredths = divmod(round(abs(Fraction(value)) * 100), 100)
+    return f"{'-' if value < 0 else ''}{whole:,}.{hundredths:02}"
 
 
 def percent(value: float | Fraction, places: int = 2) -> str:
@@ -80,7 +97,8 @@ class Screen:
 def _cell(value: object) -> str:
     number = isinstance(value, float | Fraction)
     text = figure(value) if number else printable("" if value is None else value)  # type: ignore[arg-type]
-    return text if len(text) <= _LONGEST_CELL else text[: _LONGEST_CELL - 1] + "…"
+    whole = len(text) <= _LONGEST_CELL or not sys.stdout.isatty()
+    return text if whole else text[: _LONGEST_CELL - 1] + "…"
 
 
 @contextmanager

@@ -1,12 +1,14 @@
 """The errors that outplay raises, and the size limits that raise them."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
 from math import log10
 
 _QUOTED_CHARACTERS = 40
+_PARAMETER = re.compile(r'`(\w+)(?:="([^"]*)"|=([\w.]+))?`')
 
 
 class OutplayError(Exception):
@@ -16,12 +18,38 @@ class OutplayError(Exception):
 class InputError(OutplayError, ValueError):
     """Input that cannot be used. The message names the cause and the place.
 
-    `field` is the name of the parameter at fault, where there is just one.
+    `field` is the name of the parameter at fault, where there is just one. A parameter that the
+    message recommends stands in backticks.
     """
 
     def __init__(self, message: str, field: str | None = None) -> None:
         super().__init__(message)
         self.field = field
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A `value` that would settle a doubt, and a few `examples` of what it would give."""
+
+    value: str
+    examples: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        examples = ", ".join(quoted(example)[1:-1] for example in self.examples)
+        return f"{quoted(self.value, 200)} ({examples})" if examples else quoted(self.value, 200)
+
+
+class AmbiguousError(InputError):
+    """Input that can be read in several ways. One of `choices` settles it.
+
+    `parameter` is what takes the choice, and stays so where `field` comes to name the file.
+    """
+
+    def __init__(
+        self, message: str, field: str | None = None, choices: Sequence[Choice] = ()
+    ) -> None:
+        super().__init__(message, field)
+        self.parameter, self.choices = field, tuple(choices)
 
 
 class LimitError(InputError):
@@ -54,15 +82,13 @@ def _magnitude(count: float) -> str:
     return "no end of them" if count == float("inf") else f"about 1e{log10(count):.0f}"
 
 
-def quoted(value: object) -> str:
+def quoted(value: object, most: int = _QUOTED_CHARACTERS) -> str:
     """A user's value as it stands in a message: short, on one line, without control codes."""
     try:
         text = str(value)
     except ValueError:  # Python will not print a whole number of many thousand digits.
         return "a huge number"
-    if len(text) > _QUOTED_CHARACTERS:
-        text = text[:_QUOTED_CHARACTERS] + "…"
-    return repr(text)
+    return repr(text if len(text) <= most else text[:most] + "…")
 
 
 def require_extra(extra: str, purpose: str, *modules: str) -> None:
@@ -84,7 +110,17 @@ def blaming(field: str, *unless: str) -> Iterator[None]:
         raise
 
 
-def explain(error: BaseException) -> str:
-    """What to tell a user of one of our errors, or of a `MemoryError`."""
-    memory = isinstance(error, MemoryError)
-    return "the problem is too large for this machine's memory" if memory else str(error)
+def explain(
+    error: BaseException, spell: Callable[[str, str | None], str | None] = lambda *_: None
+) -> str:
+    """What to tell a user of one of our errors, or of a `MemoryError`.
+
+    `spell(parameter, value)` words each parameter that the message recommends or starts with, as
+    the user would give it; None leaves it as it is.
+    """
+    if isinstance(error, MemoryError):
+        return "the problem is too large for this machine's memory"
+    message, field = str(error), getattr(error, "field", None)
+    if field and message.startswith((f"{field}: ", f"{field} must ")):
+        message = (spell(field, None) or field) + message.removeprefix(field)
+    return _PARAMETER.sub(lambda found: spell(found[1], found[2] or found[3]) or found[0], message)

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
 from fractions import Fraction
 from html import escape
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
+
+from outplay.core.reading import Reading
 
 Status: TypeAlias = Literal["optimal", "bounded", "heuristic"]
 Value = TypeVar("Value", bound=float | Fraction)
@@ -21,9 +23,14 @@ class Result:
     Fields whose names start with an underscore are left out of `to_dict`.
     """
 
+    read: Reading = field(default_factory=Reading, compare=False, repr=False)
+
     def to_dict(self) -> dict[str, Any]:
         """The result as plain dicts, lists, numbers and text, under the keys of `--json`."""
-        return _plain_fields(self)
+        found = _plain_fields(self)
+        if not self.read:
+            del found["read"]
+        return found
 
     def _repr_html_(self) -> str:
         rows = "".join(
@@ -131,7 +138,7 @@ def plain(value: Any) -> Any:
 
 
 def _plain_fields(record: Any) -> dict[str, Any]:
-    names = (field.name for field in fields(record) if not field.name.startswith("_"))
+    names = (each.name for each in fields(record) if not each.name.startswith("_"))
     return {name: plain(getattr(record, name)) for name in names}
 
 

@@ -11,7 +11,7 @@ from outplay.core.errors import InputError
 from outplay.core.result import plain
 from outplay.files.document import read_document, write_document
 from outplay.files.source import Source
-from outplay.files.write import check_writable
+from outplay.files.write import Guard, check_writable
 
 _COMMAND = "checkpoint"
 
@@ -30,6 +30,7 @@ class Checkpoint:
         if not Path(self.path).exists():
             return None
         document = read_document(Source.open(self.path), _COMMAND)
+        Guard(command=_COMMAND).check(self.path)
         if document["problem"].text() != _digest(problem):
             raise InputError(f"{self.path} is the checkpoint of another problem", "checkpoint")
         state = document["state"].value

@@ -7,115 +7,92 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import NoReturn
 
-from outplay.core.errors import InputError, quoted
+from outplay.core.errors import AmbiguousError, Choice, InputError, quoted
 from outplay.files.cells import CELLS, COLUMNS, ROWS, Cells, gather, is_numberish
 from outplay.files.decimals import readings
 from outplay.files.source import Source
-from outplay.files.survey import count_lines
 
 _UNCUT = "\x1f"  # A separator that no text holds: every line is one cell.
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "none": _UNCUT}
 _BY_PREFERENCE = "\t;|,"
 _SAMPLE_ROWS = 300
 _SAMPLE_CHARACTERS = 1 << 20
-_BLOCK_CHARACTERS = 1 << 17
 _DECLARED = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 _RULE = re.compile(r"^[ |:+]*[-=]{3}[-= |:+]*$", re.MULTILINE)
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _AS_TEXT = re.compile(r'="(.*)"')
 
 
-def read_delimited(source: Source, separator: str | None, decimal: str | None, lone: bool) -> Cells:
-    """The cells of CSV, TSV or pasted text. `lone`: it may well be a single column."""
-    lines = count_lines(source)
-    ROWS.enforce(lines, place=source.name)
-    separator = _separator(source.head(), separator, decimal, lone)
-    if separator != " " and separator.isascii():
-        cuts = sum(block.count(separator.encode()) for block in source.blocks())
-        COLUMNS.enforce(cuts // (lines + 1), place=source.name)
-        CELLS.enforce(cuts, place=source.name)
-    text = _unwrapped(source)[1]
-    if separator in "| ":
-        text = _RULE.sub("", text)
-    cells = _cut_regular(text, separator) or gather(
-        _records(text, separator, source.name), separator, source.name
-    )
-    if '="' in text:
-        for column in cells.columns:
-            column[:] = (m[1] if (m := _AS_TEXT.fullmatch(cell)) else cell for cell in column)
-    return cells
+class Delimited:
+    """CSV, TSV or pasted text. `lone`: it may well be a single column."""
 
+    def __init__(self, source: Source, lone: bool) -> None:
+        self._name = source.name
+        text = source.text().replace("\xa0", " ")
+        self.lines = text.count("\n") + (not text.endswith("\n"))
+        ROWS.enforce(self.lines, place=source.name)
+        text = _FENCE.sub("", text) if "```" in text else text
+        separator = source.separator
+        if declared := _DECLARED.match(text):
+            separator, text = separator or declared[1], text[declared.end() :]
+        if not separator:
+            separator = _find_separator(text[:_SAMPLE_CHARACTERS], source, lone)
+        self._separator = _NAMED.get(separator.lower(), separator)
+        if len(self._separator) != 1 or self._separator in '"\r\n':
+            raise InputError(
+                f"separator must be one character, tab, space or none, not {quoted(separator)}",
+                "separator",
+            )
+        if self._separator != " ":
+            cuts = text.count(self._separator)
+            COLUMNS.enforce(cuts // self.lines, place=source.name)
+            CELLS.enforce(cuts, place=source.name)
+        self._text = _RULE.sub("", text) if self._separator in "| " else text
 
-def _unwrapped(source: Source) -> tuple[str | None, str]:
-    """The separator that the first line declares, if any, and the text without that or fences."""
-    text = source.text().replace("\xa0", " ")
-    if "```" in text:
-        text = _FENCE.sub("", text)
-    declared = _DECLARED.match(text)
-    return (declared[1], text[declared.end() :]) if declared else (None, text)
+    def cells(self, most_rows: int | None = None) -> Cells:
+        cells = gather(islice(self._records(), most_rows), self._separator, self._name)
+        if '="' in self._text:
+            for column in cells.columns:
+                column[:] = (m[1] if (m := _AS_TEXT.fullmatch(cell)) else cell for cell in column)
+        return cells
 
+    def count_rows(self) -> int:
+        """The rows that are not empty, counted without holding them."""
+        return sum(map(any, self._records()))
 
-def _separator(head: Source, said: str | None, decimal: str | None, lone: bool) -> str:
-    declared, text = _unwrapped(head)
-    separator = (said or declared) if declared else said
-    if separator is None:
-        separator = _find_separator(text[:_SAMPLE_CHARACTERS], decimal, lone, head.name)
-    separator = _NAMED.get(separator.lower(), separator)
-    if len(separator) != 1 or separator in '"\r\n':
-        raise InputError(
-            f"the separator must be one character, tab, space or none, not {quoted(separator)}",
-            "separator",
-        )
-    return separator
-
-
-def _cut_regular(text: str, separator: str) -> Cells | None:
-    """The quick way, for text with no quotes or empty rows, whose lines are all of one width."""
-    if separator == " " or '"' in text or not text:
-        return None
-    height = text.count("\n") + (not text.endswith("\n"))
-    width = text[: text.find("\n") + 1 or None].count(separator) + 1
-    columns: list[list[str]] = [[] for _ in range(width)]
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start + _BLOCK_CHARACTERS) + 1 or len(text)
-        block = text[start:end].removesuffix("\n") + "\n"
-        flat = block.replace("\n", f"{separator}\n{separator}").split(separator)[:-1]
-        lines = block.count("\n")
-        if len(flat) != lines * (width + 1) or flat[width :: width + 1].count("\n") != lines:
-            return None
-        if " " in block or not block.replace("\n", "").isprintable():
-            flat = list(map(str.strip, flat))
-        for index, column in enumerate(columns):
-            column.extend(flat[index :: width + 1])
-        start = end
-    filled = any(map(all, columns)) or all(map(any, zip(*columns, strict=True)))
-    return Cells(columns, list(range(1, height + 1)), separator) if filled else None
-
-
-def _records(text: str, separator: str, name: str) -> Iterator[list[str]]:
-    if separator == " ":
-        yield from _spaced(text)
-        return
-    # A quote in the wrong place is harmless within a line; across lines it would swallow rows.
-    lines = io.TextIOWrapper(io.BytesIO(text.encode("utf-8", "replace")), "utf-8")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    row, split = 0, None
-    while True:
-        first_line = reader.line_num
-        try:
-            for record in reader:
-                row, first_line = row + 1, reader.line_num
-                yield record
+    def _records(self) -> Iterator[list[str]]:
+        if self._separator == " ":
+            yield from _spaced(self._text)
             return
-        except csv.Error as error:
-            row += 1
-            if reader.line_num > first_line + 1 or "expected after" not in str(error):
-                fault = "a cell is too long" if "limit" in str(error) else "a quote is not closed"
-                raise InputError(f"{name}, row {row}: {fault}") from None
-            split = split or text.split("\n")
-            yield split[first_line].split(separator)
+        # A quote in the wrong place is harmless within a line; across lines it would swallow rows.
+        lines = io.TextIOWrapper(io.BytesIO(self._text.encode("utf-8", "replace")), "utf-8")
+        reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)
+        if '"' not in self._text:
+            try:
+                yield from reader
+            except csv.Error:
+                self._fail(reader.line_num, "a cell is too long")
+        row, split = 0, None
+        while True:
+            first_line = reader.line_num
+            try:
+                for record in reader:
+                    row, first_line = row + 1, reader.line_num
+                    yield record
+                return
+            except csv.Error as error:
+                row += 1
+                if "limit" in str(error):
+                    self._fail(row, "a cell is too long")
+                if reader.line_num > first_line + 1 or "expected after" not in str(error):
+                    self._fail(row, "a quote is not closed")
+                split = split or self._text.split("\n")
+                yield split[first_line].split(self._separator)
+
+    def _fail(self, row: int, cause: str) -> NoReturn:
+        raise InputError(f"{self._name}, row {row}: {cause}") from None
 
 
 def _spaced(text: str) -> Iterator[list[str]]:
@@ -129,11 +106,11 @@ def _spaced(text: str) -> Iterator[list[str]]:
         yield wide if aligned and len(words) != width[0][0] else words
 
 
-def _find_separator(sample: str, decimal: str | None, lone: bool, name: str) -> str:
+def _find_separator(sample: str, source: Source, lone: bool) -> str:
     lines = [line.strip() for line in sample.split("\n")[:_SAMPLE_ROWS] if line.strip()]
     fits = {separator: _fit(sample, separator) for separator in _BY_PREFERENCE}
     best = max(fits, key=lambda separator: fits[separator])
-    if best == "," and lone and _commas_are_in_numbers(lines, decimal, name):
+    if best == "," and lone and _commas_are_in_numbers(lines, source):
         return _UNCUT
     if fits[best] > (1 if lone else 0.5):
         return best
@@ -155,7 +132,7 @@ def _fit(sample: str, separator: str) -> float:
     return (cut.total() + max(cut.values())) / len(widths) if cut else 0
 
 
-def _commas_are_in_numbers(lines: list[str], decimal: str | None, name: str) -> bool:
+def _commas_are_in_numbers(lines: list[str], source: Source) -> bool:
     """Whether a list such as `33,5` and `1,000,000` is one column of numbers."""
     with_comma = [line for line in lines if "," in line]
     numbers = [line for line in with_comma if readings(line)]
@@ -168,9 +145,11 @@ def _commas_are_in_numbers(lines: list[str], decimal: str | None, name: str) -> 
         return 2 * len(numbers) >= len(with_comma)
     if len(numbers) < len(lines):
         return False
-    if decimal or any(line.count(",") > 1 for line in lines):
+    if source.decimal or any(line.count(",") > 1 for line in lines):
         return True
-    raise InputError(
-        f"{name}: {quoted(lines[0])} could be one number or two columns; "
-        'settle it with --decimal "," or --separator ","'
+    raise AmbiguousError(
+        f"{source.name}: {quoted(lines[0])} could be one number or two columns; "
+        'settle it with `decimal=","` or `separator=","`',
+        "separator",
+        [Choice("none", (lines[0],)), Choice(",", tuple(lines[0].split(",")))],
     )

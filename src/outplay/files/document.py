@@ -9,8 +9,7 @@ from outplay.core.errors import InputError, Limit, quoted
 from outplay.core.result import plain
 from outplay.files.node import Node
 from outplay.files.source import SAVED_BYTES, Source
-from outplay.files.survey import nests_past
-from outplay.files.write import write_bytes
+from outplay.files.write import Guard, write_bytes
 
 FORMAT = 1
 NESTING = Limit("levels of nesting in a JSON file", 100)
@@ -18,7 +17,7 @@ NESTING = Limit("levels of nesting in a JSON file", 100)
 
 def heading(command: str, seconds: float) -> dict[str, Any]:
     """The keys that every answer in JSON starts with."""
-    return {"format": FORMAT, "command": command, "seconds": round(seconds, 6)}
+    return {"format": FORMAT, "command": command, "seconds": round(seconds, 6), "read": {}}
 
 
 def document_bytes(command: str, body: Mapping[str, Any]) -> bytes:
@@ -28,23 +27,25 @@ def document_bytes(command: str, body: Mapping[str, Any]) -> bytes:
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode("ascii")
 
 
-def write_document(path: str | Path, command: str, body: Mapping[str, Any]) -> None:
+def write_document(
+    path: str | Path, command: str, body: Mapping[str, Any], guard: Guard | None = None
+) -> None:
     """Save `body`. `command` ("blotto reply") says what kind of document it is."""
     data = document_bytes(command, body)
     SAVED_BYTES.enforce(len(data), place=f"{path} was not written, since it could not be opened")
-    write_bytes(path, data)
+    write_bytes(path, data, guard or Guard(command=command))
 
 
 def read_json(source: Source) -> Node:
     """Any JSON file."""
-    if nests_past(source, NESTING.most):
-        raise NESTING.passed(place=source.name)
     text = source.text()
     try:
         return Node(json.loads(text), source.name)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(f"{source.name} is not valid JSON: {error.msg} ({place})") from None
+    except RecursionError:
+        raise NESTING.passed(place=source.name) from None
     except ValueError:
         raise InputError(f"{source.name} holds a number with too many digits") from None
 

@@ -14,11 +14,12 @@ _HEAD_ROWS = 40
 _SAMPLE_CELLS = 50_000
 _FOOT_ROWS = 12
 _SUMMARY = re.compile(
-    r"(grand |sub-?)?(totals?|totaal|totale|sum|summe|somme|gesamt|average|avg|mean|median|"
-    r"mittelwert|moyenne|minimum|maximum)\W*(\(.*\))?\W*",
+    r"((grand|overall|class|group|the) |sub-?)?(totals?|totaal|totale|sum|summe|somme|gesamt|"
+    r"average|avg|mean|median|mittelwert|durchschnitt|moyenne|minimum|maximum|standard deviation|"
+    r"(2/3|⅔|two.thirds)( .*)?)( (guess|value|score))?\W*(\(.*\))?\W*",
     re.IGNORECASE,
 )
-_SUMMARY_OR_NAME = re.compile(r"(min|max|count|n|sd|stdev)\W*", re.IGNORECASE)
+_SUMMARY_OR_NAME = re.compile(r"(min|max|count|n|sd|stdev|winners?|target)\W*", re.IGNORECASE)
 
 
 def find_header(cells: Cells, expect: Collection[str]) -> int | None:
@@ -71,42 +72,63 @@ def is_units(cells: Cells, start: int) -> bool:
 
 
 def find_footer(cells: Cells, start: int) -> dict[int, str]:
-    """The rows at the end that sum up or annotate the table, each with what it is."""
+    """The rows at the end that sum up or annotate the table, each with what it is.
+
+    They start at a row that surely sums up. If it is set apart, or its figures agree with the
+    rows above, all below it goes too; otherwise only what looks like more of the same.
+    """
     end = len(cells.rows)
     numeric = _numeric_columns([cells.row(index) for index in range(start, min(end, start + 50))])
-    footer: dict[int, str] = {}
-    notes: dict[int, str] = {}
-    for index in range(end - 1, max(start, end - _FOOT_ROWS - 1), -1):
-        row = cells.row(index)
-        labelled = any(_SUMMARY.fullmatch(cell) for cell in row[:3])
-        if numeric and (labelled or _is_column_sums(cells, start, index, numeric)):
-            footer |= notes | {index: "a row of totals"}
-        elif any(_SUMMARY_OR_NAME.fullmatch(cell) for cell in row[:3]):
-            notes[index] = "a row of totals"  # Only under a sure one: Max may be a player.
-        elif len(row) > 1 and sum(map(bool, row)) == 1 and not is_numberish(_first(row)):
-            notes[index] = "a note below the table"
-            if cells.follows_gap(index):
-                footer |= notes
+    tail = range(max(start + 1, end - _FOOT_ROWS), end)
+    rows = {index: cells.row(index) for index in tail}
+    labels = {i: next((c for c in rows[i] if c and not is_numberish(c)), "") for i in tail}
+    sure = {i for i in tail if numeric and _SUMMARY.fullmatch(labels[i])}
+    likely = sure | {i for i in tail if numeric and _SUMMARY_OR_NAME.fullmatch(labels[i])}
+    notes = {i for i in tail if len(rows[i]) > 1 and labels[i] and sum(map(bool, rows[i])) == 1}
+    if len(numeric) == 1:  # Beside two coordinates it is a shop.
+        sure |= {i for i in tail if key(labels[i]) == "target"}
+    for index in tail:
+        below = set(range(index, end))
+        unbroken = cells.rows[index - 1] - cells.rows[start] == index - 1 - start
+        apart = cells.follows_gap(index) and unbroken
+        unnamed = any(a and not b for a, b in zip(cells.row(index - 1), rows[index], strict=True))
+        last = below <= likely | notes | {index}
+        if index in sure:
+            found = last or apart or _sums_up(cells, start, index, numeric, means=True)
+        elif index in notes:
+            found = cells.follows_gap(index) and (last or (apart and bool(below & sure)))
+        elif index in likely:
+            found = apart and last
         else:
-            break
-    return footer
+            marked = index - start >= 3 and last and (unnamed or cells.follows_gap(index))
+            found = marked and _sums_up(cells, start, index, numeric, means=unnamed)
+        if found:
+            return {i: "a note below the table" if i in notes else "a summary row" for i in below}
+    return {}
 
 
 def find_overlong(cells: Cells, start: int, header: list[str] | None) -> dict[int, str]:
-    """Rows that spill numbers past the table's edge, as an unquoted `33,5` does."""
-    if cells.separator != "," or start >= len(cells.rows):
+    """Rows with more cells than the header, as an unquoted `33,5` gives.
+
+    Under blank headings, or none, only numbers that spill past the usual width count.
+    """
+    if cells.separator is None or start >= len(cells.rows):
         return {}
     sample = range(start, min(start + 100, len(cells.rows)))
     widths = Counter(_filled_width(cells.row(index)) for index in sample)
-    usual = max(widths, key=lambda width: (widths[width], width))
-    edge = max(usual, _filled_width(header or []))
+    edge = max(max(widths, key=lambda width: (widths[width], width)), _filled_width(header or []))
+    stated = cells.widths.get(cells.rows[start - 1], edge) if header else len(cells.columns)
+    edge = min(edge, stated)
     return {
         index: f"has more than the table's {edge} cells"
-        for column in cells.columns[edge:]
-        for index in compress(range(len(column)), column)
-        if index >= start
-        and is_numberish(column[index])
-        and is_numberish(cells.row(index)[edge - 1])
+        for place, column in enumerate(cells.columns[edge:], edge)
+        for index in compress(range(start, len(column)), column[start:])
+        if place >= stated
+        or (
+            cells.separator == ","
+            and is_numberish(column[index])
+            and is_numberish(cells.columns[edge - 1][index])
+        )
     }
 
 
@@ -134,19 +156,22 @@ def _looks_like_data(row: list[str], numeric: list[int]) -> bool:
     return any(kinds) and 2 * sum(kinds) >= len(kinds)
 
 
-def _is_column_sums(cells: Cells, start: int, index: int, numeric: list[int]) -> bool:
-    """Whether an unlabelled row, apart from the rest or lacking a name, adds up those above."""
-    row, above = cells.row(index), cells.row(index - 1)
-    unnamed = any(upper and not cell for cell, upper in zip(row, above, strict=True))
-    summed = [column for column in numeric if row[column]]
-    if index - start < 3 or not summed or not (unnamed or cells.follows_gap(index)):
-        return False
-    totals = {column: _rough(row[column]) for column in summed}
-    return any(totals.values()) and all(
-        math.isclose(total, sum(map(_rough, cells.columns[column][start:index])))
-        for column, total in totals.items()
-    )
+def _sums_up(cells: Cells, start: int, index: int, numeric: list[int], *, means: bool) -> bool:
+    """Whether each number in a row is the sum, or with `means` the mean, of those above it."""
+
+    def agrees(column: list[str]) -> bool:
+        stated = _spelt(column[index])
+        above = [float(number) for number in map(_spelt, column[start:index]) if number]
+        rounding = 0.51 / 10 ** len(stated.partition(".")[2][:12]) if "." in stated else 0
+        if means and above and min(above) < max(above):
+            mean = sum(above) / len(above)
+            if math.isclose(float(stated), mean, abs_tol=rounding):
+                return True
+        return math.isclose(float(stated), sum(above))
+
+    figures = [cells.columns[c] for c in numeric if _spelt(cells.columns[c][index])]
+    return any(float(_spelt(column[index])) for column in figures) and all(map(agrees, figures))
 
 
-def _rough(cell: str) -> float:
-    return float(next(iter(readings(cell).values()), 0))
+def _spelt(cell: str) -> str:
+    return next(iter(readings(cell).values()), "")

@@ -1,33 +1,29 @@
 """The one table reader: CSV, TSV, workbooks and pasted text, as people save them."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import partial, reduce
+from dataclasses import replace
+from functools import reduce
 from itertools import compress, pairwise
 from operator import iadd
 from typing import TypeAlias, TypeVar
 
-from outplay.core.errors import InputError, Limit, LimitError, quoted
+from outplay.core.errors import AmbiguousError, Choice, InputError, Limit, LimitError
 from outplay.core.numbers import as_choice
+from outplay.core.reading import Rejected
+from outplay.core.wording import some
 from outplay.files.cells import Cells, is_numberish, key
-from outplay.files.delimited import read_delimited
+from outplay.files.delimited import Delimited
+from outplay.files.exports import export_of, qualtrics_head, qualtrics_trials
 from outplay.files.layout import find_footer, find_header, find_overlong, is_title, is_units
-from outplay.files.source import Source
-from outplay.files.survey import count_rows
-from outplay.files.table import Rejected, Table
+from outplay.files.source import File, Source
+from outplay.files.table import Table
 
 Cell = TypeVar("Cell")
 Vet: TypeAlias = Callable[[Table, int], object]
 """Is given a table's first rows and the number of all its rows, and enforces a game's limits."""
 
-
-@dataclass(frozen=True)
-class Dialect:
-    """What the user said of a table. Whatever is None is worked out from the file."""
-
-    sheet: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
+_HEAD_ROWS = 300
+_SMALL_BYTES = 1 << 20
 
 
 def at_most(limit: Limit) -> Vet:
@@ -36,68 +32,75 @@ def at_most(limit: Limit) -> Vet:
 
 
 def read_table(
-    source: Source,
-    dialect: Dialect | None = None,
-    *,
-    expect: Iterable[str] = (),
-    lone: bool = False,
-    vet: Vet | None = None,
+    file: File, *, expect: Iterable[str] = (), lone: bool = False, vet: Vet | None = None
 ) -> Table:
     """Read a table with at least one row.
 
-    `expect` lists likely headings: they settle which row is the header and which sheet is
-    meant, and a table with no numbers has a header only if one of them is in it. `lone` says
-    that the file may be a bare list, in which a comma need not part two columns. `vet` may
-    refuse a large text file before it is parsed.
+    `expect` lists likely headings: they settle which row is the header, and a table with no
+    numbers has a header only if one of them is in it. `lone` says that the file may be a bare
+    list, in which a comma need not part two columns. `vet` may refuse a large text file before
+    its cells are held.
     """
-    dialect = dialect or Dialect()
-    if dialect.decimal is not None:
-        as_choice(dialect.decimal, "decimal", (".", ","))
-    keys = {key(name) for name in expect}
+    source, keys = Source.of(file), {key(name) for name in expect}
+    if source.decimal is not None:
+        as_choice(source.decimal, "decimal", (".", ","))
     if source.is_workbook:
         from outplay.files.workbook import read_sheets
 
-        sheets = read_sheets(source, dialect.sheet)
+        sheets = read_sheets(source)
     else:
-        if vet is not None and (head := source.head()) is not source:
-            _vet_head(vet, source, head, partial(read_table, head, dialect, expect=keys, lone=lone))
-        sheets = {"": read_delimited(source, dialect.separator, dialect.decimal, lone)}
-    tables = {
-        sheet: _frame(cells, source.name, keys, dialect.decimal)
-        for sheet, cells in sheets.items()
-        if cells.rows
-    }
-    if not tables:
+        text = Delimited(source, lone)
+        if vet is not None and len(source.data) > _SMALL_BYTES:
+            _vet_early(vet, text, source, keys)
+        sheets = {"": text.cells()}
+    filled = {sheet: cells for sheet, cells in sheets.items() if cells.rows}
+    if not filled:
         raise InputError(f"{source.name} is empty")
-    table = _choose_sheet(tables, keys, source.name)
+    tables = {sheet: _frame(cells, source, keys) for sheet, cells in filled.items()}
+    table = _choose_sheet(tables, keys, source)
     if not table.rows:
         raise InputError(f"{source.name} has no rows under its headings")
     return table
 
 
-def _vet_head(vet: Vet, source: Source, head: Source, read: Callable[[], Table]) -> None:
+def _vet_early(vet: Vet, text: Delimited, source: Source, expect: set[str]) -> None:
     """Any fault but a limit's is left for the reading of the whole, which knows better."""
+    cells = text.cells(_HEAD_ROWS)
     try:
-        table = read()
-        vet(table, len(table) + count_rows(source) - count_rows(head))
+        if cells.rows:
+            head = _frame(cells, source, expect)
+            try:
+                vet(head, text.lines)
+            except LimitError:  # Some of the lines may be no rows.
+                vet(head, len(head) + text.count_rows() - len(cells.rows))
     except LimitError:
         raise
     except InputError:
         pass
 
 
-def _frame(cells: Cells, name: str, expect: set[str], decimal: str | None) -> Table:
+def _frame(cells: Cells, source: Source, expect: set[str]) -> Table:
     """The table proper, without title, footer and empty columns."""
-    top = find_header(cells, expect)
-    start = 0 if top is None else top + 1
-    header = None if top is None or is_title(cells, top) else cells.row(top)
+    head = qualtrics_head(cells)
+    top = head[0] if head else find_header(cells, expect)
+    start = head.stop or (0 if top is None else top + 1)
+    titled = top is None or is_title(cells, top)
     aside = find_footer(cells, start)
-    aside = find_overlong(cells, start, header) | aside
-    if header and is_units(cells, start):
+    if head:
+        aside |= qualtrics_trials(cells, head)
+    elif not titled and is_units(cells, start):
         aside[start] = "a row of units"
+    cells.fill_merged(top)
+    header = None if top is None or titled else cells.row(top)
+    aside = _overlong(cells, start, header, aside, source.name) | aside
     if top and len(cells.columns) == 1 and not is_numberish(cells.columns[0][len(cells.rows) // 2]):
         sure = cells.follows_gap(top) and key(cells.columns[0][top]) in expect
         aside |= {} if sure else dict.fromkeys(range(top), "taken for a title above the heading")
+    export, codes = export_of(header or ()), {}
+    if header and len(head) > 1 and export and not cells.row(head[1])[0].startswith("{"):
+        questions = list(zip(header, cells.row(head[1]), strict=True))
+        codes = {key(code): text for code, text in questions if text and not export.keeps(code)}
+        header = [codes.get(key(code), code) for code in header]
     edges = [start - 1, *sorted(index for index in aside if index >= start), len(cells.rows)]
 
     def kept(column: list[Cell]) -> list[Cell]:
@@ -107,30 +110,50 @@ def _frame(cells: Cells, name: str, expect: set[str], decimal: str | None) -> Ta
     body = [kept(column) for column in cells.columns]
     used = [any(column) or bool(header and header[c]) for c, column in enumerate(body)]
     return Table(
-        name,
+        source.name,
         header=None if header is None else tuple(compress(header, used)),
         columns=list(compress(body, used)),
         rows=kept(cells.rows),
         set_aside=tuple(Rejected(cells.rows[index], aside[index]) for index in sorted(aside)),
         separator=cells.separator,
-        decimal=decimal,
+        decimal=source.decimal,
+        sheet=source.sheet if cells.separator is None else None,
+        path=source.path,
+        export=export,
+        codes=codes,
     )
 
 
-def _choose_sheet(tables: dict[str, Table], expect: set[str], name: str) -> Table:
-    """The only sheet with rows, with an expected heading, or with numbers."""
-    sheets = list(tables)
-    tests = (
-        len,
-        lambda table: any(key(heading) in expect for heading in table.header or ()),
-        lambda table: len(table) > 1 and table.number_columns(),
-    )
-    for test in tests:
-        if len(sheets) > 1:
-            sheets = [sheet for sheet in sheets if test(tables[sheet])] or sheets
-    if len(sheets) > 1:
-        listed = ", ".join(map(quoted, sheets))
+def _overlong(
+    cells: Cells, start: int, header: list[str] | None, aside: dict[int, str], name: str
+) -> dict[int, str]:
+    """The rows with a cell too many. When they are half of all, the rest are no fair sample."""
+    found = find_overlong(cells, start, header)
+    rows = [str(cells.rows[index]) for index in sorted(found.keys() - aside.keys())]
+    if rows and 2 * len(rows) >= len(cells.rows) - start - len(aside):
         raise InputError(
-            f"{name} has tables on the sheets {listed}; pick one with --sheet", "sheet"
+            f"{name}: more cells than the header has stand in row {some(rows, 10)}; put in quotes "
+            "any number or text that holds the separator, or give each column a heading"
         )
-    return tables[sheets[0]]
+    return found
+
+
+def _choose_sheet(tables: dict[str, Table], expect: set[str], source: Source) -> Table:
+    """The only sheet that holds a table: rows, under an expected heading or with numbers."""
+
+    def holds_data(table: Table) -> bool:
+        expected = any(key(heading) in expect for heading in table.header or ())
+        return len(table) > 0 if expected else len(table) > 1 and bool(table.number_columns())
+
+    if len(tables) == 1:
+        return next(iter(tables.values()))
+    sheets = [sheet for sheet in tables if holds_data(tables[sheet])] or list(tables)
+    if len(sheets) > 1:
+        choices = [Choice(sheet, (tables[sheet].header or ())[:3]) for sheet in sheets]
+        raise AmbiguousError(
+            f"{source.name} has tables on the sheets {some(list(map(str, choices)), 15)}; "
+            f"pick one with `sheet`, or as {source.name}#NAME",
+            "sheet",
+            choices,
+        )
+    return replace(tables[sheets[0]], sheet=sheets[0])

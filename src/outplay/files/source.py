@@ -1,71 +1,87 @@
 """A file's name and bytes, wherever they came from, and the text that they hold."""
 
 import codecs
+import os
 import re
 import sys
-from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
-from outplay.core.errors import InputError, Limit, quoted
+import webencodings
+
+from outplay.core.errors import AmbiguousError, Choice, InputError, Limit, quoted
 
 FILE_BYTES = Limit("bytes in a file", 100_000_000)
 SAVED_BYTES = Limit("bytes in a JSON file that outplay saves", 1_000_000_000)
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _SAVED = re.compile(rb'\{\s*"format": \d+,\s*"command": "')
-_ASCII_KEPT = ("utf-8", "ascii", "cp125", "iso8859")
-_SAMPLE_BYTES = 1 << 16
+_PACKED = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "macintosh", "cp932", "gb18030")
 _BLOCK_BYTES = 1 << 20
-_CONTROL_CODES = bytes([*range(8), *range(14, 26), 28, 29, 30])
 
 
 @dataclass(frozen=True)
 class Source:
-    """`name` is what messages call it."""
+    """A file, with what its user knows of it. Readers take one in place of a path.
+
+    `name` is what messages call it. `encoding` is needed for text that is not Unicode. `sheet`,
+    `separator` and `decimal` are needed only where the file leaves them in doubt.
+    """
 
     name: str
     data: bytes = field(repr=False)
     encoding: str | None = None
+    sheet: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    path: Path | None = None
 
     @classmethod
-    def open(cls, path: str | Path, encoding: str | None = None) -> "Source":
-        """The file at `path`; `-` is standard input."""
-        name = "standard input" if str(path) == "-" else str(path)
+    def open(
+        cls,
+        path: str | os.PathLike[str],
+        encoding: str | None = None,
+        *,
+        sheet: str | None = None,
+        separator: str | None = None,
+        decimal: str | None = None,
+    ) -> "Source":
+        """The file at `path`. `-` is standard input, and `FILE#NAME` one sheet of a workbook."""
+        name = "standard input" if os.fspath(path) == "-" else os.fspath(path)
+        file, part = _split(os.fspath(path))
         try:
-            if str(path) == "-":
-                data = _read(sys.stdin.buffer, name, size=0)
-            elif Path(path).is_dir():
+            if file == "-":
+                file, data = "/dev/stdin", _read(sys.stdin.buffer, name, size=0)
+            elif os.path.isdir(file):
                 raise InputError(f"{name} is a folder, not a file")
             else:
-                with open(path, "rb") as file:
-                    data = _read(file, name, size=Path(path).stat().st_size)
+                with open(file, "rb") as stream:
+                    data = _read(stream, name, size=os.path.getsize(file))
         except FileNotFoundError:
             raise InputError(f"{name}: there is no such file") from None
         except OSError as error:
             raise InputError(f"{name} cannot be read: {error.strerror}") from None
         if not data:
             raise InputError(f"{name} is empty")
-        return cls(name, data, encoding)
+        if part and not data.startswith((*_PACKED, b"SQLite")):
+            raise InputError(f"{file} has no sheets or layers, so no {quoted(part)}")
+        return cls(name, data, encoding, part or sheet, separator, decimal, Path(file).absolute())
 
     @classmethod
     def from_text(cls, text: str, name: str = "the text") -> "Source":
         """Text that was typed or pasted."""
-        return cls(name, text.encode("utf-8", "replace"), "utf-8")
+        return cls(name, text.encode("utf-8", "replace"))
+
+    @classmethod
+    def of(cls, file: "File") -> "Source":
+        """A source as it is, or the file at a path."""
+        return file if isinstance(file, Source) else cls.open(file)
 
     @property
     def is_workbook(self) -> bool:
         """Whether this is packed as spreadsheets are (xlsx, ods or xls)."""
-        return self.data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+        return self.data.startswith(_PACKED)
 
     @property
     def is_json(self) -> bool:
@@ -73,68 +89,54 @@ class Source:
         return self.data[:4096].lstrip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n").startswith(b"{")
 
     def text(self) -> str:
-        """The text, with `\\n` between lines and no byte-order mark."""
-        with self._decoding() as encoding:
-            text = self.data.decode(encoding)
+        """The text, by its byte-order mark, else by `encoding`, else as UTF-8; lines end in LF."""
+        encoding = self.encoding or "utf-8"
+        try:
+            codec = webencodings.Encoding(encoding, codecs.lookup(encoding))
+            text: str = webencodings.decode(self.data, codec, "strict")[0].lstrip("\ufeff")
+        except UnicodeDecodeError as error:
+            raise self._undecodable(error) from None
+        except Exception:  # Python's codecs include some that give no text, and fail in any way.
+            raise InputError(f"{quoted(encoding)} is not a known encoding", "encoding") from None
         if "\0" in text:
-            raise InputError(f"{self.name} is not a text file")
-        text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\r\n", "\n")
+            raise self._not_text()
         if not text or text.isspace():
             raise InputError(f"{self.name} is empty")
+        text = text.rstrip("\x1a").replace("\r\r\n", "\n")
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
-    def blocks(self) -> Iterator[bytes]:
-        """The text in parts, to size it up by. Only its ASCII characters are sure to be there."""
-        with self._decoding() as encoding:
-            if codecs.lookup(encoding).name.startswith(_ASCII_KEPT):
-                yield from _parts(self.data)
-            else:
-                yield from (
-                    text.encode("ascii", "replace") for text in _decoded(self.data, encoding)
-                )
+    def _undecodable(self, error: UnicodeDecodeError) -> InputError:
+        data, at = bytes(error.object), error.start
+        if b"\0" in data[:4096]:
+            return self._not_text()
+        number = max(data.count(b"\n", 0, at), data.count(b"\r", 0, at)) + 1
+        before = re.split(rb"[\r\n]", data[max(at - 60, 0) : at])[-1]
+        line = before + data[at : at + 60].splitlines()[0]
+        return AmbiguousError(
+            f"{self.name} is not {self.encoding or 'Unicode'} text: line {number} has "
+            f"{quoted(line.decode('utf-8', 'replace'), 120)}; give its code page, as with "
+            '`encoding="cp1252"` (Western European; cp1250 is Central European, cp1251 Cyrillic), '
+            'or save it as "CSV UTF-8"',
+            "encoding",
+            [Choice(page, (line.decode(page, "replace"),)) for page in _CODE_PAGES],
+        )
 
-    def head(self) -> "Source":
-        """The first million bytes or so, in whole lines and whole quotes if that can be."""
-        if len(self.data) <= _BLOCK_BYTES:
-            return self
-        with self._decoding() as encoding:
-            text = next(_decoded(self.data, encoding))
-        end = max(text.rfind("\n"), text.rfind("\r"))
-        opened = text.rfind('"', 0, end)
-        if text.count('"', 0, end) % 2 and opened > end / 2:  # A cell goes on over that line's end.
-            end = max(text.rfind("\n", 0, opened), text.rfind("\r", 0, opened))
-        return Source.from_text(text[:end] if text[: max(end, 0)].strip() else text, self.name)
+    def _not_text(self) -> InputError:
+        advice = 'if it is UTF-16 with no byte-order mark, give `encoding="utf-16-le"`'
+        return InputError(f"{self.name} is not a text file; {advice}")
 
-    @contextmanager
-    def _decoding(self) -> Iterator[str]:
-        encoding = self.encoding or self._encoding
-        try:
-            unmarked = not self.data.startswith(tuple(mark for mark, _ in _MARKS))
-            ordered = {"utf-16": "utf-16-le", "utf-32": "utf-32-le"} if unmarked else {}
-            yield ordered.get(codecs.lookup(encoding).name, encoding)
-        except LookupError:
-            raise InputError(f"{quoted(encoding)} is not a known encoding", "encoding") from None
-        except UnicodeError:
-            raise InputError(
-                f"{self.name} is not text in {encoding}; name its encoding with --encoding"
-            ) from None
 
-    @cached_property
-    def _encoding(self) -> str:
-        for mark, encoding in _MARKS:
-            if self.data.startswith(mark):
-                return encoding
-        sample = self.data[:_SAMPLE_BYTES]
-        for zeros, others, encoding in ((1, 0, "utf-16-le"), (0, 1, "utf-16-be")):
-            if sample[zeros::2].count(0) > len(sample) / 4 + sample[others::2].count(0):
-                return encoding
-        if len(sample) - len(sample.translate(None, _CONTROL_CODES)) > len(sample) / 50:
-            raise InputError(f"{self.name} is not a text file")
-        try:
-            deque(() if self.data.isascii() else _decoded(self.data, "utf-8"), maxlen=0)
-        except UnicodeDecodeError:
-            return _legacy_encoding(self.data)
-        return "utf-8"
+File: TypeAlias = str | os.PathLike[str] | Source
+"""What a reader takes."""
+
+
+def _split(name: str) -> tuple[str, str]:
+    """The file and the sheet in `FILE#NAME`. Either may have a # of its own."""
+    if not os.path.exists(name):
+        for mark in re.finditer("#", name):
+            if os.path.isfile(name[: mark.start()]):
+                return name[: mark.start()], name[mark.end() :]
+    return name, ""
 
 
 def _read(file: BinaryIO, name: str, size: int) -> bytes:
@@ -151,25 +153,3 @@ def _read(file: BinaryIO, name: str, size: int) -> bytes:
         if sum(map(len, parts)) > limit.most:
             raise limit.passed(place=name)
     return b"".join(parts)
-
-
-def _decoded(data: bytes, encoding: str) -> Iterator[str]:
-    bytes(4).decode(encoding, "ignore")  # Refuses codecs that give no text.
-    return codecs.iterdecode(_parts(data), encoding)
-
-
-def _parts(data: bytes) -> Iterator[bytes]:
-    return (data[start : start + _BLOCK_BYTES] for start in range(0, len(data), _BLOCK_BYTES))
-
-
-def _legacy_encoding(data: bytes) -> str:
-    """Windows-1252, unless runs of high bytes show an alphabet that is not Latin."""
-    from charset_normalizer import from_bytes
-
-    runs = re.findall(rb"[\x80-\xff]+", data[: 16 * _SAMPLE_BYTES])
-    in_long_runs = sum(len(run) for run in runs if len(run) > 2)
-    undefined = re.search(rb"[\x81\x8d\x8f\x90\x9d]", data)
-    if not undefined and 2 * in_long_runs <= sum(map(len, runs)):
-        return "cp1252"
-    best = from_bytes(data[: 16 * _SAMPLE_BYTES].rpartition(b"\n")[0] or data).best()
-    return "latin-1" if best is None else best.encoding

@@ -1,17 +1,20 @@
 """A table that has been read: its headings, its cells, and the numbers in them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache, cached_property
 from itertools import compress
+from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from outplay.core.errors import InputError, quoted
+from outplay.core.errors import AmbiguousError, Choice, InputError, quoted
 from outplay.core.numbers import parse_number
+from outplay.core.reading import Rejected
 from outplay.core.wording import some
-from outplay.files.cells import key
+from outplay.files.cells import NumberCell, key
 from outplay.files.decimals import marks_shown, readings
+from outplay.files.exports import Export
 
 if TYPE_CHECKING:
     from outplay.core.arrays import Floats
@@ -22,20 +25,13 @@ _LISTED_HEADINGS = 15
 _EVIDENCE_CELLS = 100_000
 
 
-@dataclass(frozen=True, order=True)
-class Rejected:
-    """A row that cannot be used, numbered as a spreadsheet would show it."""
-
-    row: int
-    reason: str
-
-
 @dataclass(frozen=True)
 class Table:
     """Cells as stripped text: `columns[c][i]` stands in the spreadsheet's row `rows[i]`.
 
     `header` is None when the file has no headings. `set_aside` holds the rows that are no
-    part of the table (totals, notes, rows with stray cells): report them as rejected.
+    part of the table (totals, notes, rows with stray cells): report them as rejected. `export`
+    is the program that wrote it, if known, and `codes` its short names for some of the headings.
     """
 
     name: str
@@ -45,6 +41,10 @@ class Table:
     set_aside: tuple[Rejected, ...] = ()
     separator: str | None = ","
     decimal: str | None = None
+    sheet: str | None = None
+    path: Path | None = None
+    export: Export | None = None
+    codes: Mapping[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -57,27 +57,30 @@ class Table:
         """A column's name in messages; `find` accepts it too."""
         return (self.header[column] if self.header else "") or f"column {column + 1}"
 
-    def find(self, *names: str) -> int | None:
-        """The column with the first of `names` that is there, in any case and punctuation."""
+    def headed_as(self, name: str) -> list[int]:
+        """The columns with this heading: to the letter, or else in any case and punctuation."""
         headings = [self.heading(column) for column in range(self.width)]
-        for name in names:
-            found = [c for c, heading in enumerate(headings) if heading == name] or [
-                c for c, heading in enumerate(headings) if key(heading) == key(name) != ""
-            ]
-            if any(self.columns[column] != self.columns[found[0]] for column in found[1:]):
-                raise InputError(f"{self.name} has {len(found)} columns named {quoted(name)}")
-            if found:
-                return found[0]
-        return None
+        name = self.codes.get(key(name), name)
+        return [c for c, heading in enumerate(headings) if heading == name] or [
+            c for c, heading in enumerate(headings) if key(heading) == key(name) != ""
+        ]
 
-    def require(self, *names: str, option: str = "") -> int:
-        """As `find`, or an error that lists the columns and names the `option` that picks one."""
-        column = self.find(*names)
+    def find(self, name: str, parameter: str | None = None) -> int | None:
+        """The column with this heading, or in the place that "column 3" names."""
+        found = self.headed_as(name)
+        if any(self.columns[column] != self.columns[found[0]] for column in found[1:]):
+            places = ", ".join(f"'column {column + 1}'" for column in found[:_LISTED_HEADINGS])
+            cause = f"{self.name} has {len(found)} columns named {quoted(name)}: {places}"
+            raise InputError(cause, parameter)
+        placed = (c for c in range(self.width) if key(name) == f"column{c + 1}")
+        return found[0] if found else next(placed, None)
+
+    def require(self, name: str, parameter: str | None = None) -> int:
+        """As `find`, or an error that lists the columns. `parameter` is what gave the name."""
+        column = self.find(name, parameter)
         if column is None:
-            hint = f"; name it with {option}" if option else ""
-            raise InputError(
-                f"{self.name} has no column {quoted(names[0])}; it has {self.listing()}{hint}"
-            )
+            cause = f"{self.name} has no column {quoted(name)}; it has {self.listing()}"
+            raise InputError(cause, parameter)
         return column
 
     def listing(self, columns: Sequence[int] | None = None) -> str:
@@ -114,7 +117,7 @@ class Table:
         """A column with its numbers spelt as Python would (`1.234,5` becomes `1234.5`).
 
         Cells that are no numbers stay as they are. A number that could be read in two ways,
-        when nothing else in the table settles it, is an error that names `--decimal`.
+        when nothing else in the table settles it, is asked about.
         """
         cells = self.columns[column]
         mark = self._mark(column)
@@ -123,17 +126,20 @@ class Table:
         def respelt(cell: str) -> str:
             options = readings(cell)
             if mark is None and len(set(options.values())) > 1:
-                self.fail(
-                    cells.index(cell),
-                    f"{quoted(cell)} could be {' or '.join(options.values())}; "
-                    'name the decimal mark with --decimal "." or --decimal ","',
+                raise AmbiguousError(
+                    f"{self.name}, row {self.rows[cells.index(cell)]}: {quoted(cell)} could be "
+                    f"{' or '.join(options.values())}; "
+                    'name the decimal mark with `decimal="."` or `decimal=","`',
+                    "decimal",
+                    [Choice(decimal, (number,)) for decimal, number in options.items()],
                 )
             return options.get(mark or ".") or next(iter(options.values()), cell)
 
         point = mark or ""
         return [
             (cell.replace(",", ".") if point == "," else cell)
-            if cell.lstrip("-").replace(point, "", 1).isdigit() and cell.isascii()
+            if (cell.lstrip("-").replace(point, "", 1).isdigit() and cell.isascii())
+            or type(cell) is NumberCell
             else respelt(cell)
             for cell in cells
         ]
@@ -194,10 +200,10 @@ class Table:
             return self.decimal
         cells = self.columns[column]
         commas = "," in "".join(cells)
-        if self.separator is None and not commas:
-            return "."  # A workbook's numbers were spelt by the reader.
+        if self.separator is None:
+            cells = [cell for cell in cells if type(cell) is not NumberCell]
         shown = marks_shown(cells[:: len(cells) // 2000 + 1])
-        if self.separator == "," and not shown and not commas:
+        if self.separator in (",", None) and not shown and not commas:
             return "."
         shown = shown or marks_shown(set(cells)) or self._marks_shown
         if len(shown) == 1:
@@ -208,4 +214,5 @@ class Table:
     @cached_property
     def _marks_shown(self) -> set[str]:
         step = len(self) * self.width // _EVIDENCE_CELLS + 1
-        return marks_shown(cell for column in self.columns for cell in column[::step])
+        cells = (cell for column in self.columns for cell in column[::step])
+        return marks_shown(cell for cell in cells if type(cell) is not NumberCell)

@@ -1,15 +1,18 @@
-"""The sheets of a workbook (xlsx, ods, xls) as cells of text."""
+"""The sheets of a workbook (xlsx, ods, xls) as cells."""
 
 import io
 import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from outplay.core.errors import InputError, Limit, quoted
-from outplay.files.cells import CELLS, Cells, gather
+from outplay.files.cell_formats import column_number, formats_of
+from outplay.files.cells import CELLS, Cells, NumberCell, gather
 from outplay.files.source import Source
 
 UNPACKED_BYTES = Limit("bytes in a workbook once unpacked", 400_000_000)
@@ -18,8 +21,8 @@ _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,9})"[^>/]*>')
 _BLOCK = 1 << 22
 
 
-def read_sheets(source: Source, sheet: str | None) -> dict[str, Cells]:
-    """The sheet named (or numbered, from 1) by `sheet`; or else all that are visible."""
+def read_sheets(source: Source) -> dict[str, Cells]:
+    """The sheet that the source names (or numbers, from 1); or else all that are visible."""
     with _damage_named(source):
         _enforce_size(source)
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
@@ -27,15 +30,27 @@ def read_sheets(source: Source, sheet: str | None) -> dict[str, Cells]:
             about.name
             for about in book.sheets_metadata
             if about.typ == SheetTypeEnum.WorkSheet
-            and (sheet is not None or about.visible == SheetVisibleEnum.Visible)
+            and (source.sheet is not None or about.visible == SheetVisibleEnum.Visible)
         ]
-        sheets = {}
-        for name in names if sheet is None else [_named(sheet, names, source)]:
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            sheets[name] = gather(
-                ([_text(cell) for cell in row] for row in rows), None, source.name
-            )
-    return sheets
+        wanted = names if source.sheet is None else [_named(source.sheet, names, source)]
+        return {name: _cells(book.get_sheet_by_name(name), source) for name in wanted}
+
+
+def _cells(sheet: CalamineSheet, source: Source) -> Cells:
+    rows = sheet.to_python(skip_empty_area=False)
+    percents, merged = formats_of(source.data, sheet.name)
+    merged += [(*first, *last) for first, last in sheet.merged_cell_ranges or ()]
+    height, width = len(rows), len(rows[0]) if rows else 0
+    covered = sum(
+        len(range(top, min(bottom + 1, height))) * len(range(left, min(right + 1, width)))
+        for top, left, bottom, right in percents + merged
+    )
+    CELLS.enforce(covered, place=source.name)
+    for top, left, bottom, right in percents:
+        for row in rows[top : bottom + 1]:
+            row[left : right + 1] = map(_as_percent, row[left : right + 1])
+    cells = gather((list(map(_cell, row)) for row in rows), None, source.name)
+    return replace(cells, merged=merged)
 
 
 def _named(sheet: str, names: list[str], source: Source) -> str:
@@ -60,18 +75,20 @@ def _enforce_size(source: Source) -> None:
                 while block := xml.read(_BLOCK):
                     if found := _FILLED_CELL.findall(block):
                         height = max(height, int(found[-1][1]))
-                        width = max(width, *map(_column_number, {cell[0] for cell in found}))
+                        letters = {cell[0] for cell in found}
+                        width = max(width, *(column_number(each.decode()) for each in letters))
                     CELLS.enforce(height * width, place=source.name)
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
+def _as_percent(value: Any) -> Any:
+    """What was typed, which is no number: 22% may mean 22 or 0.22."""
+    return f"{value * 100:.12g}%" if type(value) in (int, float) else value
 
 
-def _text(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16:
-        return str(int(cell))
-    return str(cell)
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and abs(value) < 1e16 else NumberCell(value)
+    return str(value).strip()
 
 
 @contextmanager
@@ -81,4 +98,5 @@ def _damage_named(source: Source) -> Iterator[None]:
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # A panic in the compiled reader is no `Exception`.
-        raise InputError(f"{source.name} is not a workbook, or is damaged or locked") from None
+        cause = "is not a workbook (xlsx, xls or ods), or is damaged or locked"
+        raise InputError(f"{source.name} {cause}") from None
