@@ -53,4 +53,3 @@ inlined_kernel = inner_kernel(forceinline=True)
 """An inner kernel that is compiled into its callers."""
 fastmath_kernel = inner_kernel(fastmath=True)
 """An inner kernel whose sums may be reordered. No bound may rest on one."""
-loose_kernel = fastmath_kernel
