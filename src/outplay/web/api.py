@@ -11,11 +11,12 @@ from starlette.exceptions import HTTPException
 from outplay import __version__
 from outplay.core.errors import InputError, Limit, OutplayError
 from outplay.web import limits
-from outplay.web.exchange import Bench, Refusal, Workbench
+from outplay.web.exchange import Bench, Workbench
 from outplay.web.folder import Folder
 from outplay.web.guard import UPLOAD_PATH
 from outplay.web.refusals import Missing, refusal
 from outplay.web.routes import blotto, grid, guess, market, puzzles, tournament, voronoi
+from outplay.web.schemas import Refusal
 from outplay.web.searches import STREAM, Searches
 from outplay.web.uploads import Uploads
 

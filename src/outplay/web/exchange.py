@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, TypeAlias
 
 from fastapi import Depends, Request, Response
@@ -12,9 +12,10 @@ from outplay.core.clock import CLOCK
 from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.numbers import as_float
+from outplay.core.reading import Reading
 from outplay.core.result import Result
 from outplay.files.document import heading
-from outplay.files.read_table import Dialect, read_table
+from outplay.files.read_table import read_table
 from outplay.files.source import Source
 from outplay.files.table import Table
 from outplay.web.folder import Folder
@@ -67,12 +68,6 @@ class RejectedRow(BaseModel):
     file: str | None = None
 
 
-class Refusal(BaseModel):
-    error: str = Field(description="The cause and the place, in the command line's words.")
-    field: str | None = Field(description="The request's key that is at fault.")
-    status: int
-
-
 @dataclass(frozen=True)
 class Workbench:
     """What lasts from one request to the next."""
@@ -82,15 +77,16 @@ class Workbench:
     uploads: Uploads
 
     def source(self, file: File) -> Source:
+        """The file, with all that the request says of it."""
         if (file.text is None) == (file.id is None):
             raise InputError(f"{file.name}: give either its text or the id of its upload")
+        said = file.model_dump(include={"sheet", "separator", "decimal"})
         if file.id is None:
-            return Source.from_text(file.text or "", file.name)
-        return Source(file.name, self.uploads.get(file.id, file.name), file.encoding)
+            return replace(Source.from_text(file.text or "", file.name), **said)
+        return Source(file.name, self.uploads.get(file.id, file.name), file.encoding, **said)
 
     def table(self, file: File, *, expect: Iterable[str] = (), lone: bool = False) -> Table:
-        dialect = Dialect(file.sheet, file.separator, file.decimal)
-        return read_table(self.source(file), dialect, expect=expect, lone=lone)
+        return read_table(self.source(file), expect=expect, lone=lone)
 
     async def search(
         self, request: Request, command: str, asked: AskedSearch, work: Callable[..., Any]
@@ -119,8 +115,22 @@ def answer(command: str, work: Callable[[], Any]) -> Response:
 
 
 def headed(command: str, began: float, found: Result | Mapping[str, Any]) -> dict[str, Any]:
+    """The body of an answer. A mapping gives its `Reading`, if it has one, under `read`."""
     body = found.to_dict() if isinstance(found, Result) else found
-    return {**body, **heading(command, CLOCK.now() - began)}
+    read = found.read if isinstance(found, Result) else found.get("read")
+    told = _told(read) if isinstance(read, Reading) else {}
+    return {**told, **body, **heading(command, CLOCK.now() - began)}
+
+
+def _told(read: Reading) -> dict[str, Any]:
+    """How the files were read, in words, and the rows that were left out."""
+    files = read.rejected_by_file
+    rejected = [
+        {"row": fault.row, "reason": fault.reason} | ({"file": file} if len(files) > 1 else {})
+        for file, faults in sorted(files.items())
+        for fault in faults
+    ]
+    return {"read_lines": read.lines(), "rejected": rejected}
 
 
 def download(data: bytes, name: str) -> Response:

@@ -1,11 +1,12 @@
-"""Errors as HTTP answers: `{"error": the command line's words, "field": the input at fault}`."""
+"""Errors as HTTP answers: `{"error": the cause and the place, "field": the input at fault}`."""
 
 import json
+from dataclasses import asdict
 from typing import Any
 
 from starlette.responses import Response
 
-from outplay.core.errors import InputError, LimitError, OutplayError, explain
+from outplay.core.errors import AmbiguousError, InputError, LimitError, OutplayError, explain
 
 
 class Unauthorised(OutplayError):
@@ -38,11 +39,14 @@ class Busy(LimitError):
 
 def describe(error: Exception) -> dict[str, Any]:
     """The body of a refusal."""
-    return {
+    body = {
         "error": explain(error),
         "field": getattr(error, "field", None),
         "status": getattr(error, "status", 400),
     }
+    if isinstance(error, AmbiguousError):
+        body |= {"parameter": error.parameter, "choices": list(map(asdict, error.choices))}
+    return body
 
 
 def refusal(error: Exception) -> Response:

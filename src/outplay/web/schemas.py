@@ -12,6 +12,7 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
+from outplay.core.errors import Choice
 from outplay.web.searches import STREAM
 
 
@@ -23,6 +24,15 @@ class Answer(BaseModel):
     format: int
     command: str
     seconds: float
+    read_lines: list[str] = Field([], description="How the files were read, in words.")
+
+
+class Refusal(BaseModel):
+    error: str = Field(description="The cause and the place. Parameters stand in backticks.")
+    field: str | None = Field(description="The request's key that is at fault.")
+    status: int
+    parameter: str | None = Field(None, description="The key, or the file's, that takes a choice.")
+    choices: list[Choice] = Field([], description="If the input can be read in several ways.")
 
 
 def gives(result: type | str, *others: type, search: bool = False, **keys: Any) -> dict[str, Any]:

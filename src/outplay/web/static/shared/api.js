@@ -3,11 +3,14 @@
 const GONE = 410;
 const UNREACHABLE = "The workbench does not answer. Is outplay serve still running?";
 
-/** The server said no. `field` names the input at fault, if one is. */
+/**
+ * The server said no. `field` names the input at fault, if one is. If it asks a question, any of
+ * the `choices` may be given as `parameter`.
+ */
 export class Refusal extends Error {
-  constructor({ error, field = null, status = 400 }) {
+  constructor({ error, field = null, status = 400, parameter = null, choices = [] }) {
     super(error);
-    Object.assign(this, { field, status });
+    Object.assign(this, { field, status, parameter, choices });
   }
 }
 

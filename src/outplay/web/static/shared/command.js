@@ -11,8 +11,10 @@ const DEFAULTS = {
   distance: "1",
 };
 
+const fileName = ({ name, options }) => (options.sheet ? `${name}#${options.sheet}` : name);
+
 function quote(value) {
-  const text = value instanceof Upload ? value.name : String(value);
+  const text = value instanceof Upload ? fileName(value) : String(value);
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
@@ -28,7 +30,7 @@ function flags(name, value) {
 /** `outplay("blotto reply", [file], {time_limit: 5})`. A list repeats its option. */
 export function outplay(command, positional = [], options = {}) {
   const files = [...positional, ...Object.values(options)].filter((v) => v instanceof Upload);
-  const reading = Object.assign({}, ...files.map((file) => file.options));
+  const reading = Object.assign({}, ...files.map((file) => file.options), { sheet: null });
   const named = Object.entries({ ...options, ...reading }).flatMap((entry) => flags(...entry));
   const words = positional.map(quote).map((word) => word.replace(/^-/, "./-"));
   return ["outplay", command, ...words, ...named].join(" ");

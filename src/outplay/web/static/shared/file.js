@@ -1,16 +1,16 @@
 // An input for a file: paste it, drop it or choose it.
 
 import { Upload } from "./api.js";
-import { $$, button, fill, html, save } from "./dom.js";
+import { $, $$, button, fill, html, save } from "./dom.js";
 import { count } from "./format.js";
 
 const LONGEST_SHOWN = 300_000;
 const TYPING_PAUSE = 350;
 const DOUBTS = {
-  sheet: "--sheet",
-  separator: "--separator",
-  decimal: "--decimal",
-  encoding: "--encoding",
+  sheet: "Sheet",
+  separator: "Separator",
+  decimal: "Decimal mark",
+  encoding: "Encoding",
 };
 
 /**
@@ -61,7 +61,7 @@ export class FileInput {
       this.text,
       this.held,
       chooser,
-      "table" in root.dataset && this.#doubts(),
+      this.#doubts("table" in root.dataset ? Object.keys(DOUBTS) : ["encoding"]),
     );
     this.#acceptDrops();
   }
@@ -103,11 +103,18 @@ export class FileInput {
 
   async #take(file) {
     if (!file) return;
+    this.#forgetDoubts();
     await this.hold(file, file.name);
     this.onchange();
   }
 
+  /** What was said of one file does not hold for the next. */
+  #forgetDoubts() {
+    for (const input of $$("[data-doubt]", this.root)) input.value = "";
+  }
+
   #typed() {
+    $("[data-doubt=encoding]", this.root).value = ""; // Typed text is sent as UTF-8.
     const blank = !this.text.value.trim() && "optional" in this.root.dataset;
     this.#keep(blank ? null : new Blob([this.text.value]), this.root.dataset.name);
     clearTimeout(this.#timer);
@@ -115,6 +122,7 @@ export class FileInput {
   }
 
   #clear() {
+    this.#forgetDoubts();
     const typable = Boolean(this.root.dataset.rows);
     Object.assign(this.text, { value: "", hidden: !typable });
     Object.assign(this.held, { textContent: "Drop a file here", hidden: typable });
@@ -122,16 +130,16 @@ export class FileInput {
     this.#typed();
   }
 
-  #doubts() {
+  #doubts(offered) {
     const onchange = () => {
       this.#keep(this.#blob, this.name);
       this.onchange();
     };
-    const inputs = Object.entries(DOUBTS).map(([doubt, flag]) =>
+    const inputs = offered.map((doubt) =>
       html(
         "label",
         {},
-        flag,
+        DOUBTS[doubt],
         html("input", { "data-doubt": doubt, placeholder: "auto", onchange }),
       ),
     );

@@ -4,10 +4,13 @@ import { Refusal } from "./api.js";
 import { $, $$, button, fill, html, set } from "./dom.js";
 import { number } from "./format.js";
 import { Search } from "./search.js";
+import { worded } from "./show.js";
 
 let errorsShown = 0;
 
 export class Panel {
+  /** Called once a choice is in its input, for a page that does not listen to `change`. */
+  onchoice = () => {};
   #search = null;
   #ended = Promise.resolve();
   #errors = [];
@@ -52,12 +55,14 @@ export class Panel {
     }
   }
 
-  showError({ message, field }) {
+  showError({ message, field, parameter, choices = [] }) {
     this.clearErrors();
     const name = CSS.escape(field ?? "");
     const [input] = field ? this.#inputs(`[name="${name}"], [data-field~="${name}"]`) : [];
     const id = `error-${(errorsShown += 1)}`;
-    const note = html("p", { class: "error", role: "alert", id }, message);
+    const note = html("div", { class: "error", role: "alert", id }, worded(message));
+    const answered = parameter && this.#inputFor(parameter, input);
+    if (answered && choices.length) note.append(this.#choices(choices, answered));
     const shown = input && !input.closest("[hidden]");
     if (shown) {
       const holder = input.closest("details");
@@ -72,6 +77,27 @@ export class Panel {
       else this.root.append(note);
     }
     this.#errors.push(note);
+  }
+
+  /** The input that takes `parameter`. Each file has its own options, so the `blamed` is first. */
+  #inputFor(parameter, blamed) {
+    const name = CSS.escape(parameter);
+    const selector = `[name="${name}"], [data-doubt="${name}"]`;
+    return (blamed && $(selector, blamed)) ?? this.#inputs(selector)[0];
+  }
+
+  #choices(choices, input) {
+    const offer = ({ value, examples }) => {
+      const choose = () => {
+        input.value = value;
+        this.clearErrors();
+        input.dispatchEvent(new Event("change", { bubbles: true }));
+        this.onchoice();
+      };
+      const hint = examples.length > 0 && html("small", {}, examples.join(", "));
+      return button([html("b", {}, String(value)), " ", hint], choose);
+    };
+    return html("div", { class: "choices row" }, choices.map(offer));
   }
 
   clearErrors() {

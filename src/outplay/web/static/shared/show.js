@@ -81,7 +81,20 @@ export function bars(items, most = Math.max(...items.map((item) => item.value)))
   return html("ol", { class: "bars" }, items.map(bar));
 }
 
-export const notices = (texts) => texts.map((text) => html("p", { class: "notice" }, text));
+/** A message of the library, with the parameters that it puts in backticks set as code. */
+export const worded = (text) =>
+  text
+    .split(/`(\w+(?:=[^`]+)?)`/)
+    .map((part, index) => (index % 2 ? html("code", {}, part) : part));
+
+export const notices = (texts) => texts.map((text) => html("p", { class: "notice" }, worded(text)));
+
+/** How an answer's files were read, or null if it read none. */
+export function howRead({ read_lines: lines = [] }) {
+  if (!lines.length) return null;
+  const said = lines.map((line) => html("p", {}, worded(line)));
+  return html("div", { class: "hint read" }, said);
+}
 
 /** The rows of a table that could not be used, or null if there are none. */
 export function rejectedRows(rows) {
