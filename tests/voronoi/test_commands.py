@@ -1,5 +1,6 @@
 import json
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,9 +10,8 @@ from hypothesis import strategies as st
 
 from outplay import voronoi
 from outplay.core.errors import OutplayError
-from outplay.files.read_table import read_table
 from outplay.files.source import Source
-from outplay.voronoi.read import HEADINGS, parse_site, read_sites
+from outplay.voronoi.read import parse_site, read_sites
 
 SQUARE = voronoi.as_board("square")
 PAIR = ["--site", "0.2,0.5", "--site", "3/5,0.5", "--board", "square"]
@@ -40,6 +40,40 @@ def test_tables_as_people_save_them(cli, text):
     assert ran.json["shares"] == pytest.approx([0.4, 0.6])
 
 
+def test_merged_owner_cells_hold_their_owner_throughout(cli):
+    found = cli("voronoi", "score", Path(__file__).with_name("merged_owner.xlsx"), "--json").json
+    assert found["totals"] == pytest.approx({"Acorn": 0.5206, "Birch": 0.4794}, abs=5e-5)
+    assert found["read"].items() >= {"x": "x", "y": "y", "owner": "owner"}.items()
+
+
+@pytest.mark.parametrize(
+    ("rule", "totals"),
+    [("above", {"a": 0.7, "b": 0.3}), ("separate", {"a": 0.3, "(site 1)": 0.4, "b": 0.3})],
+)
+def test_columns_and_blank_owners_are_read_as_the_user_says(cli, rule, totals):
+    text = "who,up,across,size\na,0.5,0.1,7\n,0.5,0.5,9\nb,0.5,0.9,8\n"
+    said = ["--x", "across", "--y", "up", "--owner-column", "who", "--blank-owners", rule]
+    found = cli("voronoi", "score", "-", "--board", "square", *said, "--json", stdin=text).json
+    assert found["totals"] == pytest.approx(totals)
+    chosen = {"x": "across", "y": "up", "owner": "who"}
+    assert found["read"] == chosen | {"blank_owners": rule, "unused": ["size"]}
+
+
+def test_the_board_decides_between_degrees_and_flat_coordinates(cli, island):
+    arguments, text = ("voronoi", "score", "-", "--json"), "x,y,lon,lat\n0.1,0.2,-30.35,44.88\n"
+    assert cli(*arguments, stdin=text).json["sites"] == [[0.1, 0.2]]
+    assert cli(*arguments, *island[1:], stdin=text).json["sites"] == [[-30.35, 44.88]]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.geojson"])
+def test_only_an_earlier_output_is_replaced(cli, tmp_path, name):
+    file = tmp_path / name
+    assert [cli("voronoi", "score", *PAIR, "--out", file).status for _ in range(2)] == [0, 0]
+    file.write_text("x,y,owner\n0,0,a\n")
+    cli("voronoi", "score", *PAIR, "--out", file).refused("--replace")
+    assert file.read_text() == "x,y,owner\n0,0,a\n"
+
+
 def test_unusable_rows_are_listed(cli):
     arguments, text = ("voronoi", "score", "-", "--json"), "x,y\n0,0\n0.1,\n0.5,0\n"
     assert cli(*arguments, stdin=text).json["rejected"] == [{"row": 3, "reason": "y is blank"}]
@@ -55,7 +89,12 @@ def test_unusable_rows_are_listed(cli):
         (["score", "--site", "0,1,0,2"], None, ["X,Y"]),
         (["score", "-"], "x,y\n0,0\n1,1\n", ["row 3", "off the board"]),
         (["score", "-"], "x,y\n0,0\nNaN,0\n", ["row 3", "NaN"]),
-        (["score", "-"], "a,b\n0,0\n", ["no column 'x'"]),
+        (["score", "-"], "a,b\n0,0\n", ["'a'", "'b'", "--x"]),
+        (["score", "-"], "x,easting,y\n0,1,0\n", ["'easting'", "--x"]),
+        (["score", "-", "--y", "x"], "x,y\n0,0\n", ["different columns"]),
+        (["score", "-"], "x,y,team,brand\n0,0,a,b\n", ["'team'", "'brand'", "--owner-column"]),
+        (["score", "-"], "x,y,who\n0,0,a\n0,1,b\n1,0,a\n", ["'who'", "--owner-column none"]),
+        (["score", "-"], "x,y,owner\n0,0,a\n0,1,\n", ["row 3", "--blank-owners above"]),
         (["score", "--site", "0,0", "--board", "round"], None, ["disc, square"]),
         (["reply", "--site", "0,0", "--owner", "Acorn"], None, ["no site belongs to 'Acorn'"]),
         (["solve", "--players", "0"], None, ["--players"]),
@@ -132,5 +171,4 @@ def test_fuzzed_typed_sites_give_a_site_or_our_error(text):
 @given(st.sampled_from(["", "x,y\n", "x;y;owner\n"]), st.text('01.,;\n -enaé"', max_size=30))
 def test_fuzzed_tables_give_sites_or_our_error(header, text):
     with suppress(OutplayError):
-        table = read_table(Source.from_text(header + text), expect=HEADINGS)
-        assert SQUARE.admits(read_sites(table, SQUARE).points).all()
+        assert SQUARE.admits(read_sites(Source.from_text(header + text), SQUARE).points).all()

@@ -98,3 +98,12 @@ def test_voronoi_against_the_solver(visit):
     page.locator("#play [name=seat]").select_option("1")
     expect(page.locator("#play .answer")).to_contain_text("Your turn")
     expect(page.locator("#shares .name")).to_have_text(["Solver 1"])
+
+
+def test_doubtful_columns_are_offered_as_buttons(visit):
+    page = visit("/voronoi")
+    page.get_by_text("Sites from a table").click()
+    page.locator("#sites textarea").fill("up,across\n0,-0.5\n0,0.5\n")
+    page.locator("#sites .choices").get_by_role("button", name="across").click()
+    expect(page.locator("#shares .number")).to_have_text(["50.00%", "50.00%"])
+    expect(page.locator("#rejected")).to_contain_text("x 'across'; y 'up'")

@@ -10,6 +10,7 @@ from outplay.cli.command import MAPS, command, new_app
 from outplay.cli.options import option
 from outplay.cli.run import Run
 from outplay.core.errors import InputError, Limit, quoted
+from outplay.core.reading import Reading
 
 if TYPE_CHECKING:
     from outplay.voronoi import Board
@@ -31,6 +32,14 @@ BoardName = Annotated[
     option("BOARD", "disc (radius 1 about the origin), square (0 to 1), or a GeoJSON file."),
 ]
 Planar = Annotated[bool, option("--planar", "The GeoJSON is flat, not longitude and latitude.")]
+X = Annotated[str | None, option("--x COLUMN", "The column of x, or of longitude.")]
+Y = Annotated[str | None, option("--y COLUMN", "The column of y, or of latitude.")]
+OwnerColumn = Annotated[str | None, option("COLUMN", "The column of owners, or none.")]
+BlankOwners = Annotated[
+    str | None, option("RULE", "A blank owner is the one above, or a separate player.")
+]
+
+_MARKS = {".csv": "x,y,owner,share"}
 
 
 def _board(run: Run, name: str, planar: bool) -> "Board":
@@ -53,13 +62,12 @@ def _sites(
 ) -> "Sites":
     import numpy as np
 
-    from outplay.files.read_table import at_most
-    from outplay.voronoi.read import HEADINGS, Sites, parse_site, read_sites
+    from outplay.voronoi.read import Sites, parse_site, read_sites
 
     sites = Sites(np.empty((0, 2)))
     if file is not None:
-        sites = read_sites(run.table(file, expect=HEADINGS, vet=at_most(most)), board)
-        run.reject(file, sites.rejected)
+        said = {name: run.params[name] for name in ("x", "y", "owner_column", "blank_owners")}
+        sites = read_sites(run.source(file), board, limit=most, **said)
     return sum((parse_site(text, board) for text in typed or ()), sites)
 
 
@@ -71,6 +79,7 @@ def _sites(
     reads=True,
     plot=True,
     out=MAPS,
+    marks=_MARKS,
 )
 def score(
     run: Run,
@@ -78,6 +87,10 @@ def score(
     site: TypedSites = None,
     board: BoardName = "disc",
     planar: Planar = False,
+    x: X = None,
+    y: Y = None,
+    owner_column: OwnerColumn = None,
+    blank_owners: BlankOwners = None,
 ) -> Answer:
     """Each site's share of the board, from exact areas."""
     from outplay import voronoi
@@ -87,6 +100,7 @@ def score(
     region = _board(run, board, planar)
     _require_sites(file, site)
     sites = _sites(run, region, file, site, SITES)
+    run.report(sites.read)
     return score_answer(voronoi.score(sites.points, region, owners=sites.players), region)
 
 
@@ -99,6 +113,7 @@ def score(
     reads=True,
     plot=True,
     out=MAPS,
+    marks=_MARKS,
 )
 def reply(
     run: Run,
@@ -106,6 +121,10 @@ def reply(
     site: TypedSites = None,
     board: BoardName = "disc",
     planar: Planar = False,
+    x: X = None,
+    y: Y = None,
+    owner_column: OwnerColumn = None,
+    blank_owners: BlankOwners = None,
     owner: Annotated[str | None, option("NAME", "Add to this owner's sites.")] = None,
     tolerance: Annotated[str, option("SHARE", "How far apart the bounds may be.")] = "1e-9",
 ) -> Answer:
@@ -117,7 +136,8 @@ def reply(
 
     region = _board(run, board, planar)
     _require_sites(file, site)
-    sites, gap = _sites(run, region, file, site, RIVALS), as_float(tolerance, "--tolerance")
+    sites, gap = _sites(run, region, file, site, RIVALS), as_float(tolerance, "tolerance")
+    run.report(sites.read)
     found = voronoi.reply(
         sites.points, region, owners=sites.players, owner=owner, tolerance=gap, **run.search
     )
@@ -135,6 +155,7 @@ def reply(
     reads=True,
     plot=True,
     out=MAPS,
+    marks=_MARKS,
 )
 def solve(
     run: Run,
@@ -143,6 +164,10 @@ def solve(
     site: TypedSites = None,
     board: BoardName = "disc",
     planar: Planar = False,
+    x: X = None,
+    y: Y = None,
+    owner_column: OwnerColumn = None,
+    blank_owners: BlankOwners = None,
     conspire: Annotated[
         bool, option("--conspire", "All but the last player leave the last one least.")
     ] = False,
@@ -165,15 +190,22 @@ def solve(
     from outplay.cli.voronoi_answers import conspiracy_answer, play_answer
     from outplay.core.numbers import as_float, as_whole
     from outplay.voronoi.limits import CANDIDATES, MOVES
+    from outplay.voronoi.read import read_sites
 
-    region, count = _board(run, board, planar), as_whole(players, "--players", 1)
+    region, count = _board(run, board, planar), as_whole(players, "players", 1)
     placed = _sites(run, region, file, site, MOVES)
-    gap = as_float(tolerance, "--tolerance")
+    gap = as_float(tolerance, "tolerance")
+    allowed, read = None, placed.read
+    if candidates is not None:
+        source = run.source(candidates)
+        allowed = read_sites(source, region, x=x, y=y, owner_column="none", limit=CANDIDATES)
+        read = Reading.of(sites=read, candidates=allowed.read)
+    run.report(read)
     if not conspire:
         placed.check_rotation(count)
     options: dict[str, Any] = {
         "conspire": conspire,
-        "candidates": candidates and _sites(run, region, candidates, None, CANDIDATES).points,
+        "candidates": allowed and allowed.points,
         "resolution": resolution,
         "rounds": rounds,
         "ties": ties,

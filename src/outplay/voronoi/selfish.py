@@ -90,7 +90,7 @@ def play_selfishly(
         shares=tuple(turns.shares(final, turns.ties).tolist()),
         totals=tuple(by_ties[turns.ties].tolist()),
         status="optimal" if exact else "heuristic",
-        scope=_scope(len(final.rows), len(stages[-1][1]), exact, bool(solved)),
+        scope=_scope(len(final.rows), len(stages[-1][1]), exact, bool(solved), search),
         candidates=len(final.rows),
         resolution=final.resolution,
         ties=turns.ties,
@@ -169,12 +169,13 @@ def _greedy(turns: Turns, resolution: int | None, rows: Floats) -> _Solved:
     return _Solved(resolution, rows, {turns.ties: line})
 
 
-def _scope(candidates: int, asked: int, exact: bool, solved: bool) -> str:
+def _scope(candidates: int, asked: int, exact: bool, solved: bool, search: Search) -> str:
     if exact:
         return f"exact for the game on these {candidates:,} candidates, not for the whole board"
+    ended = "the search was stopped" if search.control.stopped else "time ran out"
     if solved:
-        return f"time ran out on {asked:,} candidates; this play is optimal on {candidates:,} only"
-    return f"time ran out on {candidates:,} candidates; in this play nobody looks ahead"
+        return f"{ended} on {asked:,} candidates; this play is optimal on {candidates:,} only"
+    return f"{ended} on {candidates:,} candidates; in this play nobody looks ahead"
 
 
 def _refinements(turns: Turns, solved: list[_Solved]) -> tuple[Refinement, ...]:

@@ -9,7 +9,7 @@ from pydantic import Field, FiniteFloat
 
 from outplay import voronoi
 from outplay.core.errors import InputError, blaming
-from outplay.voronoi.read import HEADINGS, read_sites
+from outplay.voronoi.read import read_sites
 from outplay.voronoi.rules import as_complex, as_rows
 from outplay.web import limits
 from outplay.web.exchange import (
@@ -61,6 +61,8 @@ class AskedSolve(Position, AskedSearch):
 
 class AskedSites(OnBoard):
     file: File
+    x: str | None = None
+    y: str | None = None
 
 
 class Listed(Answer):
@@ -114,11 +116,11 @@ def sites(asked: AskedSites, bench: Bench) -> Response:
     """The sites in a table."""
     board = _board(asked, bench)
     with blaming("file"):
-        table = bench.table(asked.file, expect=HEADINGS)
-        limits.SITES.enforce(len(table), place=table.name)
-        read = read_sites(table, board)
-    rejected = sorted([*read.rejected, *table.set_aside])
-    return answer("voronoi sites", lambda: {"sites": read.points, "rejected": rejected})
+        source = bench.source(asked.file)
+        found = read_sites(
+            source, board, x=asked.x, y=asked.y, owner_column="none", limit=limits.SITES
+        )
+    return answer("voronoi sites", lambda: {"sites": found.points, "read": found.read})
 
 
 @router.post("/score", **gives(Scored))

@@ -6,7 +6,7 @@ import { $, button, fill, html, tabs, tint } from "./shared/dom.js";
 import { FileInput } from "./shared/file.js";
 import { number, percent } from "./shared/format.js";
 import { Panel } from "./shared/panel.js";
-import { bars, figures, rejectedRows, status, swatch } from "./shared/show.js";
+import { bars, figures, howRead, rejectedRows, status, swatch } from "./shared/show.js";
 import { BoardView, HEAT_RAMP } from "./voronoi/board.js";
 import { Game } from "./voronoi/game.js";
 
@@ -131,12 +131,13 @@ async function changeBoard() {
 }
 
 async function loadSites() {
+  fill($("#rejected"));
   if (!sitesFile.upload) return loading.clearErrors();
   const read = await loading.attempt(() =>
-    post("voronoi/sites", { ...board, file: sitesFile.upload }),
+    post("voronoi/sites", { ...board, file: sitesFile.upload, ...loading.values("x", "y") }),
   );
   if (!read) return undefined;
-  fill($("#rejected"), rejectedRows(read.rejected));
+  fill($("#rejected"), howRead(read), rejectedRows(read.rejected));
   showMode("explore");
   return position.replace(read.sites.map((at) => ({ at })));
 }
@@ -190,6 +191,7 @@ $("#remove").addEventListener(
   "click",
   () => game.rules || position.replace(position.sites.slice(0, -1)),
 );
+$("#columns").addEventListener("change", loadSites);
 $("[name=heat]").addEventListener("change", heat);
 $("[name=shape]").addEventListener("change", changeBoard);
 $("[name=planar]").addEventListener("change", changeBoard);
