@@ -202,8 +202,9 @@ def test_summary_rows_are_listed(footer, rows):
     assert [row.row for row in table.set_aside] == rows
 
 
-def test_a_shop_may_be_called_target():
-    assert len(read("id,x,y\nCorner,1,2\nMall,3,4\nTarget,5,6\n")) == 3
+@pytest.mark.parametrize("name", ["Target", "Total"])
+def test_a_shop_may_be_named_like_a_summary(name):
+    assert len(read(f"id,x,y\nCorner,1,2\nMall,3,4\n{name},5,6\n")) == 3
 
 
 def test_a_row_with_more_cells_than_the_header_is_listed_and_many_are_refused():

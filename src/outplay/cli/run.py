@@ -29,6 +29,7 @@ class Run(typer.Context):
         self._flags = {parameter.name: parameter.opts[0] for parameter in self.command.params}
         self._flags |= {flag[2:].replace("-", "_"): flag for flag in self._flags.values()}
         self._flags |= flags
+        self._negations = {p.name: p.secondary_opts for p in self.command.params}
         self._inputs: list[str | Path] = list(filter(None, [options.get("checkpoint")]))
         self._outputs: dict[str, str | None] = {}
         self._standard_input: Source | None = None
@@ -62,6 +63,8 @@ class Run(typer.Context):
 
     def spell(self, parameter: str, value: str | None) -> str | None:
         """A parameter of the library as this command's option, if it has one."""
+        if value == "False" and self._negations.get(parameter):
+            return self._negations[parameter][0]
         flag = self._flags.get(parameter, "")
         if not flag.startswith("--"):
             return None

@@ -5,9 +5,9 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from outplay.core.errors import AmbiguousError, Choice, InputError, quoted
 from outplay.files.cells import CELLS, COLUMNS, ROWS, Cells, gather, is_numberish
@@ -33,7 +33,7 @@ class Delimited:
         text = source.text().replace("\xa0", " ")
         self.lines = text.count("\n") + (not text.endswith("\n"))
         ROWS.enforce(self.lines, place=source.name)
-        text = _FENCE.sub("", text) if "```" in text else text
+        text = _FENCE.sub("", text) if "`" in text else text
         separator = source.separator
         if declared := _DECLARED.match(text):
             separator, text = separator or declared[1], text[declared.end() :]
@@ -52,28 +52,32 @@ class Delimited:
         self._text = _RULE.sub("", text) if self._separator in "| " else text
 
     def cells(self, most_rows: int | None = None) -> Cells:
-        cells = gather(islice(self._records(), most_rows), self._separator, self._name)
-        if '="' in self._text:
+        with self._records() as records:
+            cells = gather(islice(records, most_rows), self._separator, self._name)
+        if '"' in self._text and '="' in self._text:
             for column in cells.columns:
                 column[:] = (m[1] if (m := _AS_TEXT.fullmatch(cell)) else cell for cell in column)
         return cells
 
     def count_rows(self) -> int:
         """The rows that are not empty, counted without holding them."""
-        return sum(map(any, self._records()))
+        with self._records() as records:
+            return sum(map(any, records))
 
-    def _records(self) -> Iterator[list[str]]:
+    @contextmanager
+    def _records(self) -> Iterator[Iterator[list[str]]]:
         if self._separator == " ":
-            yield from _spaced(self._text)
+            yield _spaced(self._text)
             return
-        # A quote in the wrong place is harmless within a line; across lines it would swallow rows.
         lines = io.TextIOWrapper(io.BytesIO(self._text.encode("utf-8", "replace")), "utf-8")
         reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)
-        if '"' not in self._text:
-            try:
-                yield from reader
-            except csv.Error:
-                self._fail(reader.line_num, "a cell is too long")
+        try:
+            yield self._despite_quotes(reader) if '"' in self._text else reader
+        except csv.Error:
+            self._fail(reader.line_num, "a cell is too long")
+
+    def _despite_quotes(self, reader: Any) -> Iterator[list[str]]:
+        """A quote in the wrong place is harmless within a line; across lines it swallows rows."""
         row, split = 0, None
         while True:
             first_line = reader.line_num

@@ -94,7 +94,10 @@ def find_footer(cells: Cells, start: int) -> dict[int, str]:
         unnamed = any(a and not b for a, b in zip(cells.row(index - 1), rows[index], strict=True))
         last = below <= likely | notes | {index}
         if index in sure:
-            found = last or apart or _sums_up(cells, start, index, numeric, means=True)
+            named = len(numeric) > 1 and not unnamed and key(labels[index]) == "total"  # A brand.
+            found = (
+                apart or (last and not named) or _sums_up(cells, start, index, numeric, means=True)
+            )
         elif index in notes:
             found = cells.follows_gap(index) and (last or (apart and bool(below & sure)))
         elif index in likely:

@@ -68,11 +68,12 @@ def _vet_early(vet: Vet, text: Delimited, source: Source, expect: set[str]) -> N
     cells = text.cells(_HEAD_ROWS)
     try:
         if cells.rows:
+            above = len(cells.rows)
             head = _frame(cells, source, expect)
             try:
                 vet(head, text.lines)
             except LimitError:  # Some of the lines may be no rows.
-                vet(head, len(head) + text.count_rows() - len(cells.rows))
+                vet(head, len(head) + text.count_rows() - above)
     except LimitError:
         raise
     except InputError:
@@ -104,6 +105,9 @@ def _frame(cells: Cells, source: Source, expect: set[str]) -> Table:
     edges = [start - 1, *sorted(index for index in aside if index >= start), len(cells.rows)]
 
     def kept(column: list[Cell]) -> list[Cell]:
+        if not aside:  # The usual case, with no copy.
+            del column[:start]
+            return column
         runs = (column[after + 1 : before] for after, before in pairwise(edges))
         return reduce(iadd, runs)
 

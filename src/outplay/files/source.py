@@ -102,8 +102,9 @@ class Source:
             raise self._not_text()
         if not text or text.isspace():
             raise InputError(f"{self.name} is empty")
-        text = text.rstrip("\x1a").replace("\r\r\n", "\n")
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        if "\r" in text:
+            text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        return text.rstrip("\x1a")
 
     def _undecodable(self, error: UnicodeDecodeError) -> InputError:
         data, at = bytes(error.object), error.start
