@@ -32,14 +32,19 @@ def at_most(limit: Limit) -> Vet:
 
 
 def read_table(
-    file: File, *, expect: Iterable[str] = (), lone: bool = False, vet: Vet | None = None
+    file: File,
+    *,
+    expect: Iterable[str] = (),
+    lone: bool = False,
+    raw: bool = False,
+    vet: Vet | None = None,
 ) -> Table:
     """Read a table with at least one row.
 
     `expect` lists likely headings: they settle which row is the header, and a table with no
     numbers has a header only if one of them is in it. `lone` says that the file may be a bare
     list, in which a comma need not part two columns. `vet` may refuse a large text file before
-    its cells are held.
+    its cells are held. `raw` keeps every row, with no header, unless it is a known export.
     """
     source, keys = Source.of(file), {key(name) for name in expect}
     if source.decimal is not None:
@@ -56,8 +61,9 @@ def read_table(
     filled = {sheet: cells for sheet, cells in sheets.items() if cells.rows}
     if not filled:
         raise InputError(f"{source.name} is empty")
-    tables = {sheet: _frame(cells, source, keys) for sheet, cells in filled.items()}
-    table = _choose_sheet(tables, keys, source)
+    frame = _every_row if raw else _frame
+    tables = {sheet: frame(cells, source, keys) for sheet, cells in filled.items()}
+    table = _choose_sheet(tables, keys, source, raw)
     if not table.rows:
         raise InputError(f"{source.name} has no rows under its headings")
     return table
@@ -78,6 +84,24 @@ def _vet_early(vet: Vet, text: Delimited, source: Source, expect: set[str]) -> N
         raise
     except InputError:
         pass
+
+
+def _every_row(cells: Cells, source: Source, expect: set[str]) -> Table:
+    if export_of(cells.row(0)):
+        return _frame(cells, source, expect)
+    sheet = source.sheet if cells.separator is None else None
+    columns = list(filter(any, cells.columns))
+    return Table(
+        source.name,
+        None,
+        columns,
+        cells.rows,
+        (),
+        cells.separator,
+        source.decimal,
+        sheet,
+        source.path,
+    )
 
 
 def _frame(cells: Cells, source: Source, expect: set[str]) -> Table:
@@ -142,7 +166,7 @@ def _overlong(
     return found
 
 
-def _choose_sheet(tables: dict[str, Table], expect: set[str], source: Source) -> Table:
+def _choose_sheet(tables: dict[str, Table], expect: set[str], source: Source, raw: bool) -> Table:
     """The only sheet that holds a table: rows, under an expected heading or with numbers."""
 
     def holds_data(table: Table) -> bool:
@@ -151,7 +175,7 @@ def _choose_sheet(tables: dict[str, Table], expect: set[str], source: Source) ->
 
     if len(tables) == 1:
         return next(iter(tables.values()))
-    sheets = [sheet for sheet in tables if holds_data(tables[sheet])] or list(tables)
+    sheets = [sheet for sheet in tables if raw or holds_data(tables[sheet])] or list(tables)
     if len(sheets) > 1:
         choices = [Choice(sheet, (tables[sheet].header or ())[:3]) for sheet in sheets]
         raise AmbiguousError(
