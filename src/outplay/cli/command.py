@@ -71,15 +71,18 @@ def command(
     out: Sequence[str] = (".json",),
     marks: Mapping[str, str] | None = None,
     flags: Mapping[str, str] | None = None,
+    shared: Sequence[Callable[..., None]] = (),
 ) -> Callable[[Callable[..., Answer]], object]:
     """Register `function(run: Run, ...) -> Answer` as `name` ("blotto reply"), with common options.
 
     `search` adds --time-limit and --workers; `cluster`, --scheduler; `reads`, --strict and the
     options for tables. `out` lists the endings that --out takes, and `marks` tells an earlier
     output with such an ending. `flags` gives the option for a parameter of the library that has
-    another name here. `example` may have many lines.
+    another name here. `shared` are further groups of options, as in `options.py`, whose values
+    come in `run.options`. `example` may have many lines.
     """
     groups: dict[Callable[..., None], object] = {
+        **dict.fromkeys(shared, True),
         options.search: search,
         options.cluster: cluster,
         options.checkpoint: checkpoint,
