@@ -116,10 +116,15 @@ def answer(command: str, work: Callable[[], Any]) -> Response:
 
 def headed(command: str, began: float, found: Result | Mapping[str, Any]) -> dict[str, Any]:
     """The body of an answer. A mapping gives its `Reading`, if it has one, under `read`."""
-    body = found.to_dict() if isinstance(found, Result) else found
-    read = found.read if isinstance(found, Result) else found.get("read")
+    body = found if isinstance(found, Mapping) else found.to_dict()
+    read = found.get("read") if isinstance(found, Mapping) else found.read
     told = _told(read) if isinstance(read, Reading) else {}
-    return {**told, **body, **heading(command, CLOCK.now() - began)}
+    return {**heading(command, CLOCK.now() - began), **told, **body, "command": command}
+
+
+def extended(result: Any, **keys: Any) -> dict[str, Any]:
+    """A result's answer, with further `keys` for the page."""
+    return {**result.to_dict(), "read": result.read, **keys}
 
 
 def _told(read: Reading) -> dict[str, Any]:
