@@ -14,7 +14,7 @@ from outplay.core.numbers import as_choice, as_float
 from outplay.core.reading import Reading
 from outplay.files.columns import Columns, Role
 from outplay.files.read_table import at_most, read_table
-from outplay.files.source import File
+from outplay.files.source import File, Source
 from outplay.files.table import Table
 from outplay.voronoi.limits import SITES
 from outplay.voronoi.rules import Board, as_sites
@@ -74,7 +74,10 @@ def read_sites(
     limit: Limit = SITES,
 ) -> Sites:
     """A table's sites. Rows without numbers are left out; `nan`, or off the board, is an error."""
-    table = read_table(file, expect=[*_HEADINGS, *filter(None, (x, y))], vet=at_most(limit))
+    source = Source.of(file)
+    if source.data[:100].lstrip().startswith(b"{"):
+        raise InputError(f"{source.name} is JSON: sites come from a table with x and y", "sites")
+    table = read_table(source, expect=[*_HEADINGS, *filter(None, (x, y))], vet=at_most(limit))
     limit.enforce(len(table), place=table.name)
     columns = Columns(table)
     columns.named(_OWNER, owner_column)
@@ -152,6 +155,4 @@ def parse_site(text: str, board: Board) -> Sites:
         raise InputError(f"the site {quoted(text)} must be X,Y or X,Y,OWNER", "sites")
     with blaming("sites"):
         point = [as_float(part, f"the site {quoted(text)}") for part in parts[:2]]
-    return Sites(
-        as_sites([point], board, place=lambda _: quoted(text)), (owner,) if owner else None
-    )
+    return Sites(as_sites([point], board, place=lambda _: "as typed"), (owner,) if owner else None)
