@@ -199,7 +199,7 @@ def large_wins_equilibrium(setting):
 @case
 def forecasts(setting):
     fields = [contest(setting, number) for number in (1, 2, 3, 4)]
-    draws = blotto.solve().sample(201)
+    draws = blotto.solve().sample(201, seed=0)
     for test in blotto.forecast(fields).backtests:
         past, standings = fields[: test.contest - 1], blotto.score(fields[test.contest - 1])
         winner = standings.challenge(blotto.score(past[-1]).winner.deployment)

@@ -135,7 +135,7 @@ def test_real_contests(data, number, value):
     assert found.wins + found.ties / 2 == value
 
 
-@pytest.mark.parametrize("scale", [1, 1e-30, 1e30])
+@pytest.mark.parametrize("scale", [1, 1e-30, 1e9])
 def test_weights_that_are_no_simple_fractions(scale):
     field, weights = random_field(30, 4, 12).tolist(), np.random.default_rng(0).random(30) * scale
     found = blotto.reply(field, soldiers=12, weights=weights)

@@ -137,7 +137,7 @@ def test_match():
     [
         ([], {}, "at least one"),
         ([[1, 2], [3]], {}, "one length"),
-        ([[1, 2]], {}, "--soldiers"),
+        ([[1, 2]], {}, "`soldiers`"),
         ([[50, 50]], {"castles": [1, 2, 3]}, "3 worths"),
         ([[50, 50]], {"castles": [1, -2]}, "castles must be"),
         ([[50, 50]], {"castles": 2}, "a number for each castle"),

@@ -137,6 +137,18 @@ def test_samples_follow_the_chances():
     assert sum(found.sample(rival=True)[0]) == 8
 
 
+def test_a_draw_is_fresh_and_can_be_repeated(cli):
+    found = blotto.solve(10, [1, 2, 3], against=8, sample=50)
+    first, second = found.sample(50), found.sample(50)
+    assert first != second != found.drawn
+    assert all(found.sample(50, seed=drawn.seed) == drawn for drawn in (first, found.drawn))
+    line = ("blotto", "solve", "--soldiers", 12, "--castles", "1,1,1", "--sample", 50)
+    one, other = cli(*line, "--json").json, cli(*line, "--json").json
+    assert one["sample"] != other["sample"]
+    assert cli(*line, "--seed", one["seed"], "--json").json["sample"] == one["sample"]
+    assert "with --seed 7:" in cli(*line, "--seed", 7).out
+
+
 @pytest.mark.parametrize(
     "options",
     [{"soldiers": -1}, {"soldiers": 10**6}, {"against": 1.5}, {"castles": []}, {"tolerance": -1}],

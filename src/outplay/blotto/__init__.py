@@ -9,7 +9,7 @@ from outplay.blotto.forecasting import Forecast, forecast
 from outplay.blotto.matches import Match, match
 from outplay.blotto.replying import Reply, reply
 from outplay.blotto.scoring import Standings, score
-from outplay.blotto.solving import Equilibrium, solve
+from outplay.blotto.solving import Equilibrium, Sample, solve
 
 __all__ = [
     "Equilibrium",
@@ -17,6 +17,7 @@ __all__ = [
     "Forecast",
     "Match",
     "Reply",
+    "Sample",
     "Standings",
     "forecast",
     "match",

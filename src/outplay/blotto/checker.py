@@ -19,7 +19,8 @@ from outplay.blotto.checker_claims import (
     contest_of,
     deployments_of,
     referee_of,
-    tie_share,
+    tie_halves,
+    weights_of,
 )
 from outplay.core.arrays import Array
 from outplay.core.result import Claims, Verdict
@@ -77,7 +78,7 @@ def _match(document: Node, claims: Claims) -> None:
     problem = document["problem"]
     worths = referee_of(problem).worths
     ours, theirs = problem["field"].array((2, len(worths)), whole=True).tolist()
-    shares = {"won": Fraction(1), "tied": Fraction(tie_share(problem)), "lost": Fraction(0)}
+    shares = {"won": Fraction(1), "tied": Fraction(tie_halves(problem), 2), "lost": Fraction(0)}
     totals, agree = [Fraction(0), Fraction(0)], min(ours + theirs) >= 0
     battles = document["battles"].items(len(worths))
     for battle, worth, own, rival in zip(battles, worths, ours, theirs, strict=True):
@@ -102,38 +103,47 @@ def _reply(document: Node, claims: Claims) -> None:
     problem = document["problem"]
     contest = contest_of(problem, claims)
     referee, field = contest.referee, contest.field
-    weights = problem.get("weights", [1] * len(field)).array((len(field),))
+    weights, unit = weights_of(problem, contest, exactly="exact" in document)
     if not claims.test(weights.min() >= 0 and weights.any(), "the weights are not negative"):
         return
-    by_wins, tie = document["objective"].text("wins", "points") == "wins", tie_share(problem)
-    total = float(weights.sum())
-    close = CLOSE * (total if by_wins else float(sum(referee.worths)))
+    by_wins, tie = document["objective"].text("wins", "points") == "wins", tie_halves(problem)
+    total = sum(weights.tolist())
+    half = unit / 2 if by_wins else referee.unit / 2 / Fraction(total)
+    close = CLOSE * float(total * unit if by_wins else sum(referee.worths))
+    exact = weights.dtype.kind != "f"
 
-    def values(deployments: Array) -> Any:
+    def halves(deployments: Array) -> Any:
         if by_wins:
-            return (referee.net_wins(deployments, field, weights) + total) / 2
-        return referee.points(deployments, field, weights / total, tie)
+            return referee.net_wins(deployments, field, weights) + total
+        return referee.points(deployments, field, weights, tie)
 
-    best = float(values(check_play(document, contest, claims))[0])
-    stated = [document["value"].number(), document.get("exact", best).number()]
-    claims.test(np.allclose(stated, best, 0, close), "its value", f"it is {best:.12g}")
+    def values(scores: Array) -> list[Fraction]:
+        return [half * Fraction(score) for score in scores.tolist()]
+
+    (best,) = values(halves(check_play(document, contest, claims)))
+    slack = Fraction(0 if exact else close)
+    sound = abs(document["value"].number() - best) <= close
+    sound &= abs(document.get("exact", best).fraction() - best) <= slack
+    claims.test(sound, "its value", f"it is {best if exact else float(best)}")
     top = document["top"].items()
     listed, stated = contest.deployments(top), [each["value"].number() for each in top]
+    found = values(halves(listed))
     sound = contest.legal(listed) and len(np.unique(listed, axis=0)) == len(top)
-    sound = sound and np.allclose(values(listed), stated, 0, close) and max(stated) <= best + close
+    sound = sound and np.allclose(np.array(found, float), stated, 0, close)
+    sound = sound and max(found) <= best + slack
     claims.test(sound, "the listed replies are legal, differ, and have their values")
-    upper = check_bounds(document, best, 1e4 * close, close, claims)
+    upper = check_bounds(document, float(best), 1e4 * close, close, claims)
+    bound = best if exact and document["status"].text() == "optimal" else upper + close
 
-    everything = referee.every_deployment(contest.soldiers, len(field))
+    everything = referee.every_deployment(contest.soldiers, weights)
     if everything is not None:
-        ranking = np.sort(values(everything))[::-1]
-        check_upper(float(ranking[0]), upper + close, claims)
+        ranking = values(np.sort(halves(everything))[::-1][: max(len(top), 1)])
+        check_upper(ranking[0], bound, claims)
         if document["top_proved"].flag() and len(top) > 1:
-            last = ranking[: len(top)][-1]
-            claims.test(min(stated) >= last - close, "no better reply is left off the list")
+            claims.test(min(found) >= ranking[-1] - slack, "no better reply is left off the list")
         return
-    most = None if by_wins else referee.most_points(contest.soldiers, field, weights / total, tie)
-    check_upper(most, upper + close, claims)
+    most = None if by_wins else referee.most_points(contest.soldiers, field, weights, tie)
+    check_upper(None if most is None else values(np.array([most]))[0], bound, claims)
     if len(top) > 1:
         claims.skip("no better reply is left off the list")
 
@@ -154,19 +164,19 @@ def _solve(document: Node, claims: Claims) -> None:
         if not claims.test(sound, f"{key} is a mix of legal deployments"):
             return
         mixes.append((deployments, chances))
-    worth = float(sum(referee.worths))
+    worth, unit = float(sum(referee.worths)), float(referee.unit)
     close = CLOSE * (1 if by_wins else worth)
 
     def payoffs(ours: Array, theirs: Array, chances: Array) -> Any:
         if by_wins:
             return referee.net_wins(ours, theirs, chances)
-        return 2 * referee.points(ours, theirs, chances, 0.5) - worth
+        return unit * referee.points(ours, theirs, chances, 1) - worth
 
     def best_reply(army: int, theirs: Array, chances: Array) -> float | None:
         if not by_wins:
-            most = referee.most_points(army, theirs, chances, 0.5)
-            return None if most is None else 2 * most - worth
-        everything = referee.every_deployment(army, len(theirs))
+            most = referee.most_points(army, theirs, chances, 1)
+            return None if most is None else unit * most - worth
+        everything = referee.every_deployment(army, chances)
         return None if everything is None else float(payoffs(everything, theirs, chances).max())
 
     value = document["value"].number()
@@ -177,7 +187,10 @@ def _solve(document: Node, claims: Claims) -> None:
     else:
         found = float(mixes[0][1] @ payoffs(mixes[0][0], *mixes[1]))
         claims.test(abs(value - found) <= close, "its value", f"it is {found:.12g}")
-    upper = check_bounds(document, value, document["tolerance"].number(0), close, claims)
+    tolerance = document["tolerance"].number(0)
+    upper = check_bounds(document, value, tolerance, close, claims)
+    if close > tolerance:
+        claims.skip(f"the bounds hold more closely than {close:.2g}, which rounding can hide")
     lower = document["lower"].number()
     gain = document["reply_gain"].number() + close
     claims.test(gain >= max(upper - value, value - lower), "reply_gain covers both bounds")

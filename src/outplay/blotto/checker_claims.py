@@ -2,18 +2,21 @@
 
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
 from outplay.blotto import limits
 from outplay.blotto.checker_rules import Referee
 from outplay.core.arrays import Array
+from outplay.core.numbers import as_fraction
 from outplay.core.result import Claims
 from outplay.files.node import Node
 
 RECORD = ("wins", "ties", "losses")
 MOST_REPLAYED = 3 * 10**8
 CLOSE = 1e-10
+_MOST_FRACTIONS = 2_000
 
 
 @dataclass(frozen=True)
@@ -62,8 +65,23 @@ def contest_of(problem: Node, claims: Claims, name: str = "the field") -> Contes
     return contest
 
 
-def tie_share(problem: Node) -> float:
-    return 0.5 if problem["ties"].text("split", "void") == "split" else 0.0
+def tie_halves(problem: Node) -> int:
+    return 1 if problem["ties"].text("split", "void") == "split" else 0
+
+
+def weights_of(problem: Node, contest: Contest, exactly: bool) -> tuple[Array, Fraction]:
+    """The weights, in a unit that makes them integers if they are whole or wanted `exactly`."""
+    saved = problem.get("weights", [1] * len(contest.field))
+    floats = saved.array((len(contest.field),))
+    distinct = set(saved.value)
+    if (floats % 1).any() and not (exactly and len(distinct) <= _MOST_FRACTIONS):
+        return floats, Fraction(1)
+    exact = {w: as_fraction(w, "weights") if w % 1 else Fraction(w) for w in distinct}
+    scale = math.lcm(*(weight.denominator for weight in exact.values()))
+    scaled = {weight: int(value * scale) for weight, value in exact.items()}
+    counts = [scaled[weight] for weight in saved.value]
+    fits = sum(map(abs, counts)) * max(sum(contest.referee.units), 1) < 2**62
+    return np.array(counts, np.int64 if fits else object), Fraction(1, scale)
 
 
 def deployments_of(items: list[Node], referee: Referee) -> Array:
@@ -106,12 +124,12 @@ def check_bounds(
 
 
 def check_upper(
-    best: float | None,
-    bound: float,
+    best: Fraction | float | None,
+    bound: Fraction | float,
     claims: Claims,
     claim: str = "no deployment beats the upper bound",
 ) -> None:
     if best is None:
         claims.skip(f"{claim} (there are too many to try)")
     else:
-        claims.test(best <= bound, claim, f"a reply gets {best:.12g}")
+        claims.test(best <= bound, claim, f"a reply gets {float(best):.12g}")

@@ -46,42 +46,53 @@ class Referee:
         """The weight that each of ours beats, minus the weight that beats it."""
         return np.concatenate([block @ weights for block in self.results(ours, theirs)])
 
-    def points(self, ours: Array, theirs: Array, weights: Any, tie: float) -> Any:
-        """The points that each of ours takes, summed over theirs by weight."""
+    def points(self, ours: Array, theirs: Array, weights: Any, tie: int) -> Any:
+        """Twice the `units` that each of ours takes, summed by weight; a tie takes `tie` halves."""
         return sum(
             self._taken(castle, ours[:, castle], theirs, weights, tie)
             for castle in range(len(self.worths))
         )
 
-    def most_points(self, soldiers: int, theirs: Array, weights: Any, tie: float) -> float | None:
-        """The most points that any deployment takes; None if that is too much work."""
-        if (soldiers + 1) * min(soldiers, 2 * len(theirs)) * len(self.worths) > _MOST_STEPS:
+    def most_points(self, soldiers: int, theirs: Array, weights: Any, tie: int) -> Any:
+        """The most `points` that any deployment takes; None if that is too much work."""
+        steps = (soldiers + 1) * min(soldiers, 2 * len(theirs)) * len(self.worths)
+        if steps * _cost(weights) > _MOST_STEPS:
             return None
-        best = np.zeros(soldiers + 1)
+        best = np.zeros(soldiers + 1, weights.dtype)
         for castle, sent in enumerate(theirs.T):
             counts = np.array([n for n in {0, *sent, *(sent + 1)} if n <= soldiers])
-            before, best = best, np.full(soldiers + 1, -np.inf)
+            before, best = best, np.zeros_like(best)
             taken = self._taken(castle, counts, theirs, weights, tie)
             for count, points in zip(counts, taken, strict=True):
                 best[count:] = np.maximum(best[count:], before[: soldiers + 1 - count] + points)
-        return float(best[-1])
+        return best[-1]
 
-    def every_deployment(self, soldiers: int, opponents: int) -> Array | None:
+    @property
+    def unit(self) -> Fraction:
+        """The worth of one of `units`."""
+        return sum(self.worths, Fraction(0)) / max(sum(self.units), 1)
+
+    def every_deployment(self, soldiers: int, weights: Array) -> Array | None:
         """All deployments of the whole army; None if trying each is too much work."""
         castles = len(self.worths)
         count = math.comb(soldiers + castles - 1, castles - 1)
-        if count * castles * (opponents + 30) > _MOST_TRIED:
+        if count * castles * (len(weights) + 30) * _cost(weights) > _MOST_TRIED:
             return None
         if castles == 1:
             return np.array([[soldiers]])
         walls = list(combinations(range(soldiers + castles - 1), castles - 1))
         return np.diff(walls, prepend=-1, append=soldiers + castles - 1) - 1
 
-    def _taken(self, castle: int, counts: Array, theirs: Array, weights: Any, tie: float) -> Any:
+    def _taken(self, castle: int, counts: Array, theirs: Array, weights: Any, tie: int) -> Any:
         order = np.argsort(theirs[:, castle])
         sent, below = theirs[order, castle], np.append(0, np.cumsum(weights[order]))
         beaten, reached = (
             below[sent.searchsorted(counts)],
             below[sent.searchsorted(counts, "right")],
         )
-        return float(self.worths[castle]) * (beaten + tie * (reached - beaten))
+        return self.units[castle] * (2 * beaten + tie * (reached - beaten))
+
+
+def _cost(weights: Array) -> int:
+    """How much slower it is to add such weights: Python's integers are slow."""
+    return 20 if weights.dtype == object else 1

@@ -12,10 +12,11 @@ from outplay.blotto import limits
 from outplay.blotto.rules import Rules
 from outplay.core.arrays import Array
 from outplay.core.errors import InputError, quoted
-from outplay.core.numbers import Number, as_float
+from outplay.core.numbers import Number, as_float, as_fraction
 from outplay.files.table import Rejected
 
 HEAVIEST = 1e100
+EXACT_IN_FLOATS = 2**53
 _SUMMABLE = 2**50
 
 
@@ -129,7 +130,7 @@ def _hint(used: Array, rules: Rules) -> str:
     totals, times = np.unique(used[np.isfinite(used)], return_counts=True)
     if not len(totals) or 2 * times.max() <= len(used) or totals[times.argmax()] == rules.soldiers:
         return ""
-    return f"; if the armies have {totals[times.argmax()]:.15g} soldiers, say so with --soldiers"
+    return f"; if the armies have {totals[times.argmax()]:.15g} soldiers, say so with `soldiers`"
 
 
 def _counts(entries: Any) -> tuple[Array, dict[int, str]]:
@@ -163,7 +164,16 @@ def _as_weights(weights: Any, entries: int) -> Array:
         raise InputError(f"weights must be one number for each of {entries} entries", "weights")
     if not ((masses >= 0) & (masses <= HEAVIEST)).all() or not masses.any():
         raise InputError(f"weights must be from 0 to {HEAVIEST:g}, and not all 0", "weights")
-    return masses
+    return masses if masses.max() < EXACT_IN_FLOATS else unrounded(masses, weights)
+
+
+def unrounded(floats: Array, given: Iterable[Any]) -> Array:
+    """`floats`, with Python's integers in place of any whole numbers that they have rounded."""
+    weights = floats.astype(object)
+    for index, number in enumerate(given):
+        if floats[index] >= EXACT_IN_FLOATS and not isinstance(number, float | np.floating):
+            weights[index] = round(as_fraction(number, "weights"))
+    return floats if weights.tolist() == floats.tolist() else weights
 
 
 def _reweighted(field: Field, weights: ArrayLike) -> Field:

@@ -22,6 +22,7 @@ from outplay.core.search import Search
 _EDGES_PER_NODE = 8
 _QUICK_CELLS = 1_500
 _RELAXED_ROUNDS = 6
+_ROUNDING = 2.0**-51
 _SMALL_ARMY = 120
 _TIED = 1e-9
 
@@ -36,9 +37,11 @@ class _Side:
         self.tested = self.test(Mix(np.array([start]), np.ones(1)))
 
     def test(self, mix: Mix) -> Tested:
+        """The bound allows for rounding: no term of it has passed through more than `steps`."""
         gains = _leads(chances(mix.deployments, mix.chances, self.against), self.worths)
-        concedes = float(_table(gains)[0, -1])
-        return Tested(mix, concedes, concedes)
+        found = float(_table(gains)[0, -1])
+        steps = 2 * len(mix.chances) + len(self.worths) + 8
+        return Tested(mix, found + steps * _ROUNDING * float(self.worths.sum()), found)
 
     def note(self, plans: Plans, amounts: Array) -> None:
         self.marginals = np.zeros_like(self.marginals)
@@ -172,7 +175,7 @@ def _against_relaxed(
                 return
             side.adopt(paths(side.edges, amounts[0]))
             rival.note(rival.relaxed(), amounts[1])
-            shortfall = side.tested.concedes + side.best_reply(rival)
+            shortfall = side.tested.found + side.best_reply(rival)
             if shortfall <= _TIED:
                 break
         if gap():
@@ -209,7 +212,7 @@ def expected_lead(ours: Mix, theirs: Mix, castles: Sequence[float]) -> float:
 
 def _leads(rivals: Array, worths: Array) -> Array:
     """`[castle, count]`: our expected points there minus the rival's."""
-    return np.asarray(2 * takings(rivals, worths, 0.5) - worths[:, None])
+    return np.asarray(takings(rivals, worths) - worths[:, None])
 
 
 def _table(gains: Array) -> Array:

@@ -1,7 +1,6 @@
 """The best deployments when each castle pays by itself: a dynamic program over soldiers."""
 
 import heapq
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,14 +11,20 @@ from outplay.core.search import Deadline
 
 def chances(deployments: Array, weights: Array, soldiers: int) -> Array:
     """`[castle, count]`: the weight that sends `count` there; the last column is for more."""
-    sent = np.minimum(deployments, soldiers + 1).T
-    return np.array([np.bincount(counts, weights, soldiers + 2) for counts in sent])
+    table = np.zeros((deployments.shape[1], soldiers + 2), weights.dtype)
+    for row, counts in zip(table, np.minimum(deployments, soldiers + 1).T, strict=True):
+        np.add.at(row, counts, weights)
+    return table
 
 
-def takings(rivals: Array, worths: Sequence[float] | Array, tie_share: float) -> Array:
-    """`[castle, count]`: the points that `count` soldiers take from `rivals` (see `chances`)."""
+def takings(rivals: Array, worths: Array, split_ties: bool = True) -> Array:
+    """`[castle, count]`: twice the points that `count` soldiers take from `rivals` (see `chances`).
+
+    Whole numbers stay whole, here and below.
+    """
     beaten = np.cumsum(rivals, axis=1) - rivals
-    return np.asarray((beaten + tie_share * rivals)[:, :-1] * np.array(worths, float)[:, None])
+    halves = 2 * beaten + rivals if split_ties else 2 * beaten
+    return np.asarray(halves[:, :-1] * worths[:, None])
 
 
 def best_takings(gains: Array, deadline: Deadline | None = None) -> Array | None:
@@ -28,7 +33,7 @@ def best_takings(gains: Array, deadline: Deadline | None = None) -> Array | None
     `gains[castle]` never falls, so only the counts at which it rises are tried.
     """
     castles, width = gains.shape
-    best = np.zeros((castles + 1, width))
+    best = np.zeros((castles + 1, width), gains.dtype)
     for castle in range(castles - 1, -1, -1):
         here, later = best[castle], best[castle + 1]
         here[:] = later + gains[castle, 0]
@@ -58,7 +63,7 @@ def best_deployments(gains: Array, best: Array, most: int) -> list[Deployment]:
             heapq.heappush(queue, item)
 
     found: list[Deployment] = []
-    push((), 0, 0.0)
+    push((), 0, 0)
     while queue and len(found) < most:
         *_, counts, rank, taken = heapq.heappop(queue)
         if most > 1:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import starmap
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +16,14 @@ from outplay.blotto.points import best_deployments, best_takings, chances, takin
 from outplay.blotto.proof import Proof
 from outplay.blotto.rules import OBJECTIVES, Deployment, apportion
 from outplay.blotto.scoring import results_against
-from outplay.blotto.weights import WholeWeights, exact_weights
+from outplay.blotto.weights import (
+    ROUNDED_TOTAL,
+    WIDEST_TOTAL,
+    WholeWeights,
+    rounded_weights,
+    whole_weights,
+)
+from outplay.core.arrays import Array
 from outplay.core.control import Control
 from outplay.core.numbers import Number, as_choice, as_whole
 from outplay.core.result import SearchResult
@@ -24,7 +32,7 @@ from outplay.files.table import Rejected
 
 _FIRST_WALKS = 48
 _BOXES_PER_WALK = 2_000
-_EXACT_IN_FLOATS = 2**52
+_QUICK_ARMY = 5_000
 
 
 @dataclass(frozen=True)
@@ -57,10 +65,10 @@ class Reply(SearchResult[Fraction | float]):
 
 @dataclass(frozen=True)
 class _Best:
-    """What a method found. `upper` is None when the first of `top` is proved best."""
+    """What a method found. Nothing beats `upper` by more than the `error` of the weights."""
 
     top: list[Candidate]
-    upper: Fraction | float | None
+    upper: Fraction | float
     top_proved: bool
     most: Fraction | float
     error: float
@@ -91,17 +99,16 @@ def reply(
     limits.TOP.enforce(wanted, "top")
     with Search(time_limit, workers, control) as search:
         field = as_field(field, soldiers, castles, ties, allow_unused, weights=weights)
-        whole = exact_weights(np.ones(len(field)) if field.weights is None else field.weights)
+        weights = np.ones(len(field)) if field.weights is None else field.weights
         method = _most_wins if objective == "wins" else _most_points
-        found = method(search, field, whole, wanted)
+        found = method(search, field, weights, wanted)
     best = found.top[0]
     results = results_against(best.deployment, field.deployments, field.rules)
-    upper = best.value if found.upper is None else found.upper
     return Reply(
         value=best.value,
         lower=best.value - found.error if found.error else best.value,
-        upper=upper + found.error if found.error else upper,
-        status="optimal" if upper <= best.value else "bounded",
+        upper=found.upper + found.error if found.error else found.upper,
+        status="optimal" if found.upper <= best.value else "bounded",
         deployment=best.deployment,
         objective=objective,
         entries=len(field),
@@ -115,30 +122,41 @@ def reply(
     )
 
 
-def _most_wins(search: Search, field: Field, weights: WholeWeights, top: int) -> _Best:
-    rules = field.rules
-    arena = arena_of(field.deployments, weights.counts, rules.whole_worths, rules.soldiers)
+def _most_wins(search: Search, field: Field, given: Array, top: int) -> _Best:
+    rules, weights = field.rules, whole_weights(given)
+    state = search.resume({"search": "blotto reply", "top": top} | field.problem())
+    # A checkpoint's scores are in its own units, and format 1 rounded past a lower total.
+    widest = state.get("widest", ROUNDED_TOTAL) if state else WIDEST_TOTAL
+    searched = weights if weights.error or weights.total <= widest else rounded_weights(given)
+    arena = arena_of(field.deployments, searched.counts, rules.whole_worths, rules.soldiers)
     proof = Proof(arena, top)
+    most = _stated(weights.total * weights.unit, weights)
 
-    def worth(score: int) -> Fraction | float:
-        value = score * weights.unit / 2
-        return float(value) if weights.error else value
+    def upper() -> Fraction | float:
+        bound = _stated(proof.upper * searched.unit / 2, weights)
+        return bound if searched is weights else min(bound + Fraction(searched.error), most)
+
+    def candidate(deployment: Deployment, score: int) -> Candidate:
+        if searched is not weights:
+            results = results_against(deployment, field.deployments, rules)
+            score = int(weights.counts @ (1 + results))
+        return Candidate(deployment, _stated(score * weights.unit / 2, weights))
 
     def on_piece() -> None:
-        note = f"{proof.searched:,} boxes searched"
-        search.report(lower=worth(proof.best), upper=worth(proof.upper), note=note)
-        search.save(lambda: proof.state(search.running))
+        lower = proof.best * searched.unit / 2 - searched.error
+        search.report(lower=lower, upper=upper(), note=f"{proof.searched:,} boxes searched")
+        search.save(lambda: proof.state(search.running) | {"widest": widest})
 
-    if state := search.resume({"search": "blotto reply", "top": top} | field.problem()):
+    if state:
         proof.restore(state)
     else:
         plain = apportion(rules.soldiers, rules.whole_worths)
         proof.offer({plain: score_of(arena, plain)})
     _prove(search, proof, on_piece)
-    search.save(lambda: proof.state([]), final=True)
-    leaders = [Candidate(deployment, worth(score)) for deployment, score in proof.leaders.items()]
-    most = worth(2 * weights.total)
-    return _Best(leaders, worth(proof.upper), proof.finished, most, weights.error)
+    search.save(lambda: proof.state([]) | {"widest": widest}, final=True)
+    leaders = sorted(starmap(candidate, proof.leaders.items()), key=lambda each: -each.value)
+    proved = proof.finished and (searched is weights or leaders[-1].value == most)
+    return _Best(leaders, upper(), proved, most, weights.error)
 
 
 def _prove(search: Search, proof: Proof, on_piece: Callable[[], None]) -> None:
@@ -154,27 +172,30 @@ def _prove(search: Search, proof: Proof, on_piece: Callable[[], None]) -> None:
             proof.advance(search, on_piece)
 
 
-def _most_points(search: Search, field: Field, weights: WholeWeights, top: int) -> _Best:
-    rules, sent = field.rules, field.deployments
+def _most_points(search: Search, field: Field, given: Array, top: int) -> _Best:
+    rules, weights = field.rules, whole_weights(given)
     limits.POINTS_CELLS.enforce((rules.soldiers + 1) * len(rules.castles), "soldiers")
-    rivals = chances(sent, weights.counts, rules.soldiers)
-    gains = takings(rivals, rules.whole_worths, float(rules.tie_share))
+    units = max(sum(rules.whole_worths), 1)
+    fits = weights.total * units <= WIDEST_TOTAL
+    kind = np.int64 if fits else object
+    rivals = chances(field.deployments, weights.counts.astype(kind), rules.soldiers)
+    gains = takings(rivals, np.array(rules.whole_worths, kind), rules.ties == "split")
     most = sum(rules.castles, Fraction(0))
     error = float(most) * 2 * weights.error / float(weights.total * weights.unit)
-    if weights.total * sum(rules.whole_worths) > _EXACT_IN_FLOATS:
-        error += float(most) * 1e-12
 
-    def mean_points(deployment: Deployment) -> Fraction | float:
-        beaten, tied = weights.counts @ (sent < deployment), weights.counts @ (sent == deployment)
-        shares = zip(rules.castles, beaten.tolist(), tied.tolist(), strict=True)
-        points = sum(worth * (won + rules.tie_share * drawn) for worth, won, drawn in shares)
-        mean = Fraction(points) / weights.total
-        return float(mean) if weights.error else mean
+    def candidate(deployment: Deployment) -> Candidate:
+        halves = int(gains[np.arange(len(gains)), deployment].sum())
+        return Candidate(deployment, _stated(most * halves / (2 * units * weights.total), weights))
 
     # A table that takes no time to speak of is worth finishing, whatever the limit.
-    best = best_takings(gains, search if rules.soldiers > 5_000 else None)
+    best = best_takings(gains, None if fits and rules.soldiers <= _QUICK_ARMY else search)
     if best is None:
-        plain = apportion(rules.soldiers, rules.whole_worths)
-        return _Best([Candidate(plain, mean_points(plain))], most, False, most, error)
-    found = [Candidate(each, mean_points(each)) for each in best_deployments(gains, best, top)]
-    return _Best(found, None, True, most, error)
+        plain = candidate(apportion(rules.soldiers, rules.whole_worths))
+        return _Best([plain], most, False, most, error)
+    found = list(map(candidate, best_deployments(gains, best, top)))
+    return _Best(found, found[0].value, True, most, error)
+
+
+def _stated(value: Fraction, weights: WholeWeights) -> Fraction | float:
+    """A value is exact only if the weights are."""
+    return float(value) if weights.error else value

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, islice, pairwise
-from typing import TypeAlias
+from typing import TypeAlias, TypeGuard
 
 from outplay.blotto import limits
 from outplay.core.errors import InputError, quoted
@@ -40,11 +40,13 @@ class Rules:
         *,
         width: int = USUAL_CASTLES,
     ) -> "Rules":
-        """Checked rules. Without `castles` there are `width` of them, worth 1, 2, 3 and so on."""
-        limits.CASTLES.enforce(width if castles is None else 0, "castles")
+        """Checked rules. Unless `castles` lists worths, there are `width` castles."""
+        if not lists_worths(castles):
+            limits.CASTLES.enforce(width, "castles")
+            castles = range(1, width + 1) if castles is None else [1] * width
         rules = cls(
             as_army(USUAL_SOLDIERS if soldiers is None else soldiers, "soldiers"),
-            as_worths(range(1, width + 1) if castles is None else castles),
+            as_worths(castles),
             as_choice("split" if ties is None else ties, "ties", ("split", "void")),
             bool(allow_unused),
         )
@@ -106,6 +108,11 @@ def as_army(soldiers: Number, name: str) -> int:
     army = as_whole(soldiers, name, 0)
     limits.SOLDIERS.enforce(army, name)
     return army
+
+
+def lists_worths(castles: Iterable[Number] | None) -> TypeGuard[Iterable[Number]]:
+    """False for None (worths of 1, 2, 3 and so on) and for "equal", which suit any castles."""
+    return castles is not None and not (isinstance(castles, str) and castles.strip() == "equal")
 
 
 def as_worths(castles: Iterable[Number]) -> tuple[Fraction, ...]:

@@ -1,8 +1,10 @@
 """The equilibrium of the game itself: mixed strategies that no reply can exploit."""
 
+import secrets
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from outplay.blotto.mixes import Mix
 from outplay.blotto.rules import OBJECTIVES, Deployment, Rules, as_army
 from outplay.core.control import Control
 from outplay.core.numbers import Number, as_choice, as_float, as_whole
-from outplay.core.result import SearchResult, status_of
+from outplay.core.result import SearchResult, plain, status_of
 from outplay.core.search import Search
 
 _TOLERANCE = 1e-7
@@ -24,6 +26,12 @@ class Play:
 
     deployment: Deployment
     probability: float
+
+
+class Sample(list[Deployment]):
+    """Entries drawn from a strategy: a list, with the `seed` that draws them again."""
+
+    seed: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,16 +52,28 @@ class Equilibrium(SearchResult[float]):
     reply_gain_found: float
     strategy: tuple[Play, ...]
     rival_strategy: tuple[Play, ...]
+    _drawn: Sample | None = None
+
+    @property
+    def drawn(self) -> Sample | None:
+        """The entries that `solve` was asked to draw."""
+        return self._drawn
 
     def sample(
-        self, count: Number = 1, *, seed: int | None = 0, rival: bool = False
-    ) -> list[Deployment]:
-        """Draw entries from `strategy`, or from the `rival`'s. A `seed` of None draws afresh."""
-        size = as_sample(count)
+        self, count: Number = 1, *, seed: Number | None = None, rival: bool = False
+    ) -> Sample:
+        """Draw entries from `strategy`, or the `rival`'s. Without a `seed`, a fresh one is used."""
+        size, drawn = _as_size(count), Sample()
+        drawn.seed = _as_seed(seed)
         plays = self.rival_strategy if rival else self.strategy
-        random = np.random.default_rng(None if seed is None else as_whole(seed, "seed", 0))
-        drawn = random.choice(len(plays), size, p=[play.probability for play in plays])
-        return [plays[index].deployment for index in drawn]
+        random = np.random.default_rng(drawn.seed)
+        chosen = random.choice(len(plays), size, p=[play.probability for play in plays])
+        drawn.extend(plays[index].deployment for index in chosen)
+        return drawn
+
+    def to_dict(self) -> dict[str, Any]:
+        found, drawn = super().to_dict(), self._drawn
+        return found if drawn is None else found | {"sample": plain(drawn), "seed": drawn.seed}
 
 
 def solve(
@@ -63,6 +83,8 @@ def solve(
     against: Number | None = None,
     objective: str = "points",
     tolerance: Number | None = None,
+    sample: Number | None = None,
+    seed: Number | None = None,
     time_limit: float | None = 60,
     workers: int | None = None,
     control: Control | None = None,
@@ -71,7 +93,8 @@ def solve(
 
     The payoff is our "points" minus the rival's, or for "wins" our chance of winning minus our
     chance of losing. The answer is optimal when its bounds are within `tolerance`: 1e-7, and
-    for points more in proportion if the castles are worth over 100 in all.
+    for points more in proportion if the castles are worth over 100 in all. `sample` draws that many
+    entries, into `drawn`.
     """
     rules = Rules.of(soldiers, castles)
     armies = rules.soldiers, rules.soldiers if against is None else as_army(against, "against")
@@ -82,6 +105,7 @@ def solve(
     worths = [float(worth) for worth in rules.castles]
     scale = max(sum(worths) / _USUAL_WORTH, 1) if objective == "points" else 1
     within = _TOLERANCE * scale if tolerance is None else as_float(tolerance, "tolerance", 0)
+    size, seed = None if sample is None else _as_size(sample), _as_seed(seed)
     unequal = armies[0] != armies[1]
     with Search(time_limit, workers, control) as search:
         if objective == "points":
@@ -95,7 +119,7 @@ def solve(
             ours, theirs = solve_wins(search, *armies, rules.whole_worths, within)
             value = expected_result(ours.mix, theirs.mix, rules.whole_worths) if unequal else 0.0
     lower, upper = min(value, -ours.concedes), max(value, theirs.concedes)
-    return Equilibrium(
+    found = Equilibrium(
         value=value,
         lower=lower,
         upper=upper,
@@ -110,9 +134,15 @@ def solve(
         strategy=_plays(ours.mix),
         rival_strategy=_plays(theirs.mix),
     )
+    return found if size is None else replace(found, _drawn=found.sample(size, seed=seed))
 
 
-def as_sample(count: Number) -> int:
+def _as_seed(seed: Number | None) -> int:
+    """A fresh seed has as many bits as every reader of JSON keeps."""
+    return secrets.randbits(53) if seed is None else as_whole(seed, "seed", 0)
+
+
+def _as_size(count: Number) -> int:
     size = as_whole(count, "sample", 0)
     limits.SAMPLE.enforce(size, "sample")
     return size

@@ -179,7 +179,6 @@ def reply(
     "outplay blotto solve --sample 3\n"
     "outplay blotto solve --soldiers 12 --against 10 --castles 1,2,3,4 --objective wins",
     search=True,
-    seed=True,
     plot=True,
     out=TABLES,
 )
@@ -202,16 +201,17 @@ def solve(
     sample: Annotated[
         str | None, option("--sample N", "Draw N entries; a .csv then holds these.")
     ] = None,
+    seed: Annotated[
+        str | None, option("--seed N", "Repeat an earlier draw.  [default: a fresh one]")
+    ] = None,
 ) -> Answer:
     """The equilibrium: a mix of deployments that no reply can exploit."""
     from outplay import blotto
-    from outplay.blotto.solving import as_sample
     from outplay.cli.blotto_answers import solve_answer
 
-    size, seed = None if sample is None else as_sample(sample or 0), run.seed
     options: dict[str, Any] = {"against": against, "objective": objective, "tolerance": tolerance}
-    found = blotto.solve(soldiers, castles, **options, **run.search)
-    return solve_answer(found, size, seed)
+    found = blotto.solve(soldiers, castles, sample=sample, seed=seed, **options, **run.search)
+    return solve_answer(found)
 
 
 @command(

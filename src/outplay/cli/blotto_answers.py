@@ -113,20 +113,21 @@ def _show_reply(screen: Screen, found: Reply, field: Field) -> None:
         )
 
 
-def solve_answer(found: Equilibrium, sample: int | None, seed: int) -> Answer:
-    drawn, headings = found.sample(sample or 0, seed=seed), castle_headings(len(found.castles))
+def solve_answer(found: Equilibrium) -> Answer:
+    drawn, headings = found.drawn, castle_headings(len(found.castles))
     plays = [(play.probability, *play.deployment) for play in found.strategy]
     armies = {"soldiers": found.soldiers, "against": found.against}
     return Answer(
-        lambda: found.to_dict() | ({} if sample is None else {"sample": drawn, "seed": seed}),
-        lambda screen: _show_equilibrium(screen, found, drawn),
+        found.to_dict,
+        lambda screen: _show_equilibrium(screen, found),
         problem=armies | {"castles": list(map(str, found.castles))},
         table=lambda: (headings, drawn) if drawn else (["probability", *headings], plays),
         plot=lambda: picture("blotto.plot_equilibrium", found),
     )
 
 
-def _show_equilibrium(screen: Screen, found: Equilibrium, drawn: Sequence[Sequence[int]]) -> None:
+def _show_equilibrium(screen: Screen, found: Equilibrium) -> None:
+    drawn = found.drawn
     payoff = {
         "points": "our points minus the rival's",
         "wins": "our chance of winning minus that of losing",
@@ -149,9 +150,11 @@ def _show_equilibrium(screen: Screen, found: Equilibrium, drawn: Sequence[Sequen
             ([percent(p.probability), _listed(p.deployment)] for p in plays[:_LISTED_PLAYS]),
         )
     if drawn:
-        screen.say(f"Drawn from its {counted(len(found.strategy), 'deployment')}:")
-    for deployment in drawn:
-        screen.say(_listed(deployment))
+        screen.say(
+            f"Drawn from its {counted(len(found.strategy), 'deployment')}, with --seed {drawn.seed}:"
+        )
+        for deployment in drawn:
+            screen.say(_listed(deployment))
 
 
 def forecast_answer(found: Forecast, fields: Sequence[Field]) -> Answer:
