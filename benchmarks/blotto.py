@@ -11,17 +11,13 @@ import numpy as np
 from benchmarks import blotto_peers as peers
 from benchmarks.harness import Row, best_of, case, main, peak_memory, peer, seconds, timed, version
 from outplay import blotto
-from outplay.blotto.columns import HEADINGS
 from outplay.blotto.read import read_field
-from outplay.files.read_table import read_table
-from outplay.files.source import Source
 
 FIVE = [1, 2, 3, 4, 5]
 
 
 def contest(setting, number):
-    source = Source.open(setting.data / "blotto" / f"round-{number}.csv")
-    entries = read_field(read_table(source, expect=HEADINGS)).deployments
+    entries = read_field(setting.data / "blotto" / f"round-{number}.csv").deployments
     return entries[:40] if setting.quick else entries
 
 

@@ -4,18 +4,15 @@ import sys
 from pathlib import Path
 
 from outplay import blotto
-from outplay.blotto.columns import HEADINGS
 from outplay.blotto.plot import plot_equilibrium, plot_field
 from outplay.blotto.read import read_field
 from outplay.files.figures import figure_bytes
-from outplay.files.read_table import read_table
-from outplay.files.source import Source
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 
 
 def main(path: str) -> None:
-    field = read_field(read_table(Source.open(path), expect=HEADINGS))
+    field = read_field(path)
     marked = {
         "winner": blotto.score(field).winner.deployment,
         "best entry possible": blotto.reply(field, time_limit=3).deployment,

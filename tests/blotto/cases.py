@@ -5,9 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from hypothesis import strategies as st
 
-from outplay.blotto.columns import HEADINGS
 from outplay.blotto.read import read_field
-from outplay.files.read_table import read_table
 from outplay.files.source import Source
 from tests.naive import blotto as naive
 
@@ -50,9 +48,8 @@ def random_field(entries, castles, soldiers, random=None):
 
 
 def field_of(text, **options):
-    return read_field(read_table(Source.from_text(text), expect=HEADINGS), **options)
+    return read_field(Source.from_text(text), **options)
 
 
 def real_contest(data, number):
-    source = Source.open(data / "blotto" / f"round-{number}.csv")
-    return read_field(read_table(source, expect=HEADINGS))
+    return read_field(data / "blotto" / f"round-{number}.csv")

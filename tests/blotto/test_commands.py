@@ -110,7 +110,7 @@ def test_names_stay_text_in_a_table(cli, tmp_path):
     names = [row["name"] for row in csv.DictReader((tmp_path / "s.csv").read_text().splitlines())]
     assert sorted(names) == ["'=1+1", "B", "C"]
     assert "castles worth 1 to 4" in ran.out
-    assert "taken to be worth 1 to 4" in ran.err
+    assert "worths '1,2,3,4'; worths from 'their places'" in ran.out
 
 
 def test_a_saved_equilibrium_is_a_weighted_field(cli, tmp_path):

@@ -41,7 +41,8 @@ def test_forms(form):
 
 def test_names_rows_and_weights():
     field = field_of(
-        "Timestamp,Who are you?,Castle 1,Castle 2,Weight\n9:00,A,1,99,2\n\n9:05,B,2,98,.5"
+        "Timestamp,Who are you?,Castle 1,Castle 2,Weight\n9:00,A,1,99,2\n\n9:05,B,2,98,.5",
+        weighted=True,
     )
     assert (field.names, field.rows.tolist(), field.weights.tolist()) == (
         ("A", "B"),
@@ -58,14 +59,14 @@ def test_columns_can_be_named():
 
 def test_bad_rows():
     text = "Castle 1,Castle 2,weight\n1,99,1\n,100,1\nten,90,1\n-1,101,1\n.5,99.5,1\n9,9,1\n1,99,-1"
-    reasons = [(row.row, row.reason) for row in field_of(text).rejected]
+    reasons = [(row.row, row.reason) for row in field_of(text, weighted=True).rejected]
     words = ["blank", "'ten'", "negative", "fractional", "adds up to 18", "weight"]
     assert [row for row, _ in reasons] == [3, 4, 5, 6, 7, 8]
     assert all(word in reason for word, (_, reason) in zip(words, reasons, strict=True))
 
 
 def test_bad_lists():
-    good = "A,1 2 97\n" * 4
+    good = "".join(f"{name},1 2 97\n" for name in "WXYZ")
     field = field_of(f"Name,Plan\n{good}B,50 50\nC,\nD,1 x 99\nE,1 -1 100")
     words = ["3 numbers", "blank", "'x'", "negative"]
     assert all(word in row.reason for word, row in zip(words, field.rejected, strict=True))
@@ -76,7 +77,7 @@ def test_bad_lists():
     [
         ("Castle 1,Castle 2,Castle 4\n1,1,98", "one column for each castle"),
         ("Name,Why\nA,b", "no columns of soldiers"),
-        ("First,Second\n1 99,2 98", "--columns"),
+        ("First,Second\n1 99,2 98", "`columns`"),
         ("Castle 1,Castle 2\n5,5\n4,6", "10 soldiers"),
     ],
 )

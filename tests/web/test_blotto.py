@@ -107,6 +107,18 @@ def test_blotto_against_a_field(visit, run_shown):
     assert_markup_is_text(page, "#rank")
 
 
+def test_the_page_asks_and_uses_the_headings_worths(visit):
+    page = visit("/blotto")
+    expect(page.locator("#rank dd").first).to_have_text("280th")
+    rows = "Name,Castle 1 (9 pts),Castle 2 (1 pt)\nAsh,10,90\nElm,20,80\nAsh,100,0"
+    drop(page, "field", "twice.csv", rows)
+    page.get_by_role("button", name="last", exact=True).click()
+    expect(page.locator("#standings strong").first).to_have_text("Ash")
+    expect(page.locator("#rejected")).to_contain_text("their headings")
+    press(page, "Face Ash")
+    expect(page.locator("#rank dd").last).to_have_text("1 to 9")
+
+
 def test_blotto_against_the_equilibrium(visit):
     page = visit("/blotto?tab=duel")
     press(page, "Play a match")

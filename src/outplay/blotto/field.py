@@ -1,7 +1,7 @@
 """A field: the legal entries of a contest, and the rows that were turned away."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any, TypeAlias
 
@@ -13,7 +13,7 @@ from outplay.blotto.rules import Rules
 from outplay.core.arrays import Array
 from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import Number, as_float, as_fraction
-from outplay.files.table import Rejected
+from outplay.core.reading import Reading, Rejected
 
 HEAVIEST = 1e100
 EXACT_IN_FLOATS = 2**53
@@ -30,6 +30,7 @@ class Field:
     names: tuple[str, ...] | None = None
     weights: Array | None = None
     rejected: tuple[Rejected, ...] = ()
+    read: Reading = field(default_factory=Reading)
 
     def __len__(self) -> int:
         return len(self.deployments)

@@ -27,6 +27,7 @@ from outplay.core.arrays import Array
 from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_whole
+from outplay.core.reading import Reading
 from outplay.core.result import Result, Status
 from outplay.core.search import Search, UnfinishedError
 
@@ -102,7 +103,12 @@ def forecast(
         fit=fit,
         backtests=tuple(reversed(backtests)),
         seed=seed,
+        read=reading_of(contests),
     )
+
+
+def reading_of(contests: Sequence[Field]) -> Reading:
+    return Reading.of(**{f"contest {n}": field.read for n, field in enumerate(contests, 1)})
 
 
 def _contests(fields: Iterable[Entries], *rules: Any) -> list[Field]:

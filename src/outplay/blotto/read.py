@@ -1,37 +1,48 @@
 """A field from the sheet that a web form gives.
 
 The counts stand in a column for each castle, in any order, or all in one cell. Beside them may
-be a time stamp, names, weights, a total and free text.
+be a time stamp, names, rounds, weights, a total and free text.
 """
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from outplay.blotto.columns import (
-    SAMPLE,
-    WEIGHTS,
-    castle_columns,
-    holds_lists,
-    is_numbered,
-    names_column,
-    split_list,
-)
-from outplay.blotto.field import HEAVIEST, Field, admit, enforce_size
-from outplay.blotto.rules import Rules, as_worths
+from outplay.blotto.castles import DEPLOYMENT, castle_columns, headed_worths, is_numbered
+from outplay.blotto.field import EXACT_IN_FLOATS, HEAVIEST, Field, admit, enforce_size, unrounded
+from outplay.blotto.lists import from_lists, holds_lists, named_lines, without_lone_brackets
+from outplay.blotto.rules import Rules, as_worths, castle_headings, lists_worths
 from outplay.core.arrays import Array
-from outplay.core.errors import InputError, quoted
-from outplay.core.numbers import Number, as_float
+from outplay.core.errors import AmbiguousError, Choice, InputError, Limit, quoted
+from outplay.core.names import name_key
+from outplay.core.numbers import Number
+from outplay.core.wording import some
+from outplay.files.columns import Columns, Role
+from outplay.files.entrants import superseded
+from outplay.files.read_table import read_table
+from outplay.files.source import File, Source
 from outplay.files.table import Table
 
-_BRACKETED = re.compile(r'[(\["]+ ?[-\d.]+,?|[-\d.]+ ?[)\]"]+')
+_NAMES = ("name", "your name", "full name", "user full name", "team", "team name", "entrant")
+_TALLIES = ("count", "frequency")
+_NAME = Role("name", "name_column", (*_NAMES, "player", "nickname"), kind="text", need="named")
+_WEIGHT = Role(
+    "weight", "weight_column", ("weight", "weights", "probability", *_TALLIES), need="asked"
+)
+_ROUND = Role("round_column", "round_column", ("round", "round number", "period"), "any", "named")
+_EXPECTED = (
+    *_NAME.headings,
+    *_WEIGHT.headings,
+    *DEPLOYMENT.headings,
+    *castle_headings(10),
+    "timestamp",
+)
+_STANDINGS = ("rank", "row", "name", "wins", "ties", "losses", "score")
 
 
 def read_field(
-    table: Table,
+    file: File,
     *,
     soldiers: Number | None = None,
     castles: Iterable[Number] | None = None,
@@ -39,45 +50,118 @@ def read_field(
     allow_unused: bool | None = None,
     columns: Sequence[str] | None = None,
     name_column: str | None = None,
+    keep: str | None = None,
+    round_column: str | None = None,
+    round: str | int | None = None,
     weight_column: str | None = None,
+    weighted: bool = False,
+    limit: Limit | None = None,
 ) -> Field:
-    """The entries in `table`. Without `castles`, k castles are worth 1 to k.
+    """The entries of one contest."""
+    source, rules = Source.of(file), Rules.of(soldiers, None, ties, allow_unused)
+    castles = as_worths(castles) if lists_worths(castles) else castles
+    said = {_NAME: name_column, _WEIGHT: weight_column, _ROUND: round_column}
 
-    `columns` names the castles' columns in order, or the one that holds whole deployments.
-    As one text, the names are set apart by commas.
-    """
-    worths = None if castles is None else as_worths(castles)
-    table = replace(table, columns=list(map(_without_lone_brackets, table.columns)))
-    if table.header is None and is_numbered(table, Rules.of(soldiers).soldiers):
+    def deployments(table: Table) -> tuple[Columns, list[int], Array, dict[int, str]]:
+        chooser = _chooser(_tidied(table, rules.soldiers), said, round)
+        chosen = _castles(chooser, columns, rules)
+        if len(chosen) == 1 and holds_lists(chooser.table.columns[chosen[0]]):
+            width = len(list(castles)) if lists_worths(castles) else None
+            return chooser, chosen, *from_lists(chooser.table, chosen[0], width)
+        return chooser, chosen, *_from_columns(chooser.table, chosen)
+
+    def vet(head: Table, rows: int) -> None:
+        enforce_size(rows, 1, head.name)
+        enforce_size(rows, deployments(head)[2].shape[1], head.name)
+
+    whole = named_lines(source) or read_table(source, expect=_EXPECTED, vet=vet)
+    if limit is not None:
+        limit.enforce(len(whole), place=whole.name)
+    chooser, chosen, counts, faults = deployments(whole)
+    table, origin = chooser.table, "the option"
+    if castles is None:
+        castles = headed_worths(table, chosen, rules.soldiers) if chosen[1:] else None
+        origin = "their headings" if castles else "their places"
+    rules = Rules.of(soldiers, castles, ties, allow_unused, width=counts.shape[1])
+    names = chooser.names(_NAME, name_column)
+    weights = _weights(chooser, weight_column, weighted, counts, faults)
+    rows = np.array(table.rows)
+    field = admit(rules, counts, rows, faults, names, weights, table.name)
+    # An entry that breaks the rules is no rival to the same entrant's legal one.
+    labels = table.columns[column] if (column := chooser[_ROUND]) is not None else [""] * len(rows)
+    contests: list[str | int] = list(labels)
+    for index in rows.searchsorted([fault.row for fault in field.rejected]).tolist():
+        contests[index] = index
+    advice = "; if they are different rounds, name their column with `round_column`"
+    if repeats := superseded(chooser, names, keep, contests, advice=advice):
+        faults |= {table.rows[index]: reason for index, reason in repeats.items()}
+        field = admit(rules, counts, rows, faults, names, weights, table.name)
+    facts = {"worths": ",".join(map(str, rules.castles)), "worths_from": origin}
+    facts |= {
+        name: str(fact) for name, fact in (("round", round), ("keep", keep)) if fact is not None
+    }
+    read = chooser.reading(field.rejected, **facts)
+    return replace(field, rejected=read.rejected, read=read)
+
+
+def _tidied(table: Table, soldiers: int) -> Table:
+    table = replace(table, columns=list(map(without_lone_brackets, table.columns)))
+    if table.header is None and is_numbered(table, soldiers):
         table = table.headed()
     if not len(table):
-        raise InputError(f"{table.name} has no rows under its headings")
-    weight = table.require(weight_column) if weight_column else table.find(*WEIGHTS)
-    name = table.require(name_column) if name_column else None
-    if columns and isinstance(columns, str):
-        whole = table.find(columns) is not None
-        columns = [columns] if whole else [heading.strip() for heading in columns.split(",")]
-    if columns:
-        chosen = [table.require(heading) for heading in columns]
-    else:
-        chosen = castle_columns(table, {weight, name}, Rules.of(soldiers).soldiers)
-    if len(chosen) == 1 and holds_lists(table.columns[chosen[0]]):
-        counts, faults = _from_lists(table, chosen[0], None if worths is None else len(worths))
-    else:
-        counts, faults = _from_columns(table, chosen)
-    rules = Rules.of(soldiers, worths, ties, allow_unused, width=counts.shape[1])
-    weights = None if weight is None else _weights(table, weight, faults)
-    name = names_column(table, {weight, *chosen}) if name is None else name
-    names = None if name is None or not any(table.columns[name]) else table.columns[name]
-    field = admit(rules, counts, np.array(table.rows), faults, names, weights, table.name)
-    return replace(field, rejected=tuple(sorted({*field.rejected, *table.set_aside})))
+        raise InputError(f"{table.name} has no rows under its headings", "field")
+    return table
 
 
-def _without_lone_brackets(cells: list[str]) -> list[str]:
-    """The first or last column of lists such as `(20, 30, 50)` that were cut into cells."""
-    if not any(map(_BRACKETED.fullmatch, cells[:SAMPLE])):
-        return cells
-    return [cell.strip('()[]", ') if _BRACKETED.fullmatch(cell) else cell for cell in cells]
+def _chooser(table: Table, said: dict[Role, str | None], wanted: str | int | None) -> Columns:
+    """The rows of the `wanted` round, with the roles that the user or a heading has filled."""
+    chooser = Columns(table)
+    for role, heading in said.items():
+        if heading is not None and role is not _NAME:
+            chooser.named(role, heading)
+    if said[_NAME] is not None:
+        chooser.names(_NAME, said[_NAME])
+    otree = "subsession.round_number"
+    column = chooser.named(_ROUND, said[_ROUND] or (otree if table.headed_as(otree) else None))
+    if column is None:
+        if wanted not in (None, "all"):
+            cause = f"{table.name} has no column of rounds; name it with `round_column`"
+            raise InputError(cause, "round")
+        return chooser
+    cells = table.columns[column]
+    rounds = {name_key(cell): cell for cell in dict.fromkeys(cells)}
+    if wanted == "all" or (wanted is None and len(rounds) == 1):
+        return chooser
+    if wanted is None or name_key(str(wanted)) not in rounds:
+        labels = [label for label in rounds.values() if label]
+        raise AmbiguousError(
+            f"{table.name} holds the rounds {some(list(map(quoted, labels)), 12)}; pick one with "
+            '`round`, or give `round="all"` to play them as one contest',
+            "round",
+            [Choice(label) for label in (*labels[:12], "all")],
+        )
+    rows = table.where(name_key(cell) == name_key(str(wanted)) for cell in cells)
+    return _chooser(rows, said, "all")
+
+
+def _castles(chooser: Columns, said: Sequence[str] | None, rules: Rules) -> list[int]:
+    table = chooser.table
+    if isinstance(said, str):
+        said = [said] if table.headed_as(said) else [part.strip() for part in said.split(",")]
+    if said:
+        chosen = [table.require(heading, "columns") for heading in said]
+    else:
+        taken = {chooser[role] for role in (_NAME, _WEIGHT, _ROUND)}
+        taken.update(c for heading in _WEIGHT.headings for c in table.headed_as(heading))
+        free = [
+            column
+            for column in range(table.width)
+            if column not in taken
+            and not (table.export and table.export.keeps(table.heading(column)))
+        ]
+        chosen = castle_columns(chooser, free, rules)
+    chooser.take(DEPLOYMENT.name, chosen)
+    return chosen
 
 
 def _from_columns(table: Table, columns: list[int]) -> tuple[Array, dict[int, str]]:
@@ -90,40 +174,33 @@ def _from_columns(table: Table, columns: list[int]) -> tuple[Array, dict[int, st
     return counts, faults
 
 
-def _from_lists(table: Table, column: int, castles: int | None) -> tuple[Array, dict[int, str]]:
-    cells = table.columns[column]
-    if castles is None:
-        lengths = Counter(
-            len(split_list(cell)) for cell in cells[:: len(cells) // 5000 + 1] if cell
-        )
-        castles = max(lengths, key=lambda length: (lengths[length], length))
-    enforce_size(len(table), castles, table.name)
-    counts, faults = np.full((len(table), castles), np.nan), dict[int, str]()
-    for index, (row, cell) in enumerate(zip(table.rows, cells, strict=True)):
-        try:
-            counts[index] = _parse_list(cell, castles)
-        except InputError as error:
-            faults[row] = str(error)
-    return counts, faults
-
-
-def _parse_list(cell: str, castles: int) -> list[float]:
-    if not cell:
-        raise InputError("the deployment is blank")
-    parts = split_list(cell)
-    if len(parts) != castles:
-        raise InputError(f"{quoted(cell)} is not a list of {castles} numbers")
-    return [
-        float(part) if part.isdecimal() else as_float(part, f"castle {castle}")
-        for castle, part in enumerate(parts, 1)
-    ]
-
-
-def _weights(table: Table, column: int, faults: dict[int, str]) -> Array:
-    """The column's weights. Rows without a usable one are added to `faults`."""
+def _weights(
+    chooser: Columns, said: str | None, weighted: bool, counts: Array, faults: dict[int, str]
+) -> Array | None:
+    """The entries' weights, if any. Rows without a usable one are added to `faults`."""
+    table = chooser.table
+    if not weighted and said is None:
+        if tallies := [column for heading in _TALLIES for column in table.headed_as(heading)]:
+            raise AmbiguousError(
+                f"{table.name}: {table.listing(tallies)} may count entrants, but a contest needs "
+                'a row for each; repeat the rows, or give `weight_column="none"` to ignore it',
+                "weight_column",
+                [Choice("none")],
+            )
+        return None
+    # Neither the armies' totals nor the figures in saved standings could be weights.
+    spare = [] if (table.header or ())[: len(_STANDINGS)] == _STANDINGS else chooser.spare("number")
+    totals = np.nan_to_num(counts).sum(axis=1)
+    column = chooser.choose(
+        _WEIGHT, said, among=[c for c in spare if (table.floats(c)[0] != totals).mean() > 0.5]
+    )
+    if column is None:
+        return None
     weights, rejected = table.floats(column)
     for fault in rejected:
         faults.setdefault(fault.row, fault.reason)
     for index in np.flatnonzero((weights < 0) | (weights > HEAVIEST)):
         faults.setdefault(table.rows[index], f"its weight is not from 0 to {HEAVIEST:g}")
+    if (weights >= EXACT_IN_FLOATS).any():
+        return unrounded(np.nan_to_num(weights), table.fractions(column)[0])
     return weights

@@ -26,9 +26,9 @@ from outplay.blotto.weights import (
 from outplay.core.arrays import Array
 from outplay.core.control import Control
 from outplay.core.numbers import Number, as_choice, as_whole
+from outplay.core.reading import Rejected
 from outplay.core.result import SearchResult
 from outplay.core.search import Search
-from outplay.files.table import Rejected
 
 _FIRST_WALKS = 48
 _BOXES_PER_WALK = 2_000
@@ -119,6 +119,7 @@ def reply(
         top=tuple(found.top),
         top_proved=found.top_proved,
         rejected=field.rejected,
+        read=field.read,
     )
 
 

@@ -12,9 +12,9 @@ from outplay.blotto.round_robin import round_robin
 from outplay.blotto.rules import Deployment, Rules, castle_headings
 from outplay.core.arrays import Array
 from outplay.core.numbers import Number
+from outplay.core.reading import Rejected
 from outplay.core.result import Result, plain
 from outplay.core.search import Deadline
-from outplay.files.table import Rejected
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,6 +151,7 @@ def standings_of(field: Field, deadline: Deadline | None = None) -> Standings:
         entries=len(field),
         average=tuple(field.deployments.mean(axis=0).tolist()),
         rejected=field.rejected,
+        read=field.read,
         challenger=None,
         _field=field,
         _wins=wins,

@@ -8,13 +8,11 @@ from outplay.cli.answer import Answer
 from outplay.cli.command import TABLES, command, new_app
 from outplay.cli.options import option
 from outplay.cli.run import Run
-from outplay.cli.screen import warn
 from outplay.core.errors import InputError, quoted
 from outplay.core.names import name_key
 
 if TYPE_CHECKING:
     from outplay.blotto import Field
-    from outplay.files.table import Table
 
 app = new_app(
     "Colonel Blotto: spread an army over castles, against a field of entries or any rival.",
@@ -25,31 +23,31 @@ app = new_app(
 File = Annotated[str, typer.Argument(metavar="FIELD", help="A table with a row for each entry.")]
 Soldiers = Annotated[str, option("--soldiers N", "Soldiers in each army.")]
 Castles = Annotated[
-    str | None, option("--castles WORTHS", "What each is worth.  [default: 1,2,3,...]")
+    str | None, option("--castles WORTHS", "Worths, or equal.  [default: by heading, or 1,2,3,...]")
 ]
 Ties = Annotated[str, option("--ties split|void", "What becomes of a tied castle.")]
 Unused = Annotated[bool, option("--allow-unused", "Entries may leave soldiers unused.")]
 Columns = Annotated[
     str | None, option("--columns A,B,...", "The castles' columns in order, or the one of lists.")
 ]
+Names = Annotated[str | None, option("--name-column NAME", "Entrants' names, or none.")]
+Keep = Annotated[str | None, option("--keep first|last|all", "What counts if one enters twice.")]
+Rounds = Annotated[str | None, option("--round-column NAME", "The column of rounds, or none.")]
+Round = Annotated[str | None, option("--round ROUND", "The round to play, or all as one.")]
+Weights = Annotated[
+    str | None, option("--weight-column NAME", "Entries' weights in a best reply, or none.")
+]
+_SHEET = (
+    *("soldiers", "castles", "ties", "allow_unused", "columns", "name_column", "keep"),
+    *("round_column", "round", "weight_column"),
+)
 
 
-def _read(run: Run, file: str, columns: str | None, **options: Any) -> "Field":
-    from outplay.blotto.columns import HEADINGS
-    from outplay.blotto.field import enforce_size
+def _read(run: Run, file: str, **options: Any) -> "Field":
     from outplay.blotto.read import read_field
-    from outplay.blotto.rules import USUAL_CASTLES
 
-    def vet(head: "Table", rows: int) -> None:
-        castles = read_field(head, columns=columns, **options).rules.castles
-        enforce_size(rows, len(castles), head.name)
-
-    table = run.table(file, expect=HEADINGS, vet=vet)
-    field = read_field(table, columns=columns, **options)
-    run.reject(file, field.rejected)
-    width = len(field.rules.castles)
-    if options["castles"] is None and width != USUAL_CASTLES:
-        warn(f"{table.name} has {width} castles, taken to be worth 1 to {width}; see --castles")
+    field = read_field(run.source(file), **{name: run.params[name] for name in _SHEET} | options)
+    run.report(field.read)
     return field
 
 
@@ -60,6 +58,7 @@ def _read(run: Run, file: str, columns: str | None, **options: Any) -> "Field":
     reads=True,
     plot=True,
     out=TABLES,
+    marks={".csv": r"rank,row,name,wins,ties,losses,score(,Castle \d+)+"},
 )
 def score(
     run: Run,
@@ -73,16 +72,19 @@ def score(
     ties: Ties = "split",
     allow_unused: Unused = False,
     columns: Columns = None,
-    name_column: Annotated[str | None, option("--name-column NAME", "Entrants' names.")] = None,
+    name_column: Names = None,
+    keep: Keep = None,
+    round_column: Rounds = None,
+    round: Round = None,
+    weight_column: Weights = None,
 ) -> Answer:
     """Play every entry against every other, and rank them."""
     from outplay import blotto
     from outplay.cli.blotto_answers import score_answer
     from outplay.core.numbers import as_whole
 
-    lines = as_whole(top, "--top", 0)
-    rules = {"soldiers": soldiers, "castles": castles, "ties": ties, "allow_unused": allow_unused}
-    field = _read(run, file, columns, name_column=name_column, **rules)
+    lines = as_whole(top, "top", 0)
+    field = _read(run, file)
     return score_answer(blotto.score(field, deployment), lines)
 
 
@@ -104,7 +106,11 @@ def match(
     ties: Ties = "split",
     allow_unused: Unused = False,
     columns: Columns = None,
-    name_column: Annotated[str | None, option("--name-column NAME", "Entrants' names.")] = None,
+    name_column: Names = None,
+    keep: Keep = None,
+    round_column: Rounds = None,
+    round: Round = None,
+    weight_column: Weights = None,
 ) -> Answer:
     """Explain one match, castle by castle."""
     from outplay import blotto
@@ -112,10 +118,8 @@ def match(
 
     names, sides = ["first", "second"], list[Any]((first, second))
     if file is not None:
-        rules = {"soldiers": soldiers, "castles": castles, "ties": ties}
-        field = _read(
-            run, file, columns, name_column=name_column, allow_unused=allow_unused, **rules
-        )
+        field = _read(run, file, weight_column="none")
+        castles = ",".join(map(str, field.rules.castles))
         for side, text in enumerate((first, second)):
             names[side], sides[side] = _entrant(field, text, names[side])
     return match_answer(blotto.match(*sides, castles=castles, ties=ties), names, ties)
@@ -147,6 +151,7 @@ def _entrant(field: "Field", text: str, otherwise: str) -> tuple[str, Any]:
     reads=True,
     plot=True,
     out=TABLES,
+    marks={".csv": r"value(,Castle \d+)+"},
 )
 def reply(
     run: Run,
@@ -160,16 +165,17 @@ def reply(
     ties: Ties = "split",
     allow_unused: Unused = False,
     columns: Columns = None,
-    weight_column: Annotated[
-        str | None, option("--weight-column NAME", "Entries' weights.  [default: weight, if any]")
-    ] = None,
+    name_column: Names = None,
+    keep: Keep = None,
+    round_column: Rounds = None,
+    round: Round = None,
+    weight_column: Weights = None,
 ) -> Answer:
     """The best deployment against a field, with a proof."""
     from outplay import blotto
     from outplay.cli.blotto_answers import reply_answer
 
-    rules = {"soldiers": soldiers, "castles": castles, "ties": ties, "allow_unused": allow_unused}
-    field = _read(run, file, columns, weight_column=weight_column, **rules)
+    field = _read(run, file, weighted=True)
     return reply_answer(blotto.reply(field, objective=objective, top=top, **run.search), field)
 
 
@@ -181,6 +187,7 @@ def reply(
     search=True,
     plot=True,
     out=TABLES,
+    marks={".csv": r"probability(,Castle \d+)+"},
 )
 def solve(
     run: Run,
@@ -188,7 +195,7 @@ def solve(
     against: Annotated[
         str | None, option("--against SOLDIERS", "The rival's.  [default: as many]")
     ] = None,
-    castles: Annotated[str, option("--castles WORTHS", "What each is worth.")] = (
+    castles: Annotated[str, option("--castles WORTHS", "What each is worth, or equal for ten.")] = (
         "1,2,3,4,5,6,7,8,9,10"
     ),
     objective: Annotated[
@@ -233,13 +240,21 @@ def forecast(
     ties: Ties = "split",
     allow_unused: Unused = False,
     columns: Columns = None,
+    name_column: Names = None,
+    keep: Keep = None,
+    round_column: Rounds = None,
+    round: Round = None,
+    weight_column: Weights = None,
 ) -> Answer:
     """An entry for the next contest, allowing for entrants who copy or counter the last winners."""
     from outplay import blotto
+    from outplay.blotto.forecasting import reading_of
     from outplay.blotto.limits import CONTESTS
+    from outplay.blotto.read import read_field
     from outplay.cli.blotto_answers import forecast_answer
 
     CONTESTS.enforce(len(files))
-    rules = {"soldiers": soldiers, "castles": castles, "ties": ties, "allow_unused": allow_unused}
-    fields = [_read(run, file, columns, **rules) for file in files]
+    options = {name: run.params[name] for name in _SHEET}
+    fields = [read_field(run.source(file), **options) for file in files]
+    run.report(reading_of(fields))
     return forecast_answer(blotto.forecast(fields, seed=run.seed, **run.search), fields)

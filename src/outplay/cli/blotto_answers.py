@@ -151,7 +151,7 @@ def _show_equilibrium(screen: Screen, found: Equilibrium) -> None:
         )
     if drawn:
         screen.say(
-            f"Drawn from its {counted(len(found.strategy), 'deployment')}, with --seed {drawn.seed}:"
+            f"Drawn from {counted(len(found.strategy), 'deployment')}, with --seed {drawn.seed}:"
         )
         for deployment in drawn:
             screen.say(_listed(deployment))

@@ -5,9 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from outplay import blotto
-from outplay.blotto.columns import HEADINGS
 from outplay.blotto.read import read_field
-from outplay.files.read_table import read_table
 from outplay.files.source import Source
 from outplay.puzzles.lines import Solved, line
 
@@ -19,7 +17,7 @@ PUBLISHED_AVERAGE = (2, 3, 4, 7, 9, 12, 13, 17, 17, 16)
 
 
 def read_contest(source: Source) -> blotto.Field:
-    return read_field(read_table(source, expect=HEADINGS), castles=range(1, 11))
+    return read_field(source, castles=range(1, 11))
 
 
 def recompute(field: blotto.Field | None) -> Solved:

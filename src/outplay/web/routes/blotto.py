@@ -2,25 +2,23 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from outplay import blotto
-from outplay.blotto.columns import HEADINGS
 from outplay.blotto.read import read_field
+from outplay.blotto.scoring import Challenger, Standing
 from outplay.core.errors import InputError, blaming
 from outplay.files.write import csv_bytes
 from outplay.web import limits
 from outplay.web.exchange import (
-    Answer,
     Asked,
     AskedSearch,
     Bench,
     File,
-    RejectedRow,
-    SearchAnswer,
     Typed,
     answer,
     download,
@@ -39,6 +37,14 @@ class Contest(Asked):
     ties: str = "split"
     allow_unused: bool = False
     columns: str | None = None
+    name_column: str | None = None
+    keep: str | None = None
+    round_column: str | None = None
+    round: Typed | None = None
+    weight_column: str | None = None
+
+
+_OPTIONS = set(Contest.model_fields) - {"field"}
 
 
 class AskedScore(Contest):
@@ -79,70 +85,22 @@ class AskedDuel(Asked):
     matches: int = Field(1, ge=1)
 
 
-class Challenger(BaseModel):
-    rank: int
-    deployment: list[int]
-    wins: int
-    ties: int
-    losses: int
-
-
-class Standing(Challenger):
-    row: int
-    name: str | None
-
-
-class Scored(Answer):
-    entries: int
-    rejected: list[RejectedRow]
-    average: list[float]
-    standings: list[Standing]
-    challenger: Challenger | None = None
-
-
-class Challenged(Answer):
-    entries: int
-    challenger: Challenger
-
-
-class Replied(SearchAnswer):
-    deployment: list[int]
-
-
-class Solved(SearchAnswer):
-    strategy: list[Play]
-    rival_strategy: list[Play]
-
-
-class Matched(Answer):
-    outcome: str
-    points: float
-    rival_points: float
-    battles: list[dict[str, Any]]
-
-
-class Duelled(Answer):
-    won: int
-    tied: int
-    lost: int
-    lead: float = Field(description="Own points less the rival's, over all the matches.")
-    last: dict[str, Any] = Field(description="The last match.")
-
-
-@router.post("/score", **gives(Scored))
+@router.post(
+    "/score", **gives(blotto.Standings, standings=list[Standing], soldiers=int, castles=list[float])
+)
 def score(asked: AskedScore, bench: Bench) -> Response:
     """The standings, and where a deployment would come."""
 
-    def work() -> dict[str, Any]:
+    def work() -> blotto.Standings:
         standings = _standings(asked, bench)
         if asked.deployment is None:
-            return standings.to_dict()
-        return standings.to_dict() | {"challenger": standings.challenge(asked.deployment)}
+            return standings
+        return replace(standings, challenger=standings.challenge(asked.deployment))
 
     return answer("blotto score", work)
 
 
-@router.post("/challenge", **gives(Challenged))
+@router.post("/challenge", **gives("BlottoChallenge", entries=int, challenger=Challenger))
 def challenge(asked: AskedChallenge, bench: Bench) -> Response:
     """As score, without the standings."""
 
@@ -159,23 +117,25 @@ def standings(asked: Contest, bench: Bench) -> Response:
     return download(csv_bytes(*_standings(asked, bench).table()), "standings.csv")
 
 
-@router.post("/match", **gives(Matched))
+@router.post("/match", **gives(blotto.Match))
 def match(asked: AskedMatch) -> Response:
     """One match, castle by castle."""
     return answer("blotto match", lambda: blotto.match(**asked.model_dump()))
 
 
-@router.post("/reply", **gives(Replied, search=True))
+@router.post("/reply", **gives(blotto.Reply, search=True))
 async def reply(asked: AskedReply, request: Request, bench: Bench) -> Response:
     """The best deployment against the field."""
 
     def work(**search: Any) -> blotto.Reply:
-        return blotto.reply(_standings(asked, bench).field, objective=asked.objective, **search)
+        return blotto.reply(
+            _field(asked, bench, weighted=True), objective=asked.objective, **search
+        )
 
     return await bench.search(request, "blotto reply", asked, work)
 
 
-@router.post("/solve", **gives(Solved, search=True))
+@router.post("/solve", **gives(blotto.Equilibrium, search=True))
 async def solve(asked: AskedSolve, request: Request, bench: Bench) -> Response:
     """The equilibrium."""
     game = asked.model_dump(exclude={"time_limit"})
@@ -184,7 +144,9 @@ async def solve(asked: AskedSolve, request: Request, bench: Bench) -> Response:
     )
 
 
-@router.post("/duel", **gives(Duelled))
+@router.post(
+    "/duel", **gives("BlottoDuel", won=int, tied=int, lost=int, lead=float, last=blotto.Match)
+)
 def duel(asked: AskedDuel) -> Response:
     """Matches against rivals drawn from a mixed strategy."""
     limits.MATCHES.enforce(asked.matches, "matches")
@@ -206,12 +168,12 @@ def duel(asked: AskedDuel) -> Response:
 
 
 def _standings(asked: Contest, bench: Bench) -> blotto.Standings:
-    rules = asked.model_dump(include={"soldiers", "castles", "ties", "allow_unused"})
+    key = ("field", asked.field, repr(asked.model_dump(include=_OPTIONS)))
+    return bench.uploads.remembered(key, lambda: blotto.score(_field(asked, bench)))
 
-    def read() -> blotto.Standings:
-        table = bench.table(asked.field, expect=HEADINGS)
-        limits.ENTRIES.enforce(len(table), place=table.name)
-        return blotto.score(read_field(table, columns=asked.columns, **rules))
 
-    with blaming("field", *rules):
-        return bench.uploads.remembered(("field", asked.field, asked.columns, repr(rules)), read)
+def _field(asked: Contest, bench: Bench, weighted: bool = False) -> blotto.Field:
+    options = asked.model_dump(include=_OPTIONS)
+    with blaming("field", *options):
+        source = bench.source(asked.field)
+        return read_field(source, **options, weighted=weighted, limit=limits.ENTRIES)

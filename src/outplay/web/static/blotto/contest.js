@@ -7,20 +7,21 @@ import { $, button, fill, html, save } from "../shared/dom.js";
 import { FileInput } from "../shared/file.js";
 import { count, number, ordinal } from "../shared/format.js";
 import { Panel } from "../shared/panel.js";
-import { figures, legend, rejectedRows, scrolling, status, table } from "../shared/show.js";
+import { figures, howRead, legend, rejectedRows, scrolling, status, table } from "../shared/show.js";
 import { Army } from "./army.js";
 
 const LISTED = 200;
 
 const reading = new Panel($("#field"));
 const challenging = new Panel($("#challenge"));
-const replying = new Panel($("#reply"));
+const replying = new Panel($("#reply"), $("#field"));
 const file = new FileInput($("[data-field=field]"), () => score());
 const typed = $("[name=deployment]");
 const army = new Army($(".army", challenging.root), () => deploy(army.counts));
 
 /** The field and the rules that were last scored. */
 let contest = null;
+let worths = null;
 let rival = null;
 
 const nameOf = (entry) => entry.name || `Row ${entry.row}`;
@@ -33,16 +34,17 @@ function command(name, options) {
 const score = coalesced(async () => {
   const asked = {
     field: file.upload,
-    ...reading.values("soldiers", "castles", "ties", "allow_unused", "columns"),
+    ...reading.values("soldiers", "castles", "ties", "allow_unused", "columns", "name_column"),
+    ...reading.values("keep", "round_column", "round", "weight_column"),
   };
   const scored = await reading.attempt(() => post("blotto/score", asked));
   $("#standings").classList.toggle("stale", !scored);
   if (!scored) return;
-  [contest, rival] = [asked, null];
+  [contest, worths, rival] = [asked, scored.read.worths, null];
   replying.abandon();
   for (const part of [$("#bounds"), $(".answer", replying.root)]) fill(part);
   showReplyCommand();
-  fill($("#rejected"), rejectedRows(scored.rejected));
+  fill($("#rejected"), howRead(scored), rejectedRows(scored.rejected));
   showStandings(scored);
   army.muster(scored);
   await deploy(army.counts);
@@ -82,7 +84,7 @@ function deploy(counts) {
 
 const challenge = coalesced(async () => {
   const deployment = typed.value;
-  const { castles, ties } = contest;
+  const [castles, ties] = [worths, contest.ties];
   const found = await challenging.attempt(async () => ({
     ...(await post("blotto/challenge", { ...contest, deployment })),
     match: rival && {
