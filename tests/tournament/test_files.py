@@ -8,11 +8,8 @@ from hypothesis import strategies as st
 
 from outplay.core.errors import OutplayError
 from outplay.files.node import Node
-from outplay.files.read_table import read_table
 from outplay.files.source import Source
-from outplay.tournament import Event
 from outplay.tournament.checker import verify
-from outplay.tournament.read import NAME_HEADINGS, RESULT_HEADINGS, read_names, read_results
 from outplay.tournament.store import read_event
 
 KINDS = [
@@ -122,42 +119,3 @@ def test_fuzz_damaged_files_raise_only_our_error(saved, kind, choices):
         assert sum(
             read_event(Source.from_text(json.dumps(node.value))).standing().chances.values()
         ) == pytest.approx(1)
-
-
-@given(
-    st.lists(
-        st.sampled_from(
-            ["a", "b", "winner", "loser", "draw", "name", "1", ",", ";", '"', "\n", " "]
-        )
-    )
-)
-def test_fuzz_any_table_raises_only_our_error(pieces):
-    source = Source.from_text("".join(pieces))
-    with suppress(OutplayError):
-        names, _ = read_names(read_table(source, expect=NAME_HEADINGS, lone=True))
-        assert len(set(names)) == len(names)
-    with suppress(OutplayError):
-        event, table = Event(["a", "b"], 5), read_table(source, expect=RESULT_HEADINGS)
-        assert len(read_results(table, event)) + event.played == len(table)
-
-
-@pytest.mark.parametrize(
-    ("text", "names"),
-    [
-        ("Owls\nOtters\n", ["Owls", "Otters"]),
-        ("Name\r\nOwls\r\n\r\nOtters", ["Owls", "Otters"]),
-        ("Owls, North\nOtters\nHerons\n", ["Owls, North", "Otters", "Herons"]),
-        ("Owls, North\nOtters, South\n", ["Owls, North", "Otters, South"]),
-        ('"Owls, North"\n"The ""Otters"""\n', ["Owls, North", 'The "Otters"']),
-        ('The "Owls"\n"Old" Otters\n', ['The "Owls"', '"Old" Otters']),
-        ("Seed;Team;Town\n1;Owls;North\n2;Otters;South\n", ["Owls", "Otters"]),
-        ("Owls\nOtters\nTotal\n#1\nMax\n", ["Owls", "Otters", "Total", "#1", "Max"]),
-        ("1\n2\n3\n", ["1", "2", "3"]),
-        ("Owls\n2\n3\n4\n", ["Owls", "2", "3", "4"]),
-        ("Owls, Otters, Herons\n", ["Owls", "Otters", "Herons"]),
-    ],
-)
-def test_lists_of_names(text, names):
-    assert (
-        read_names(read_table(Source.from_text(text), expect=NAME_HEADINGS, lone=True))[0] == names
-    )

@@ -34,6 +34,7 @@ Trials = Annotated[
     seed=True,
     plot=True,
     out=(".json", ".txt"),
+    marks={".txt": r"(Game 1|Step 0): [A-Z]+ plays [A-Z]+\.(\n| If )|The champion is A\.\n\Z"},
 )
 def solve(
     run: Run,
@@ -108,6 +109,7 @@ def score(
     seed=True,
     plot=True,
     out=TABLES,
+    marks={".csv": "name,games,mean_games,value,stderr,trials"},
 )
 def compare(
     run: Run,

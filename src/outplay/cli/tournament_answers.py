@@ -116,13 +116,14 @@ def spell_record(line: tuple[str, Any, Any]) -> str:
     return f"{first} {verbs[kind]}"
 
 
-def event_answer(event: Event[str], boards: str, done: str = "") -> Answer:
+def event_answer(event: Event[str], boards: str, done: str = "", saved: str = "") -> Answer:
     standing = event.standing(boards)
     return Answer(
         standing.to_dict(),
         lambda screen: _show_standing(screen, standing, done),
         table=lambda: (("name", "chance"), standing.chances.items()),
         plot=lambda: picture("tournament.plot_chances", standing),
+        recorded=saved,
     )
 
 

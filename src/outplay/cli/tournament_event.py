@@ -19,8 +19,16 @@ File = Annotated[str, typer.Argument(metavar="EVENT", help="The event's file.")]
 Boards = Annotated[str, option("--boards K", "Games to play at once.")]
 Results = Annotated[
     str | None,
-    option("--results FILE", "A table of games: winner, loser and maybe draw."),
+    option("--results FILE", "A table of games: winner, loser and maybe draw and count."),
 ]
+
+
+def _columns_of_results(
+    winner_column: Annotated[str | None, option("NAME", "In --results: who won.")] = None,
+    loser_column: Annotated[str | None, option("NAME", "In --results: who lost.")] = None,
+    draw_column: Annotated[str | None, option("NAME", "In --results: yes for a draw.")] = None,
+    count_column: Annotated[str | None, option("NAME", "In --results: games, or none.")] = None,
+) -> None: ...
 
 
 def start(
@@ -36,24 +44,30 @@ def start(
     ] = None,
     results: Results = None,
     column: Annotated[str | None, option("--column NAME", "The column of names.")] = None,
+    header: Annotated[
+        str | None, option("--header yes|no", "Whether --names has a heading, if in doubt.")
+    ] = None,
+    footer: Annotated[
+        str | None, option("--footer N", "The last rows of --names that are no players.")
+    ] = None,
     boards: Boards = "1",
-    replace: Annotated[bool, option("--replace", "Overwrite EVENT if it exists.")] = False,
+    replace: Annotated[
+        bool, option("--replace", "Replace EVENT, or an output, if it exists.")
+    ] = False,
 ) -> Answer:
     """Begin an event, and say which game to play first."""
     from outplay.cli.tournament_answers import event_answer
-    from outplay.files.read_table import at_most
     from outplay.tournament import Event, EventFile
-    from outplay.tournament.limits import PLAYERS
-    from outplay.tournament.read import NAME_HEADINGS, read_names
+    from outplay.tournament.players import read_players
 
-    headings = NAME_HEADINGS if column is None else (column,)
-    table = run.table(names, expect=headings, lone=True, vet=at_most(PLAYERS))
-    players, rejected = read_names(table, column)
-    run.reject(names, rejected)
+    run.protect(file)
+    players = read_players(run.source(names), column=column, header=header, footer=footer)
     event = Event(players, games, p=p, model=model, confidence=confidence, seed=run.seed)
     if results is not None:
         _load(run, results, event)
-    answer = event_answer(event, boards, f"Started {file} with {len(players):,} players.")
+    run.report(event.read)
+    done = f"Started {file} with {len(players):,} players."
+    answer = event_answer(event, boards, done, "the event was started")
     EventFile(file).create(event, replace=replace)
     return answer
 
@@ -63,6 +77,7 @@ def next_game(run: Run, file: File, boards: Boards = "1") -> Answer:
     from outplay.cli.tournament_answers import event_answer
     from outplay.tournament import EventFile
 
+    run.protect(file)
     return event_answer(EventFile(file).read(), boards)
 
 
@@ -85,6 +100,8 @@ def record(
 
     if (loser is None) == (results is None) or (winner is None) != (loser is None):
         raise InputError("give either WINNER and LOSER, or --results FILE")
+    if draw and results is not None:
+        raise InputError("--draw is for one game; in --results, mark draws in a column")
     as_whole(boards, "boards", 1)
     with EventFile(file).edit(
         played=None if played is None else as_whole(played, "played", 0)
@@ -94,8 +111,9 @@ def record(
             event.tell(winner, loser, draw=draw)
         elif results is not None:
             _load(run, results, event)
+            run.report(event.read)
     what = f"{event.played - before:,} games" if results else spell_record(event.history[-1])
-    return event_answer(event, boards, f"Recorded: {what}.")
+    return event_answer(event, boards, f"Recorded: {what}.", f"the result was recorded ({what})")
 
 
 def undo(run: Run, file: File, boards: Boards = "1") -> Answer:
@@ -106,7 +124,7 @@ def undo(run: Run, file: File, boards: Boards = "1") -> Answer:
     as_whole(boards, "boards", 1)
     with EventFile(file).edit() as event:
         undone = event.undo()
-    return event_answer(event, boards, f"Taken back: {spell_record(undone)}.")
+    return event_answer(event, boards, f"Taken back: {spell_record(undone)}.", "it was taken back")
 
 
 def withdraw(
@@ -119,7 +137,12 @@ def withdraw(
     as_whole(boards, "boards", 1)
     with EventFile(file).edit() as event:
         event.withdraw(name)
-    return event_answer(event, boards, f"Recorded: {spell_record(event.history[-1])}.")
+    return event_answer(
+        event,
+        boards,
+        f"Recorded: {spell_record(event.history[-1])}.",
+        "the withdrawal was recorded",
+    )
 
 
 def add_event_commands(app: typer.Typer) -> None:
@@ -136,16 +159,16 @@ def add_event_commands(app: typer.Typer) -> None:
             f"outplay tournament {name} {example}",
             seed=function is start,
             reads=function in (start, record),
+            shared=[_columns_of_results] if function in (start, record) else [],
             plot=True,
             out=(".csv",),
+            marks={".csv": "name,chance"},
         )
         register(function)
 
 
 def _load(run: Run, results: str, event: "Event[str]") -> None:
-    from outplay.files.read_table import at_most
-    from outplay.tournament.limits import GAMES
-    from outplay.tournament.read import RESULT_HEADINGS, read_results
+    from outplay.tournament.results import read_results
 
-    table = run.table(results, expect=RESULT_HEADINGS, vet=at_most(GAMES))
-    run.reject(results, read_results(table, event))
+    said = {name: value for name, value in run.options.items() if name.endswith("_column")}
+    event.tell_all(read_results(run.source(results), **said))

@@ -13,11 +13,14 @@ from outplay.core.arrays import Ints
 from outplay.core.errors import InputError, quoted
 from outplay.core.names import name_key
 from outplay.core.numbers import Number, as_float, as_whole
+from outplay.core.reading import Reading
 from outplay.core.result import Result
 from outplay.tournament.chances import Wins, chances, net_scores
 from outplay.tournament.exact import Solver, is_quick
 from outplay.tournament.limits import NAME_LENGTH, PLAYERS
 from outplay.tournament.pairing import Pairer, new_pairer
+from outplay.tournament.players import Players
+from outplay.tournament.results import Results
 from outplay.tournament.rules import (
     PUZZLE_P,
     Model,
@@ -60,7 +63,7 @@ class Event(Generic[Name]):
     """Finds the best of `names` in `games` games, or sooner once one has chance `confidence`.
 
     What it asks depends only on its settings and its `history`. `seed` draws the lots.
-    `revision` counts the changes made to it.
+    `revision` counts the changes made to it, and `read` says how its files were read.
     """
 
     def __init__(
@@ -74,6 +77,7 @@ class Event(Generic[Name]):
         seed: int = 0,
     ) -> None:
         self.names = _checked_names(names)
+        self.read = Reading.of(names=names.read if isinstance(names, Players) else None)
         self.games, self.seed = as_games(games), as_seed(seed)
         self._model = Model.of(model, p)
         self.p, self.model = self._model.p, self._model.name
@@ -143,6 +147,19 @@ class Event(Generic[Name]):
         self._history.append(Record("draw" if draw else "win", winner, loser))
         self._changed()
 
+    def tell_all(self: "Event[str]", results: Results) -> None:
+        """Record a table of games: all of them or, after an error, none."""
+        before, revision = len(self._history), self.revision
+        for winner, loser, draw, times, place in results.outcomes:
+            try:
+                for _ in range(times):
+                    self.tell(winner, loser, draw=draw)
+            except InputError as error:
+                del self._history[before:]
+                self.revision = revision
+                raise InputError(f"{place}: {error}; nothing was recorded", "results") from None
+        self.read = Reading.of(**{**self.read, "results": results.read})
+
     def withdraw(self, name: Name) -> None:
         """Take a player out. Their games still tell about the others."""
         name = self._find(name, "name")
@@ -177,6 +194,7 @@ class Event(Generic[Name]):
             champion=next(iter(found)) if self.over else None,
             withdrawn=tuple(self._withdrawn),
             revision=self.revision,
+            read=self.read,
         )
 
     def _changed(self) -> None:

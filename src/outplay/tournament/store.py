@@ -2,25 +2,23 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-
-from filelock import FileLock, Timeout
 
 from outplay.core.errors import InputError, quoted
 from outplay.core.names import name_key
 from outplay.files.document import read_document, write_document
 from outplay.files.node import Node
 from outplay.files.source import Source
-from outplay.files.write import check_writable
+from outplay.files.write import Guard
+from outplay.tournament import locking
 from outplay.tournament.event import Event
 from outplay.tournament.limits import GAMES, NAME_LENGTH, PLAYERS
 from outplay.tournament.rules import MODELS
 
 KIND = "tournament event"
-_WAIT_SECONDS = 30
 
 
 class StaleError(InputError):
@@ -34,17 +32,25 @@ class EventFile:
     path: str | Path
 
     def create(self, event: Event[str], *, replace: bool = False) -> None:
-        """Save a new event. An existing file is refused, unless `replace` is set."""
+        """Save a new event. An existing file is refused, unless `replace` is set.
+
+        Even then it is never a file that the event was read from, a checkpoint or a read-only file.
+        """
         _check_names(event)
-        with self._locked():
+        guard = Guard(command=KIND, replace=True, inputs=event.read.inputs)
+        with self._locked(guard):
             if os.path.exists(self.path) and not replace:
-                raise InputError(
-                    f"{self.path} already exists; choose another name, or say --replace"
-                )
-            write_document(self.path, KIND, _plain(event))
+                cause = f"{self.path} already exists; choose another name, or give `replace=True`"
+                raise InputError(cause, "replace")
+            write_document(self.path, KIND, _plain(event), guard)
 
     def read(self) -> Event[str]:
-        return read_event(Source.open(self.path))
+        return read_event(self.source())
+
+    def source(self) -> Source:
+        """The file as it is now."""
+        with locking.reading(self.path):
+            return Source.open(self.path)
 
     @contextmanager
     def edit(
@@ -56,8 +62,8 @@ class EventFile:
         """
         if not os.path.isfile(self.path):
             raise InputError(f"{self.path}: there is no such file")
-        with self._locked():
-            event = self.read()
+        with self._locked(Guard(command=KIND, replace=True)):
+            event = read_event(Source.open(self.path))
             if revision not in (None, event.revision) or played not in (None, event.played):
                 raise StaleError(
                     f"the event has changed in the meantime: {event.played:,} games are now played"
@@ -65,23 +71,11 @@ class EventFile:
             yield event
             write_document(self.path, KIND, _plain(event))
 
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
+    def _locked(self, guard: Guard) -> AbstractContextManager[None]:
         if str(self.path) == "-":
-            raise InputError("an event needs a file of its own, not standard input")
-        check_writable(self.path)
-        target = Path(os.path.realpath(self.path))
-        lock = FileLock(target.with_name(f".{target.name[:200]}.lock"), timeout=_WAIT_SECONDS)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise InputError(f"{self.path} is in use by another program; try again") from None
-        except OSError as error:
-            raise InputError(f"{self.path} cannot be locked: {error.strerror}") from None
-        try:
-            yield
-        finally:
-            lock.release()
+            raise InputError("an event needs a file of its own, not standard input", "path")
+        guard.check(self.path)
+        return locking.writing(self.path)
 
 
 def _check_names(event: Event[str]) -> None:

@@ -9,9 +9,8 @@ from pydantic import BaseModel, Field
 
 from outplay import tournament
 from outplay.core.errors import blaming
-from outplay.files.table import Rejected
 from outplay.tournament import Event, EventFile
-from outplay.tournament.read import NAME_HEADINGS, read_names
+from outplay.tournament.players import Players, read_players
 from outplay.tournament.store import KIND, read_event
 from outplay.web import limits
 from outplay.web.exchange import (
@@ -25,6 +24,7 @@ from outplay.web.exchange import (
     Typed,
     answer,
     download,
+    extended,
     gives,
 )
 from outplay.web.refusals import Conflict, Missing
@@ -35,9 +35,11 @@ _HEAD_BYTES = 4096
 _DESCRIBED_STEPS = 300
 
 
-class Players(Asked):
+class AskedNames(Asked):
     names: File
     column: str | None = None
+    header: bool | str | None = None
+    footer: Typed | None = None
 
 
 class Budget(Asked):
@@ -61,7 +63,7 @@ class Named(Asked):
     event: str = Field(description="A file in the data folder; .json is added if it is missing.")
 
 
-class AskedStart(Named, Players, Budget):
+class AskedStart(Named, AskedNames, Budget):
     model: str = "constant"
     confidence: Typed | None = None
 
@@ -115,10 +117,10 @@ class Saved(BaseModel):
 
 
 @router.post("/names", **gives(Listed))
-def names(asked: Players, bench: Bench) -> Response:
+def names(asked: AskedNames, bench: Bench) -> Response:
     """The players in a list or a table."""
-    found, rejected = _names(asked, bench)
-    return answer("tournament names", lambda: {"names": found, "rejected": rejected})
+    found = _names(asked, bench)
+    return answer("tournament names", lambda: {"names": found.names, "read": found.read})
 
 
 @router.post("/compare", **gives(Compared, search=True))
@@ -153,7 +155,7 @@ def events(bench: Bench) -> list[Saved]:
 @router.post("/start", **gives(Standing))
 def start(asked: AskedStart, bench: Bench) -> Response:
     """Begin an event. One that exists is never replaced."""
-    players, _ = _names(asked, bench)
+    players = _names(asked, bench)
     event = Event(players, asked.games, p=asked.p, model=asked.model, confidence=asked.confidence)
     return _create(asked, bench, event)
 
@@ -168,7 +170,7 @@ def import_event(asked: AskedImport, bench: Bench) -> Response:
 @router.post("/export", response_class=Response)
 def export_event(asked: Named, bench: Bench) -> Response:
     """An event's file."""
-    return download(_existing(asked, bench).read_bytes(), "event.json")
+    return download(EventFile(_existing(asked, bench)).source().data, "event.json")
 
 
 @router.post("/next", **gives(Standing))
@@ -198,12 +200,10 @@ def withdraw(asked: AskedWithdraw, bench: Bench) -> Response:
     return _change("withdraw", asked, bench, lambda event: event.withdraw(asked.name))
 
 
-def _names(asked: Players, bench: Bench) -> tuple[list[str], list[Rejected]]:
+def _names(asked: AskedNames, bench: Bench) -> Players:
+    said = asked.model_dump(include={"column", "header", "footer"})
     with blaming("names"):
-        headings = NAME_HEADINGS if asked.column is None else (asked.column,)
-        table = bench.table(asked.names, expect=headings, lone=True)
-        found, rejected = read_names(table, asked.column)
-    return found, sorted([*rejected, *table.set_aside])
+        return read_players(bench.source(asked.names), **said)
 
 
 def _path(asked: Named, bench: Bench) -> Path:
@@ -258,4 +258,4 @@ def _change(
 
 def _standing(event: Event[str], path: Path) -> dict[str, Any]:
     history = [record._asdict() for record in event.history]
-    return event.standing().to_dict() | {"event": path.name, "path": path, "history": history}
+    return extended(event.standing(), event=path.name, path=path, history=history)

@@ -6,11 +6,12 @@ import { $, button, fill, html, recall } from "../shared/dom.js";
 import { FileInput } from "../shared/file.js";
 import { count, percent } from "../shared/format.js";
 import { Panel } from "../shared/panel.js";
-import { bars, rejectedRows } from "../shared/show.js";
+import { bars, howRead, rejectedRows } from "../shared/show.js";
 import { openEvent, refresh, show } from "./event.js";
 
 const WATCH_PAUSE = 2000;
 const COMPARING_SECONDS = 20;
+const READING = ["column", "header", "footer"];
 
 const planning = new Panel($("#plan"));
 const comparing = new Panel($("#compare"), $("#plan"));
@@ -28,10 +29,10 @@ async function compare() {
   comparing.clearErrors();
   $(".answer", comparing.root).classList.add("stale");
   const read = await planning.attempt(() =>
-    post("tournament/names", { names: names.upload, ...planning.values("column") }),
+    post("tournament/names", { names: names.upload, ...planning.values(...READING) }),
   );
+  fill($("#rejected"), read && [howRead(read), rejectedRows(read.rejected)]);
   if (!read) return;
-  fill($("#rejected"), rejectedRows(read.rejected));
   const asked = {
     players: read.names.length,
     ...planning.values("games", "p", "model", "trials"),
@@ -59,7 +60,7 @@ async function compare() {
 
 const settings = () => ({
   names: names.upload,
-  ...planning.values("games", "p", "model", "confidence", "column"),
+  ...planning.values("games", "p", "model", "confidence", ...READING),
 });
 
 function showStartCommand() {
@@ -116,7 +117,7 @@ export async function start() {
     open(planning, "start", { ...planning.values("event"), ...settings() });
   });
   planning.root.addEventListener("change", ({ target }) => {
-    if (["games", "p", "model", "trials", "column"].includes(target.name)) compare();
+    if (["games", "p", "model", "trials", ...READING].includes(target.name)) compare();
     else showStartCommand();
   });
   await names.example("players.txt");
