@@ -117,3 +117,10 @@ def test_without_opencv_the_message_says_what_to_install(locator, monkeypatch):
     monkeypatch.setattr(errors, "find_spec", lambda _: None)
     with pytest.raises(errors.OutplayError, match='extra "photo"'):
         grid.locate_picture(locator, np.zeros((50, 50)))
+
+
+def test_the_negative_of_a_torus_is_not_taken_for_another_part_of_it():
+    pattern = grid.make(64, torus=True).pattern
+    printed = views.print_of(pattern.draw(12, 20, (22, 14)))
+    assert grid.locate_picture(pattern, printed).row == 12
+    assert not grid.locate_picture(pattern, 255 - printed).found

@@ -160,15 +160,19 @@ def _colours_at(pattern: Pattern, places: Ints) -> Cells:
     return colours
 
 
-def _match(locator: Locator, seen: Cells, nodes: Ints) -> Ints | None:
-    """Each node's place (column, row) in the pattern, if one place fits beyond doubt."""
-    pattern, read = locator.pattern, seen != UNREAD
-    fits = []
+def _fits(locator: Locator, seen: Cells, nodes: Ints) -> list[tuple[int, Ints, Cells]]:
+    """For each corner proposed, best first: the wrong dots, the places and the printed colours."""
+    fits, read = [], seen != UNREAD
     for row, column, turn in proposals(locator, _laid_out(seen, nodes, UNREAD)):
         places = _turned(nodes, -turn) + np.array([column, row])
-        printed = _colours_at(pattern, places)[read]
+        printed = _colours_at(locator.pattern, places)[read]
         fits.append((int(np.count_nonzero(printed != seen[read])), places, printed))
-    fits.sort(key=lambda fit: fit[0])
+    return sorted(fits, key=lambda fit: fit[0])
+
+
+def _match(locator: Locator, seen: Cells, nodes: Ints) -> Ints | None:
+    """Each node's place (column, row) in the pattern, if one place fits beyond doubt."""
+    pattern, read, fits = locator.pattern, seen != UNREAD, _fits(locator, seen, nodes)
     if not fits or (len(fits) > 1 and fits[1][0] <= 2 * fits[0][0]):
         return None
     wrong, places, printed = fits[0]
@@ -176,11 +180,12 @@ def _match(locator: Locator, seen: Cells, nodes: Ints) -> Ints | None:
     shares = [np.bincount(cells, minlength=256) / len(cells) for cells in (seen[read], printed)]
     agreement = max(float(shares[0] @ shares[1]), 1 / pattern.rules.colours)
     allowed = beyond_chance(len(printed), agreement, 4 * len(_SHEARS) * pattern.size.area, _RISK)
-    return (
-        places
-        if wrong <= min(allowed, _MOST_WRONG * len(printed), (1 - agreement) * len(printed) / 4)
-        else None
-    )
+    if wrong > min(allowed, _MOST_WRONG * len(printed), (1 - agreement) * len(printed) / 4):
+        return None
+    # The negative of a lifted torus is much like another part of it. Inks come in opposite pairs.
+    negative = np.where((seen ^ 1) < pattern.rules.colours, seen ^ 1, np.uint8(UNREAD))
+    rivals = _fits(locator, negative, nodes) if wrong else []
+    return None if rivals and rivals[0][0] < wrong else places
 
 
 def _trusted(places: Ints, right: Flags, wrong: Flags) -> Flags:
