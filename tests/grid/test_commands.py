@@ -53,9 +53,10 @@ def test_make_draw_and_locate(cli, tmp_path):
     ],
 )
 def test_a_failed_make_exits_1_and_writes_nothing(cli, tmp_path, options, status):
-    (kept := tmp_path / "board.json").write_text("earlier")
+    cli("grid", "make", "--size", "4x4", "--out", kept := tmp_path / "board.json")
+    earlier = kept.read_text()
     ran = cli("grid", "make", *options, "--out", kept, "--out", tmp_path / "board.png", "--json")
-    assert (ran.status, ran.json["status"], kept.read_text()) == (1, status, "earlier")
+    assert (ran.status, ran.json["status"], kept.read_text()) == (1, status, earlier)
     assert list(tmp_path.iterdir()) == [kept]
 
 
@@ -66,13 +67,49 @@ def test_a_piece_with_no_one_place_exits_1_and_says_which(cli, donut, piece, sta
     assert status in ran.out
 
 
+def test_no_output_destroys_a_file_of_another_kind(cli, donut, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    make = "grid make --size 9x9 --out b.json --out b.pdf --out b.svg --out b.png"
+    assert [cli(*make.split()).status for _ in range(2)] == [0, 0]
+    for name in ("mine.txt", "mine.csv"):
+        (tmp_path / name).write_bytes(donut.read_bytes())
+    (tmp_path / "paper.pdf").write_bytes(b"%PDF-1.4 a paper")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    for line in (
+        "make --size 9x9 --out mine.txt",
+        "make --size 9x9 --out paper.pdf",
+        "count --size 3x3 --out b.json",
+        "count --size 3x3 --out mine.csv",
+        "check mine.txt --out b.json",
+        "check mine.csv --out mine.csv --replace",
+        "draw mine.txt --out mine.txt --replace",
+        "locate b.json mine.txt --out b.json --replace",
+        "locate b.json b.png --plot b.png --replace",
+    ):
+        cli("grid", *line.split()).refused()
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_answers_say_how_their_files_were_read(cli, donut):
+    text = "Board,A,B,C\n1,0,1,1\n2,0,0,1\n"
+    assert cli("grid", "check", "-", "--json", stdin=text).json["read"] == {
+        "grid": "2x3",
+        "colours": 2,
+        "row_numbers": "the first column",
+        "left_out": 1,
+    }
+    read = cli("grid", "locate", donut, "-", "--json", stdin="00\n01").json["read"]
+    assert (read["pattern"]["grid"], read["piece"]["grid"]) == ("4x4", "2x2")
+    assert cli("grid", "draw", donut).out == "0000\n0110\n0110\n0000\n"
+
+
 def test_bad_input(cli, donut, tmp_path):
     cli("grid", "check", donut, "--window", "5x5").refused("donut.txt, lines 1 to 4", "larger")
     cli("grid", "check", "-", stdin="01\n011\n").refused("line 2", "ragged")
     cli("grid", "check", "-", "--strict", stdin="Title\n01\n01\n").refused("row 1")
     cli("grid", "locate", donut, "-", stdin="\n01\n").refused("line 2", "smaller than the 2x2")
     cli("grid", "count", "--size", "nan").refused("ROWSxCOLUMNS")
-    cli("grid", "make", "--size", "9x9", "--cell", "5 parsecs").refused("cell must be a length")
+    cli("grid", "make", "--size", "9x9", "--cell", "5 parsecs").refused("--cell must be a length")
     cli("grid", "make", "--size", "1e5x1e5", "--out", tmp_path / "vast.png").refused(
         "too many pixels"
     )

@@ -19,7 +19,8 @@ from outplay.files.node import Node
 from outplay.files.source import Source
 from outplay.grid.checker import verify
 from outplay.grid.inks import INKS
-from outplay.grid.read import read_grid, read_picture
+from outplay.grid.pictures import read_picture
+from outplay.grid.read import read_grid
 
 CELLS = [[0, 1, 1, 0], [1, 0, 0, 0], [0, 0, 1, 1]]
 DIGESTS = {
@@ -65,7 +66,29 @@ def test_a_workbook():
         sheet.append(row)
     book.save(buffer)
     read = read_grid(Source("grid.xlsx", buffer.getvalue()))
-    assert (read.cells.tolist(), read.lines, read.rejected[0].row) == (CELLS, [3, 4, 5], 1)
+    assert (read.cells.tolist(), read.lines, read.read.rejected[0].row) == (CELLS, [3, 4, 5], 1)
+
+
+def test_two_sheets_of_grids_are_asked_about(cli, tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, rows in ((book.active, CELLS), (book.create_sheet("Other"), [[0, 0, 0]] * 2)):
+        for row in rows:
+            sheet.append(row)
+    book.save(file := tmp_path / "grids.xlsx")
+    cli("grid", "check", file).refused("'Other'", "--sheet")
+    checked = cli("grid", "check", f"{file}#Other", "--json").json
+    assert checked["read"] == {"grid": "2x3", "colours": 2, "sheet": "Other"}
+
+
+def test_a_title_that_starts_as_a_bitmap_does_is_a_title():
+    text = "BMW test track, north hall\n0110\n1000\n0011\n"
+    assert read_grid(Source.from_text(text)).cells.tolist() == CELLS
+
+
+def test_reading_stops_at_the_limit():
+    rows = ("01" * 300 + "\n") * 600
+    with pytest.raises(LimitError, match="cells in a piece: the limit"):
+        read_grid(Source.from_text(rows), unread=True)
 
 
 def test_many_colours_are_letters_or_numbers():
@@ -81,7 +104,7 @@ def test_many_colours_are_letters_or_numbers():
         ("about 0,1,1\n1,0,0\n", "line 1, cell 1: unknown symbol 'a'"),
         ("xxxx\n1000\n", "line 1, cell 1: unknown symbol 'x'"),
         ("0110\n10é0\n", "line 2, cell 3: unknown symbol 'é'"),
-        ("0120\n1000\n", "line 1, cell 3: .* --colours"),
+        ("0120\n1000\n", "line 1, cell 3: .* `colours`"),
         ("0110\n10?0\n", "only a piece"),
         ("0,,1\n1,,0\n", "line 1: a cell is empty"),
         ("1,1,\n,1,1\n", "line 2: a cell is empty"),
@@ -169,5 +192,5 @@ def test_a_pdf_has_its_true_size_and_a_dot_in_each_cell():
 
 @pytest.mark.parametrize("kind", ["txt", "png", "svg", "pdf"])
 def test_a_vast_print_is_refused(kind):
-    with pytest.raises(LimitError, match="grid draw"):
+    with pytest.raises(LimitError, match="draw a part"):
         grid.export(grid.make(100_000).pattern, kind)

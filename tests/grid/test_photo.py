@@ -91,7 +91,7 @@ def test_other_pictures_give_no_position(locator, printed):
 
 
 def test_the_command_reads_a_jpeg_as_a_viewer_shows_it(cli, locator, tmp_path):
-    (tmp_path / "board.json").write_bytes(grid.export(locator.pattern, "json"))
+    (tmp_path / "board.json").write_bytes(grid.export(locator.pattern, "json", cell="2mm"))
     exif = Image.Exif()
     exif[0x0112] = 8  # To be shown turned a quarter anticlockwise.
     image = Image.fromarray(views.print_of(locator.pattern.draw(5, 6, 12)))
@@ -106,11 +106,54 @@ def test_the_command_reads_a_jpeg_as_a_viewer_shows_it(cli, locator, tmp_path):
     assert (ran.status, ran.out[:9]) == (1, "Not found")
 
 
-def test_damaged_and_vast_pictures_are_refused(cli, examples):
+@pytest.mark.parametrize(
+    ("name", "mode", "colours"),
+    [
+        ("view.pgm", "L", 2),
+        ("view.gif", "P", 2),
+        ("view.tga", "RGBA", 2),
+        ("view.tif", "I;16", 2),
+        ("view.jpg", "CMYK", 4),
+        ("view.png", None, 4),
+    ],
+)
+def test_python_reads_a_picture_as_the_command_does(cli, tmp_path, name, mode, colours):
+    pattern = grid.make(20, colours=colours).pattern
+    (recipe := tmp_path / "board.json").write_bytes(grid.export(pattern, "json"))
+    image = Image.open(io.BytesIO(grid.export(pattern.draw(3, 4, 12), "png", pixels=24)))
+    exif = Image.Exif()
+    exif[0x0112] = 6  # To be shown turned a quarter clockwise, in formats that can say so.
+    (image.convert(mode) if mode else image).save(file := tmp_path / name, exif=exif)
+    said = cli("grid", "locate", recipe, file, "--json").json
+    turn = 3 if file.suffix in (".tif", ".jpg", ".png") else 0
+    assert (said["row"], said["column"], said["turn"]) == (3, 4, turn)
+    with Image.open(file) as opened:
+        for picture in (opened, opened, file):
+            seen = grid.locate_picture(pattern, picture)
+            assert seen.image_points.tolist() == said["image_points"]
+
+
+def test_object_points_have_the_size_of_the_print_or_it_is_asked_for(cli, tmp_path, monkeypatch):
+    def spacing(line):
+        assert cli("grid", *line.split(), "--out", "points.csv").status == 0
+        return np.diff(np.unique(np.loadtxt("points.csv", delimiter=",", skiprows=1)[:, 2]))[0]
+
+    monkeypatch.chdir(tmp_path)
+    cli("grid", "make", "--size", "12x12", "--out", "printed.json", "--out", "print.png")
+    cli("grid", "make", "--size", "12x12", "--out", "bare.json")
+    assert spacing("locate printed.json print.png") == 5
+    assert spacing("locate printed.json print.png --cell 2mm") == 2
+    cli("grid", "locate", "bare.json", "print.png", "--out", "points.csv").refused("--cell 5mm")
+    assert cli("grid", "locate", "bare.json", "print.png", "--json").json["cell"] is None
+
+
+def test_damaged_and_vast_pictures_are_refused(cli, examples, tmp_path):
     donut, buffer = examples / "grid" / "donut.txt", io.BytesIO()
     Image.new("1", (9000, 9000)).save(buffer, "PNG")
     cli("grid", "locate", donut, "-", stdin=buffer.getvalue()).refused("too many pixels")
     cli("grid", "locate", donut, "-", stdin=buffer.getvalue()[:20]).refused("damaged")
+    (photo := tmp_path / "photo.heic").write_bytes(b"\0\0\0\x18ftypheic" + bytes(100))
+    cli("grid", "locate", donut, photo).refused("save it as JPEG")
 
 
 def test_without_opencv_the_message_says_what_to_install(locator, monkeypatch):

@@ -21,11 +21,11 @@ from outplay.cli.grid_options import (
     Torus,
     Turns,
     Window,
-    read_cells,
 )
 from outplay.cli.options import option
 from outplay.cli.run import Run
 from outplay.core.errors import InputError
+from outplay.core.reading import Reading
 
 if TYPE_CHECKING:
     from outplay.grid import Locator
@@ -44,6 +44,7 @@ app = new_app(
     reads=True,
     plot=True,
     out=TABLES,
+    marks={".csv": "clash,window,distance,row,column,turn"},
 )
 def check(
     run: Run,
@@ -58,6 +59,7 @@ def check(
     from outplay.cli.grid_answers import check_answer
 
     pattern = Stated(window, colours, torus, turns, distance).read(run, file)
+    run.report(pattern.read)
     return check_answer(pattern.check(), pattern)
 
 
@@ -109,7 +111,7 @@ def make(
     torus: Torus = False,
     turns: Turns = False,
     distance: Distance = None,
-    cell: Cell = "5mm",
+    cell: Cell = None,
     style: Style = "dots",
     pixels: Pixels = None,
 ) -> Answer:
@@ -119,9 +121,12 @@ def make(
     from outplay.grid.rules import as_shape
 
     shape, rules = as_shape(size, "size"), Stated(window, colours, torus, turns, distance).rules()
+    if cell is None and any(path.lower().endswith(PRINTS[1:]) for path in run.out):
+        cell = "5mm"  # The recipe keeps the size of its print.
     files = printer(run.out, shape, rules.colours, cell=cell, style=style, pixels=pixels)
     options: dict[str, Any] = vars(rules) | {"window": window}
-    return make_answer(grid.make(shape, **options, seed=run.seed, **run.search), files, run.out)
+    made = grid.make(shape, **options, seed=run.seed, **run.search)
+    return make_answer(made, files, run.out, cell)
 
 
 @command(
@@ -138,7 +143,7 @@ def draw(
     column: Annotated[str, option("N", "The part's left column.")] = "0",
     size: Annotated[str | None, option("RxC", "The part's size.  [default: the rest]")] = None,
     colours: Colours = None,
-    cell: Cell = "5mm",
+    cell: Cell = None,
     style: Style = "dots",
     pixels: Pixels = None,
 ) -> Answer:
@@ -149,7 +154,10 @@ def draw(
     window = None if run.source(file).is_json else "1x1"
     pattern = Stated(window, colours, False, False, None).read(run, file)
     cells = pattern.draw(row, column, size)  # type: ignore[arg-type]
-    look = {"cell": cell, "style": style, "pixels": pixels}
+    run.report(pattern.read)
+    if not (run.out or run.options["as_json"]):
+        run.read = Reading()  # What is printed is a grid, and nothing else.
+    look = {"cell": cell or pattern.cell, "style": style, "pixels": pixels}
     return draw_answer(
         cells, printer(run.out, shape_of(cells), pattern.rules.colours, **look), run.out
     )
@@ -162,6 +170,7 @@ def draw(
     reads=True,
     plot=True,
     out=TABLES,
+    marks={".csv": "image_x,image_y,object_x,object_y,object_z"},
 )
 def locate(
     run: Run,
@@ -174,20 +183,31 @@ def locate(
     torus: Torus = False,
     turns: Turns = False,
     distance: Distance = None,
-    cell: Annotated[str, option("LENGTH", "A cell's true width, for a picture's points.")] = "1mm",
+    cell: Annotated[
+        str | None, option("LENGTH", "A cell's width on the print.  [default: the recipe's]")
+    ] = None,
 ) -> Answer:
     """Where is this piece, or this photograph of a print, from?"""
     from outplay import grid
     from outplay.cli.grid_answers import locate_answer
-    from outplay.grid.read import is_picture, read_picture
+    from outplay.grid.pictures import is_picture
+    from outplay.grid.read import read_grid
     from outplay.grid.rules import lines_of
 
     locator = _locator(run, file, Stated(window, colours, torus, turns, distance))
     source = run.source(piece)
     if is_picture(source):
-        sighting = grid.locate_picture(locator, read_picture(source), cell=cell)
+        tabled = any(path.lower().endswith(".csv") for path in run.out)
+        if tabled and cell is None and locator.pattern.cell is None:
+            raise InputError(
+                f'{file} does not say how wide a cell was printed; give it, as with `cell="5mm"`',
+                "cell",
+            )
+        sighting = grid.locate_picture(locator, source, cell=cell)
+        run.report(sighting.read)
         return locate_answer(sighting, locator, sighting.piece, turns)
-    read = read_cells(run, source, locator.pattern.rules.colours, unread=True)
+    read = read_grid(source, locator.pattern.rules.colours, unread=True)
+    run.report(Reading.of(pattern=locator.pattern.read, piece=read.read))
     try:
         located = locator.locate(read.cells)
     except InputError as error:
@@ -202,4 +222,6 @@ def _locator(run: Run, file: str, stated: Stated) -> "Locator":
         return Locator(replace(stated, turns=False).read(run, file), turns=stated.turns)
     grid = replace(stated, window=stated.window or "1x1").read(run, file)
     options: dict[str, Any] = vars(grid.rules) | {"window": stated.window}
-    return Locator(grid.draw(), **options)
+    locator = Locator(grid.draw(), **options)
+    locator.pattern = replace(locator.pattern, read=grid.read)
+    return locator

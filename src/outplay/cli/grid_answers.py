@@ -1,6 +1,7 @@
 """What each `outplay grid` command prints, saves and draws."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -11,7 +12,7 @@ from outplay.cli.screen import Screen
 from outplay.core.wording import counted
 from outplay.grid import Checked, Counted, Located, Locator, Made, Pattern, Sighting, limits
 from outplay.grid.clashes import Place
-from outplay.grid.printing import Style, export
+from outplay.grid.printing import Style, export, millimetres
 from outplay.grid.recipes import describe
 from outplay.grid.rules import Cells, Rules, Shape, lines_of, shape_of
 from outplay.grid.saved import problem_of
@@ -102,11 +103,11 @@ def printer(out: Sequence[str], size: Shape, colours: int, **look: Any) -> Print
     return lambda pattern: {kind: partial(export, pattern, kind, **look) for kind in PRINTS}
 
 
-def make_answer(made: Made, files: Printer, out: Sequence[str]) -> Answer:
+def make_answer(made: Made, files: Printer, out: Sequence[str], cell: str | None) -> Answer:
     if not made.found:
         verdict = f"{made.status.capitalize()}: {made.reason}."
         return Answer(made.to_dict(), lambda screen: screen.say(verdict), ok=False, writes=False)
-    pattern = made.pattern
+    pattern = replace(made.pattern, cell=None if cell is None else millimetres(cell))
 
     def show(screen: Screen) -> None:
         screen.say(_summary(made))

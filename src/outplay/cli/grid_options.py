@@ -8,11 +8,9 @@ import typer
 from outplay.cli.options import option
 from outplay.cli.run import Run
 from outplay.core.errors import InputError
-from outplay.files.source import Source
 
 if TYPE_CHECKING:
     from outplay.grid import Pattern
-    from outplay.grid.read import GridFile
     from outplay.grid.rules import Rules
 
 
@@ -32,7 +30,9 @@ Distance = Annotated[
 ]
 Torus = Annotated[bool, option("--torus", "Windows wrap round the edges.")]
 Turns = Annotated[bool, option("--turns", "A piece may arrive turned by quarter turns.")]
-Cell = Annotated[str, option("--cell LENGTH", "A cell's true width in a print.")]
+Cell = Annotated[
+    str | None, option("--cell LENGTH", "A cell's true width.  [default: the recipe's, or 5mm]")
+]
 Style = Annotated[str, option("--style STYLE", "dots, for cameras, or squares.")]
 Pixels = Annotated[str | None, option("--pixels N", "A cell's width in a PNG.")]
 
@@ -57,7 +57,7 @@ class Stated:
     def read(self, run: Run, file: str) -> "Pattern":
         """A recipe or a grid under these rules."""
         from outplay.grid.pattern import Pattern
-        from outplay.grid.read import read_recipe
+        from outplay.grid.read import read_grid, read_recipe
         from outplay.grid.rules import as_cells, shape_of
         from outplay.grid.stored import Stored
 
@@ -67,20 +67,14 @@ class Stated:
             if (rules := self.rules(pattern.rules)) == pattern.rules:
                 return pattern
             cells, place = as_cells(pattern.draw(), source.name, rules.colours), source.name
+            cell, read = pattern.cell, pattern.read
         else:
             rules = self.rules()
-            grid = read_cells(run, source, rules.colours)
-            cells, place = grid.cells, grid.place
+            grid = read_grid(source, rules.colours)
+            cells, place, cell, read = grid.cells, grid.place, None, grid.read
         if not shape_of(cells).holds(rules.window):
             raise InputError(
-                f"{place}: the {rules.window} window is larger than the {shape_of(cells)} grid"
+                f"{place}: the {rules.window} window is larger than the {shape_of(cells)} grid",
+                "window",
             )
-        return Pattern(shape_of(cells), rules, Stored(cells))
-
-
-def read_cells(run: Run, source: Source, colours: int, *, unread: bool = False) -> "GridFile":
-    from outplay.grid.read import read_grid
-
-    grid = read_grid(source, colours, unread=unread, sheet=run.options.get("sheet"))
-    run.reject(source.name, grid.rejected)
-    return grid
+        return Pattern(shape_of(cells), rules, Stored(cells), cell, read)

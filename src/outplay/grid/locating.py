@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from outplay.core.errors import InputError
+from outplay.core.reading import Reading
 from outplay.grid import limits
 from outplay.grid.clashes import Place, check_cells
 from outplay.grid.located import Located, LocatedBatch
@@ -65,7 +66,7 @@ class Locator:
         """The place of one piece, in which −1 marks an unread cell."""
         cells = as_cells(piece, "piece", self._rules.colours, unread=True)
         self._require_size(shape_of(cells))
-        return self._matcher.locate(cells)
+        return replace(self._matcher.locate(cells), read=Reading.of(pattern=self.pattern.read))
 
     def locate_batch(self, pieces: ArrayLike) -> LocatedBatch:
         """The places of many pieces of one size: an array by piece, row and column."""

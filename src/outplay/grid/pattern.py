@@ -1,12 +1,13 @@
 """A pattern: its size, its rules, and the recipe that draws any part of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from outplay.core.errors import InputError
 from outplay.core.numbers import as_whole
+from outplay.core.reading import Reading
 from outplay.grid import limits
 from outplay.grid.clashes import Checked, check_cells
 from outplay.grid.distance import comparisons
@@ -22,11 +23,16 @@ _QUICK_COMPARISONS = 1e9
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Pattern:
-    """What `make` builds and a recipe file holds. `numpy.asarray` draws all of it."""
+    """What `make` builds and a recipe file holds. `numpy.asarray` draws all of it.
+
+    `cell` is a cell's width on its print, in millimetres, if that is known.
+    """
 
     size: Shape
     rules: Rules
     recipe: Recipe
+    cell: float | None = None
+    read: Reading = field(default_factory=Reading)
 
     def draw(self, row: int = 0, column: int = 0, size: Size | None = None) -> Cells:
         """The block of `size` whose top-left cell is at `row` and `column`; by default, the rest.
@@ -62,8 +68,9 @@ class Pattern:
                 distinct=windows,
                 clashes=(),
                 complete=True,
+                read=self.read,
             )
-        return check_cells(self.draw(), self.rules)
+        return replace(check_cells(self.draw(), self.rules), read=self.read)
 
     @property
     def needs_algebra(self) -> bool:

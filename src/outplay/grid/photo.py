@@ -1,20 +1,25 @@
 """`locate_picture`: the place, the turn and the matching points of a photograph of a print."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from PIL.Image import Image
 
 from outplay.core.arrays import Flags, Floats, Ints
 from outplay.core.errors import InputError, require_extra
+from outplay.core.reading import Reading
+from outplay.files.source import Source
 from outplay.grid import limits
 from outplay.grid.located import Located
 from outplay.grid.locating import Locator, proposals
 from outplay.grid.mending import beyond_chance
 from outplay.grid.pattern import Pattern
+from outplay.grid.pictures import read_picture
 from outplay.grid.printing import millimetres
 from outplay.grid.rules import UNREAD, Cells, lines_of
 
@@ -47,11 +52,13 @@ class Sighting(Located):
     `image_points` (x, y in pixels) and `object_points` (x, y, 0 on the print) match row for
     row, as OpenCV's `solvePnP` and `calibrateCamera` take them; `homography` maps the second to
     the first. `centre` is the row and column at the middle of the picture, and `angle` is how
-    far the print is turned there, in degrees anticlockwise.
+    far the print is turned there, in degrees anticlockwise. Object points are in
+    millimetres, `cell` to a cell; if that is not known it is None, and they are in cells.
     """
 
     centre: tuple[float, float] | None = None
     angle: float | None = None
+    cell: float | None = None
     piece: tuple[str, ...] = field(default=(), repr=False)
     homography: Floats | None = field(default=None, repr=False)
     image_points: NDArray[np.float32] = field(default_factory=lambda: _none(2), repr=False)
@@ -59,20 +66,28 @@ class Sighting(Located):
 
 
 def locate_picture(
-    pattern: Locator | Pattern, picture: ArrayLike, *, cell: float | str = 1
+    pattern: Locator | Pattern,
+    picture: Path | Source | Image | ArrayLike,
+    *,
+    cell: float | str | None = None,
 ) -> Sighting:
-    """Find a print of dots in `picture`: an array of grey levels, or of red, green and blue.
+    """Find a print of dots in `picture`: a file, a Pillow image, or an array of grey or RGB.
 
     The dot at row r and column c has the object point (c, r, 0) times `cell`, in millimetres.
+    That is by default the recipe's; if it has none, the points are in cells.
     For many pictures, pass a `Locator`.
     """
     require_extra("photo", "reading a picture", "cv2")
     from outplay.grid.lattice import lattices
 
     locator = pattern if isinstance(pattern, Locator) else Locator(pattern)
-    colours, pitch = locator.pattern.rules.colours, millimetres(cell)
+    colours = locator.pattern.rules.colours
+    pitch = locator.pattern.cell if cell is None else millimetres(cell)
     limits.DOT_COLOURS.enforce(colours, "pattern")
-    pixels = _as_picture(picture, colours)
+    taken = read_picture(picture)
+    read = Reading.of(pattern=locator.pattern.read, picture=taken.read)
+    read |= {"cell": "unknown" if pitch is None else f"{pitch:g}mm"}
+    pixels = _in_colours(taken.pixels, colours)
     reason = "no lattice of dots is in the picture"
     for dots in _dots_at_each_scale(pixels, colours):
         for lattice in islice(lattices(dots.centres, dots.areas), _LATTICES):
@@ -82,29 +97,19 @@ def locate_picture(
                 if places is None:
                     continue
                 placed = lattice._replace(nodes=places)
-                if sighting := _sighting(locator.pattern, dots, placed, pixels, pitch):
-                    return sighting
-    return Sighting(status="absent", reason=reason)
+                if sighting := _sighting(locator.pattern, dots, placed, pixels, pitch or 1):
+                    return replace(sighting, cell=pitch, read=read)
+    return Sighting(status="absent", reason=reason, cell=pitch, read=read)
 
 
-def _as_picture(picture: ArrayLike, colours: int) -> Cells:
+def _in_colours(pixels: Cells, colours: int) -> Cells:
+    """Grey levels for a pattern of two colours; red, green and blue for one of more."""
     import cv2
 
-    pixels = np.asarray(picture)
-    pixels = pixels[..., 0] if pixels.ndim == 3 and pixels.shape[2] == 1 else pixels
-    if not (pixels.ndim == 2 or pixels.shape[2:] in ((3,), (4,))) or pixels.dtype.kind not in "iuf":
-        raise InputError(
-            "picture must be an array of grey levels, or of red, green and blue", "picture"
-        )
-    limits.PICTURE_PIXELS.enforce(pixels.shape[0] * pixels.shape[1], "picture")
     if pixels.ndim == 2 and colours > 2:
         raise InputError(f"a pattern of {colours} colours needs a picture in colour", "picture")
-    if pixels.dtype != np.uint8:
-        levels = np.nan_to_num(pixels.astype(np.float32), posinf=0).clip(0)
-        pixels = (levels * (255 / (levels.max(initial=0) or 1))).astype(np.uint8)
-    if pixels.ndim == 3 and pixels.size:
-        pixels = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if colours == 2 else pixels[..., :3]
-    return np.ascontiguousarray(pixels)
+    to_grey = pixels.ndim == 3 and pixels.size and colours == 2
+    return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if to_grey else pixels
 
 
 def _dots_at_each_scale(pixels: Cells, colours: int) -> Iterator["Dots"]:

@@ -4,7 +4,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +20,7 @@ from outplay.grid.recipes import COMMAND, describe
 from outplay.grid.rules import Cells, Shape, as_cells, lines_of, shape_of
 
 KINDS = ("json", "txt", "png", "svg", "pdf")
+USUAL_CELL = 5.0
 
 _MILLIMETRES = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4, "pt": 25.4 / 72, "um": 0.001}
 _SHADES = 16
@@ -38,14 +39,14 @@ class Style:
     def of(cls, cell: object, style: object, pixels: object) -> "Style":
         dots = as_choice(style, "style", ("dots", "squares")) == "dots"
         width = None if pixels is None else as_whole(pixels, "pixels", 4 if dots else 1, 1000)
-        return cls(millimetres(cell), dots, width)
+        return cls(USUAL_CELL if cell is None else millimetres(cell), dots, width)
 
     def pixels_for(self, size: Shape) -> int:
         return self.pixels or min(max(4000 // max(size), 8 if self.dots else 1), 40)
 
     def require_printable(self, kind: str, size: Shape, colours: int) -> None:
         """Refuse a file that would be past a limit."""
-        place = f"{size} cells as {kind} (`outplay grid draw` gives a part of a recipe)"
+        place = f"{size} cells as {kind} (draw a part of the recipe instead)"
         if kind == "txt":
             limits.CELLS.enforce(size.area, "size", place=place)
         elif kind == "png":
@@ -55,7 +56,7 @@ class Style:
         elif kind != "json":
             limits.PRINTED_CELLS.enforce(size.area, "size", place=place)
         if self.dots and kind not in ("json", "txt"):
-            limits.DOT_COLOURS.enforce(colours, "style", place="use --style squares")
+            limits.DOT_COLOURS.enforce(colours, "style", place='give `style="squares"`')
 
 
 def millimetres(cell: object) -> float:
@@ -77,23 +78,27 @@ def export(
     pattern: Pattern | ArrayLike,
     kind: str,
     *,
-    cell: float | str = "5mm",
+    cell: float | str | None = None,
     style: str = "dots",
     pixels: int | None = None,
 ) -> bytes:
     """The bytes of a file of the `kind` "json" (the recipe), "txt", "png", "svg" or "pdf".
 
     `pattern` may also be any grid, such as a part from `Pattern.draw`. `cell` is a cell's true
-    width. The `style` "dots" is for cameras, and "squares" fills each cell.
+    width: by default the pattern's own, or 5 mm. The `style` "dots" is for cameras, and
+    "squares" fills each cell.
     """
     kind = as_choice(str(kind).lower().lstrip("."), "kind", KINDS)
+    if cell is None and isinstance(pattern, Pattern):
+        cell = pattern.cell
     chosen = Style.of(cell, style, pixels)
     if isinstance(pattern, Pattern):
         if kind == "json":
-            return document_bytes(COMMAND, describe(pattern))
+            sized = pattern if cell is None else replace(pattern, cell=chosen.cell)
+            return document_bytes(COMMAND, describe(sized))
         chosen.require_printable(kind, pattern.size, pattern.rules.colours)
     elif kind == "json":
-        raise InputError("only a pattern from `make` has a recipe", "pattern")
+        raise InputError("only a pattern that was made here has a recipe", "pattern")
     cells = as_cells(pattern, "pattern", limits.COLOURS.most)
     chosen.require_printable(kind, shape_of(cells), int(cells.max()) + 1)
     if kind == "txt":
@@ -173,6 +178,7 @@ def _pdf(cells: Cells, style: Style) -> bytes:
         b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
         f"<</Type/Page/Parent 2 0 R{page}/Resources<<>>/Contents 4 0 R>>".encode(),
         b"<</Filter/FlateDecode/Length %d>>\nstream\n%b\nendstream" % (len(drawing), drawing),
+        b"<</Producer(outplay)>>",
     )
 
 
@@ -181,10 +187,12 @@ def _fractions(ink: Cells) -> str:
 
 
 def _pdf_file(*objects: bytes) -> bytes:
+    """The first object is the catalogue, and the last says who made the file."""
     body, table = bytearray(b"%PDF-1.6\n%\xe2\xe3\xcf\xd3\n"), b"0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += b"%010d 00000 n \n" % len(body)
         body += b"%d 0 obj\n%b\nendobj\n" % (number, content)
     count = len(objects) + 1
-    ending = b"trailer\n<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n" % (count, len(body))
+    trailer = b"trailer\n<</Size %d/Root 1 0 R/Info %d 0 R>>\n" % (count, len(objects))
+    ending = trailer + b"startxref\n%d\n%%%%EOF\n" % len(body)
     return bytes(body) + b"xref\n0 %d\n" % count + table + ending

@@ -1,22 +1,21 @@
-"""Grids, pieces, recipes and pictures, from files as people type and save them."""
+"""Grids, pieces and recipes, from files as people type and save them."""
 
-import io
 import re
-import warnings
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
-from PIL import Image, ImageOps
 
-from outplay.core.errors import InputError, Limit, quoted
+from outplay.core.errors import AmbiguousError, Choice, InputError, Limit, quoted
+from outplay.core.reading import Reading, Rejected
+from outplay.core.wording import some
 from outplay.files.document import read_document
 from outplay.files.source import Source
-from outplay.files.survey import count_rows
-from outplay.files.table import Rejected
 from outplay.grid import limits
 from outplay.grid.pattern import Pattern
+from outplay.grid.pictures import is_picture
 from outplay.grid.recipes import COMMAND, saved_pattern
-from outplay.grid.rules import SYMBOLS, UNREAD, Cells, as_colours
+from outplay.grid.rules import SYMBOLS, UNREAD, Cells, as_colours, shape_of
 
 _UNKNOWN = 254
 _DECORATION = dict.fromkeys(map(ord, "\"'`[]()“”\u200b"), None) | {0xA0: " ", 0x202F: " "}
@@ -25,24 +24,24 @@ _SEPARATORS = ",;\t|"
 _BETWEEN = dict.fromkeys(map(ord, _SEPARATORS + " "), None)
 _FRACTION = r"{0}0+(?:[eE][+-]?0+)?|(?:[eE][+-]?0+)"
 _DECIMALS = {
-    re.compile(rf"\d(?:{ending})(?:[{between}]+\d(?:{ending}))+"): re.compile(ending)
+    re.compile(rf"\d(?:{ending})(?:[{between}]+\d(?:{ending}))++"): re.compile(ending)
     for mark, between in (("[.]", ",;\t "), (",", ";\t"))
     for ending in [_FRACTION.format(mark)]
 }
 """Lines of numbers such as `1.0` or `1.000e+00`, and what to take off each number."""
 _EMPTY_CELL = re.compile(rf"[{_SEPARATORS}] *[{_SEPARATORS}]")
-_PICTURE_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*", b"RIFF")
-_PICTURE_FORMATS = ("PNG", "JPEG", "GIF", "TIFF", "WEBP", "BMP")
+_HEADINGS = 10
+_LONGEST_CELL = len("1.000000000000000000e+00, ")
 
 
 @dataclass(frozen=True, eq=False)
 class GridFile:
-    """`lines` holds each row's line in the file; `rejected`, titles and headings above them."""
+    """`lines` holds each row's line in the file."""
 
     name: str
     cells: Cells
     lines: list[int]
-    rejected: tuple[Rejected, ...]
+    read: Reading
 
     @property
     def place(self) -> str:
@@ -51,9 +50,7 @@ class GridFile:
         return f"{self.name}, " + (f"line {first}" if first == last else f"lines {first} to {last}")
 
 
-def read_grid(
-    source: Source, colours: int | str = 2, *, unread: bool = False, sheet: str | None = None
-) -> GridFile:
+def read_grid(source: Source, colours: int | str = 2, *, unread: bool = False) -> GridFile:
     """A line for each row and a symbol for each cell, with or without separators.
 
     With `unread`, as in a piece, `?` stands for a cell that was not read.
@@ -61,95 +58,104 @@ def read_grid(
     count = as_colours(colours)
     if is_picture(source):
         raise InputError(f"{source.name} is a picture; a grid is text, a workbook or a recipe")
-    if not source.is_workbook and (head := source.head()) is not source:
-        _vet_head(source, head, count, limits.PIECE_CELLS if unread else limits.CELLS)
-    lines, rejected = _without_headings(_filled_lines(source, sheet), count)
+    limit = limits.PIECE_CELLS if unread else limits.CELLS
+    numbered, facts = _sheet_lines(source) if source.is_workbook else (_text_lines(source), {})
+    lines, rejected = _without_headings(_filled_lines(numbered, count, limit, source.name), count)
+    if rejected and (unlabelled := _without_labels(lines, count)):
+        lines, facts = unlabelled, facts | {"row_numbers": "the first column"}
     if not lines:
         raise InputError(f"{source.name} holds no grid")
     values, first = _values(count, unread), next(iter(lines))
     width, indent = len(_symbols(lines[first], count)), _indent(lines[first])
     limits.SIDE.enforce(max(width, len(lines)), place=source.name)
-    limits.CELLS.enforce(width * len(lines), place=source.name)
+    limit.enforce(width * len(lines), place=source.name)
     cells = np.empty((len(lines), width), np.uint8)
     for row, (number, line) in zip(cells, lines.items(), strict=True):
         place, symbols = f"{source.name}, line {number}", _symbols(line, count)
         found = symbols.encode("ascii", "replace").translate(values)
         if _UNKNOWN in found or not symbols.isascii():
-            raise InputError(f"{place}, {_unknown_symbol(symbols, values, count)}")
+            raise _unknown_symbol(place, symbols, values, count)
         gaps = len(line) > len(symbols) and _EMPTY_CELL.search(line.strip(_SEPARATORS + " "))
         if gaps or _indent(line) != indent:
-            raise InputError(f"{place}: a cell is empty; write its colour{', or ?' * unread}")
+            or_unread = ", or ?" if unread else ""
+            raise InputError(f"{place}: a cell is empty; write its colour{or_unread}")
         if len(found) != width:
             raise InputError(
                 f"{place}: the grid is ragged: {len(found)} cells here, {width} on line {first}"
             )
         row[:] = np.frombuffer(found, np.uint8)
-    return GridFile(source.name, cells, list(lines), rejected)
+    stated = {"grid": str(shape_of(cells)), "colours": count}
+    read = Reading(stated | facts, rejected, file=source.name, path=source.path)
+    return GridFile(source.name, cells, list(lines), read)
 
 
-def _vet_head(source: Source, head: Source, colours: int, cells: Limit) -> None:
-    """Refuse a large file by the width of its first rows, before the rest is parsed."""
-    lines = _without_headings(_filled_lines(head, None), colours)[0]
-    width = min((len(_symbols(line, colours)) for line in list(lines.values())[:3]), default=0)
-    rows = len(lines) + count_rows(source) - count_rows(head)
-    if width > limits.SIDE.most:
-        raise limits.SIDE.passed(place=source.name)
-    limits.SIDE.enforce(rows, place=source.name)
-    cells.enforce(width * rows, place=source.name)
+def _filled_lines(
+    numbered: Iterable[tuple[int, str]], colours: int, cells: Limit, name: str
+) -> dict[int, str]:
+    """The lines that hold something. Reading stops as soon as they are past a limit."""
+    lines: dict[int, str] = {}
+    width = 0
+    for number, line in numbered:
+        if (plain := line.translate(_DECORATION)).strip(_SEPARATORS + " -+"):
+            lines[number] = plain
+            rows = len(lines) - _HEADINGS
+            width = len(_symbols(plain, colours)) if rows == 1 else width
+            if rows > limits.SIDE.most or rows * width > cells.most:
+                raise (limits.SIDE if rows > limits.SIDE.most else cells).passed(place=name)
+    return lines
 
 
-def _filled_lines(source: Source, sheet: str | None) -> dict[int, str]:
-    if source.is_workbook:
-        numbered = _sheet_lines(source, sheet)
-    else:
-        text = source.text()
-        limits.SIDE.enforce(text.count("\n") // 2, place=source.name)
-        numbered = dict(enumerate(re.sub(r"\] *, *\[", "]\n[", text).split("\n"), 1))
-    plain = {number: line.translate(_DECORATION) for number, line in numbered.items()}
-    return {number: line for number, line in plain.items() if line.strip(_SEPARATORS + " -+")}
+def _text_lines(source: Source) -> Iterator[tuple[int, str]]:
+    text = re.sub(r"\] *, *\[", "]\n[", source.text())
+    limits.SIDE.enforce(text.count("\n") // 2, place=source.name)
+    for number, line in enumerate(re.finditer("^.*", text, re.MULTILINE), 1):
+        if line.end() - line.start() > _LONGEST_CELL * limits.SIDE.most:
+            raise limits.SIDE.passed(place=source.name)
+        yield number, line[0]
 
 
-def _sheet_lines(source: Source, sheet: str | None) -> dict[int, str]:
+def _sheet_lines(source: Source) -> tuple[Iterator[tuple[int, str]], dict[str, str]]:
+    """The rows of the one sheet that can be a grid, and its name."""
     from outplay.files.workbook import read_sheets
 
-    sheets = {name: cells for name, cells in read_sheets(source, sheet).items() if cells.rows}
-    if len(sheets) > 1:
-        sheets = {
-            name: cells
-            for name, cells in sheets.items()
-            if re.fullmatch(r"[\d.#?]+", "".join(cells.row(-1)))
-        } or sheets
-    if len(sheets) > 1:
-        listed = ", ".join(map(quoted, sheets))
-        raise InputError(f"{source.name} has the sheets {listed}; pick one with --sheet", "sheet")
-    return {
-        number: ",".join(cells.row(index))
-        for cells in sheets.values()
-        for index, number in enumerate(cells.rows)
-    }
+    sheets = {name: cells for name, cells in read_sheets(source).items() if cells.rows}
+    last_rows = {name: "".join(cells.row(-1)) for name, cells in sheets.items()}
+    grids = [name for name in sheets if re.fullmatch(r"[\d.#?]+", last_rows[name])] or [*sheets]
+    if len(grids) > 1:
+        choices = [Choice(name, (last_rows[name][:20],)) for name in grids]
+        listed = some(list(map(str, choices)), 15)
+        message = f"{source.name} has the sheets {listed}; pick one with `sheet`"
+        raise AmbiguousError(message, "sheet", choices)
+    if not grids:
+        raise InputError(f"{source.name} holds no grid")
+    cells = sheets[grids[0]]
+    cells.fill_merged(None)
+    lines = ((number, ",".join(cells.row(index))) for index, number in enumerate(cells.rows))
+    return lines, {"sheet": grids[0]}
 
 
 def _without_headings(
     lines: dict[int, str], colours: int
 ) -> tuple[dict[int, str], tuple[Rejected, ...]]:
-    """Set aside words above the grid, and a spreadsheet's numbers of columns and rows."""
+    """Set aside words above the grid, and a spreadsheet's numbers of columns."""
     rejected = []
-    for number in list(lines)[: min(len(lines) - 1, 10)]:
+    for number in list(lines)[: min(len(lines) - 1, _HEADINGS)]:
         words = re.split(rf"[{_SEPARATORS} ]+", lines[number].strip(_SEPARATORS + " "))
         counting = _counts_up(words) and int(words[-1]) >= colours and len(words) > 2
         if not (counting or _is_title(words, lines[next(reversed(lines))], colours)):
             break
         rejected.append(Rejected(number, "a title or headings above the grid"))
         del lines[number]
-    parts = (
-        [re.split(rf"[{_SEPARATORS}]", line, maxsplit=1) for line in lines.values()]
-        if rejected
-        else []
-    )
+    return lines, tuple(rejected)
+
+
+def _without_labels(lines: dict[int, str], colours: int) -> dict[int, str] | None:
+    """The lines less a spreadsheet's numbers of rows, if they start with those."""
+    parts = [re.split(rf"[{_SEPARATORS}]", line, maxsplit=1) for line in lines.values()]
     labels = [part[0].strip() for part in parts if len(part) == 2]
     if len(labels) == len(lines) and _counts_up(labels) and int(labels[-1]) >= colours:
-        lines = {number: part[1] for number, part in zip(lines, parts, strict=True)}
-    return lines, tuple(rejected)
+        return {number: part[1] for number, part in zip(lines, parts, strict=True)}
+    return None
 
 
 def _counts_up(words: list[str]) -> bool:
@@ -201,44 +207,21 @@ def _values(colours: int, unread: bool) -> bytes:
     return bytes(meanings.get(chr(code), _UNKNOWN) for code in range(256))
 
 
-def _unknown_symbol(symbols: str, values: bytes, colours: int) -> str:
+def _unknown_symbol(place: str, symbols: str, values: bytes, colours: int) -> InputError:
     cell, symbol = next(
         (cell, symbol)
         for cell, symbol in enumerate(symbols, 1)
         if not symbol.isascii() or values[ord(symbol)] == _UNKNOWN
     )
-    hint = f"a cell is 0 to {SYMBOLS[colours - 1]}, or . or #"
+    hint, field = f"a cell is 0 to {SYMBOLS[colours - 1]}, or . or #", None
     if symbol == "?":
         hint = "only a piece may have unread cells"
     elif symbol in SYMBOLS[:10]:
-        hint = f"there are {colours} colours; give more with --colours"
-    return f"cell {cell}: unknown symbol {quoted(symbol)}: {hint}"
+        hint, field = f"there are {colours} colours; give more with `colours`", "colours"
+    return InputError(f"{place}, cell {cell}: unknown symbol {quoted(symbol)}: {hint}", field)
 
 
 def read_recipe(source: Source) -> Pattern:
-    return saved_pattern(read_document(source, COMMAND))
-
-
-def is_picture(source: Source) -> bool:
-    bitmap = source.data.startswith(b"BM") and source.data[6:10] == bytes(4)
-    return bitmap or source.data.startswith(_PICTURE_STARTS)
-
-
-def read_picture(source: Source) -> Cells:
-    """A picture, upright as a viewer shows it: grey, or by red, green and blue."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            image = Image.open(io.BytesIO(source.data), formats=_PICTURE_FORMATS)
-            limits.PICTURE_PIXELS.enforce(image.width * image.height, place=source.name)
-            ImageOps.exif_transpose(image, in_place=True)
-            if image.mode.startswith(("I", "F")):
-                deep = np.nan_to_num(np.asarray(image, np.float32)).clip(0)
-                return (deep * (255 / (deep.max() or 1))).astype(np.uint8)  # type: ignore[no-any-return]
-            return np.asarray(image.convert("L" if image.mode in ("1", "L", "LA") else "RGB"))
-    except Image.DecompressionBombError:
-        raise limits.PICTURE_PIXELS.passed(place=source.name) from None
-    except (InputError, MemoryError):
-        raise
-    except Exception:  # Decoders raise errors of many kinds on damaged files.
-        raise InputError(f"{source.name} is not a picture, or is damaged") from None
+    pattern = saved_pattern(read_document(source, COMMAND))
+    facts = {"recipe": str(pattern.size), "window": str(pattern.rules.window)}
+    return replace(pattern, read=Reading(facts, file=source.name, path=source.path))

@@ -29,7 +29,7 @@ def describe(pattern: Pattern) -> dict[str, Any]:
         "problem": problem_of(pattern.size, pattern.rules),
         "digest": digest(pattern),
         "recipe": _describe(pattern.recipe, pattern.rules.bits),
-    }
+    } | ({} if pattern.cell is None else {"cell": pattern.cell})
 
 
 def digest(pattern: Pattern) -> str:
@@ -81,7 +81,8 @@ def saved_pattern(document: Node) -> Pattern:
         recipe = _torus(node, rules.colours, rules.window)
         if recipe.size != (size if isinstance(recipe, Stored) else rules.places(size)):
             node.fail(f"it does not draw a {size} pattern")
-    pattern = Pattern(size, rules, recipe)
+    cell = document["cell"].number(0.001, 10_000) if "cell" in document else None
+    pattern = Pattern(size, rules, recipe, cell)
     if digest(pattern) != document["digest"].text():
         node.fail("it no longer draws the pattern that was saved")
     return pattern

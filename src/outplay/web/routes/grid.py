@@ -1,5 +1,6 @@
 """Self-locating grids: checking, counting, making, printing and locating."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
@@ -7,7 +8,9 @@ from pydantic import Field
 
 from outplay import grid
 from outplay.core.errors import blaming
-from outplay.grid.read import is_picture, read_grid, read_picture, read_recipe
+from outplay.core.reading import Reading
+from outplay.grid.pictures import is_picture
+from outplay.grid.read import read_grid, read_recipe
 from outplay.grid.rules import as_colours, as_shape, lines_of
 from outplay.web import limits
 from outplay.web.exchange import (
@@ -65,7 +68,7 @@ class AskedPart(InPattern):
 
 class AskedPrint(AskedPart):
     kind: Literal["json", "txt", "png", "svg", "pdf"]
-    cell: str = "5mm"
+    cell: str | None = None
     style: str = "dots"
 
 
@@ -120,7 +123,8 @@ def check(asked: AskedCheck, bench: Bench) -> Response:
             read = read_grid(bench.source(asked.grid), as_colours(asked.colours))
             limits.GRID_CELLS.enforce(read.cells.size, place=read.name)
         checked = grid.check(read.cells, **asked.rules)
-        return checked.to_dict() | {"grid": lines_of(read.cells), "rejected": read.rejected}
+        extra = {"grid": lines_of(read.cells), "read": read.read, "rejected": read.read.rejected}
+        return checked.to_dict() | extra
 
     return answer("grid check", work)
 
@@ -162,7 +166,7 @@ def draw(asked: AskedPart, bench: Bench) -> Response:
     pattern = _locator(asked, bench).pattern
     limits.SHOWN_CELLS.enforce(_area(asked, pattern), "size")
     part = pattern.draw(asked.row, asked.column, asked.size)
-    return answer("grid draw", lambda: {"grid": lines_of(part)})
+    return answer("grid draw", lambda: {"grid": lines_of(part), "read": pattern.read})
 
 
 @router.post("/print", response_class=Response)
@@ -173,7 +177,7 @@ def print_pattern(asked: AskedPrint, bench: Bench) -> Response:
     whole = (asked.row, asked.column, asked.size) == (0, 0, None)
     printed = pattern if whole else pattern.draw(asked.row, asked.column, asked.size)
     with DRAWING:  # One at a time, since a print takes much memory.
-        data = grid.export(printed, asked.kind, cell=asked.cell, style=asked.style)
+        data = grid.export(printed, asked.kind, cell=asked.cell or pattern.cell, style=asked.style)
     return download(data, f"pattern.{asked.kind}")
 
 
@@ -185,9 +189,11 @@ def locate(asked: AskedLocate, bench: Bench) -> Response:
     def work() -> dict[str, Any]:
         source = bench.source(asked.piece)
         if is_picture(source):
-            return grid.locate_picture(locator, read_picture(source)).to_dict()
-        cells = read_grid(source, locator.pattern.rules.colours, unread=True).cells
-        return locator.locate(cells).to_dict() | {"piece": lines_of(cells)}
+            return grid.locate_picture(locator, source).to_dict()
+        piece = read_grid(source, locator.pattern.rules.colours, unread=True)
+        read = Reading.of(pattern=locator.pattern.read, piece=piece.read)
+        extra = {"piece": lines_of(piece.cells), "read": read}
+        return locator.locate(piece.cells).to_dict() | extra
 
     with blaming("piece"):
         return answer("grid locate", work)
@@ -198,16 +204,18 @@ def _locator(asked: InPattern, bench: Bench) -> grid.Locator:
         source = bench.source(asked.pattern)
         if source.is_json:
             return grid.Locator(read_recipe(source), turns=asked.turns)
-        cells = read_grid(source, as_colours(asked.colours)).cells
-        limits.PATTERN_CELLS.enforce(cells.size, place=source.name)
-        return grid.Locator(cells, **asked.rules)
+        read = read_grid(source, as_colours(asked.colours))
+        limits.PATTERN_CELLS.enforce(read.cells.size, place=source.name)
+        locator = grid.Locator(read.cells, **asked.rules)
+        locator.pattern = replace(locator.pattern, read=read.read)
+        return locator
 
     with blaming("pattern", "colours", "window"):
         return bench.uploads.remembered(("pattern", asked.pattern, *asked.rules.values()), read)
 
 
-def _sizes(pattern: grid.Pattern) -> dict[str, str]:
-    return {"size": str(pattern.size), "window": str(pattern.rules.window)}
+def _sizes(pattern: grid.Pattern) -> dict[str, Any]:
+    return {"size": str(pattern.size), "window": str(pattern.rules.window), "read": pattern.read}
 
 
 def _area(asked: AskedPart, pattern: grid.Pattern) -> int:

@@ -6,7 +6,7 @@ import { $, $$, ARROWS, fill, html, set } from "../shared/dom.js";
 import { FileInput } from "../shared/file.js";
 import { count, number } from "../shared/format.js";
 import { Panel } from "../shared/panel.js";
-import { badge, figures, rejectedRows } from "../shared/show.js";
+import { badge, figures, howRead, rejectedRows } from "../shared/show.js";
 import { ink, over, paint, sides } from "./cells.js";
 
 const OPENING = ["0000", "0110", "0100", "0000"];
@@ -158,6 +158,7 @@ function showClashes(checked) {
     $("#clashes"),
     checked.clashes.slice(0, LISTED_CLASHES).map(chip),
     rejectedRows(checked.rejected),
+    checked.rejected.length > 0 && howRead(checked),
   );
   const clashes = `${checked.complete ? "" : "at least "}${count(checked.clashes.length, "clash", "clashes")}`;
   fill(

@@ -6,7 +6,7 @@ import { $, $$, fill, html, save, set } from "../shared/dom.js";
 import { FileInput } from "../shared/file.js";
 import { count, number } from "../shared/format.js";
 import { Panel } from "../shared/panel.js";
-import { badge, figures } from "../shared/show.js";
+import { badge, figures, howRead } from "../shared/show.js";
 import { over, paint, sides } from "./cells.js";
 
 const SHOWN_SIDE = 96;
@@ -135,6 +135,7 @@ const locate = coalesced(async () => {
       answer,
       picture,
       html("p", { class: "hint" }, badge(found.status, "bad"), " ", found.reason),
+      howRead(found),
     );
   const size = [found.piece.length, found.piece[0].length];
   const corner = [found.row - view.corner[0], found.column - view.corner[1]];
@@ -152,6 +153,7 @@ const locate = coalesced(async () => {
       `${count(found.mended, "cell")} mended, ${number(found.unread)} unread.`,
       !picture && " Try changing a cell, or writing ? for one.",
     ),
+    howRead(found),
   );
 });
 
