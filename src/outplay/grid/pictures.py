@@ -62,7 +62,7 @@ def _open(source: Source) -> Image.Image:
 def _upright(image: Image.Image, name: str, path: Path | None) -> Picture:
     limits.PICTURE_PIXELS.enforce(image.width * image.height, "picture", place=name)
     facts = {"width": image.width, "height": image.height}
-    if (orientation := image.getexif().get(ExifTags.Base.Orientation)) in range(2, 9):
+    if (orientation := image.getexif().get(ExifTags.Base.Orientation, 1)) in range(2, 9):
         image = ImageOps.exif_transpose(image) or image
         facts["exif_orientation"] = orientation
     if not image.mode.startswith(("I", "F")):
