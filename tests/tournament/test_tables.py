@@ -65,6 +65,7 @@ def test_lists_of_names(text, names):
         ("Owls\n2\n3\n", "header", {"no": ["Owls", "2", "3"], "yes": ["2", "3"]}),
         ("Ash\nTeam\nOak\n", "header", {"no": ["Ash", "Team", "Oak"], "yes": ["Oak"]}),
         (f"{RATED}Total,1650\n", "footer", {"0": [*TREES, "Total"], "1": TREES}),
+        (f"{RATED}Total,6134\nMax,1720\n", "footer", {"2": TREES}),
         ("Ash\nElm\nOak\nYew\nTotal: 4\n", "footer", {"1": TREES}),
         (f"{RATED}\nFir\n", "footer", {"0": [*TREES, "Fir"], "1": TREES}),
         ("Player,Team\nAsh,Owls\nElm,Otters\n", "column", {"Player": TREES[:2]}),

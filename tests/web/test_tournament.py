@@ -163,3 +163,12 @@ def test_stepping_through_the_best_schedule(visit, run_shown):
     expect(page.locator("#step dt")).to_have_text("Champion")
     press(page, "Back")
     expect(page.locator("#step button")).to_have_count(2)
+
+
+def test_a_doubtful_first_line_is_offered_as_a_choice(visit):
+    page = visit("/tournament", expects=[400])
+    page.get_by_role("textbox", name="The players").fill("Monday's players\nAsh\nElm\nOak")
+    expect(page.locator("#plan .error")).to_contain_text("a heading or a player")
+    page.locator("#plan").get_by_role("button", name="yes").click()
+    expect(page.locator("#rejected")).to_contain_text("first 'Ash'")
+    expect(page.locator("#question")).to_contain_text("3 players")

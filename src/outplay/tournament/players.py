@@ -30,7 +30,7 @@ _NAME = Role(
 )
 _OTHER_HEADINGS = ("rating", "elo", "seed", "rank", "score", "points", "club", "email", "id")
 _SUMMARY = re.compile(r"((grand )?total|sum|average|mean|median|count)\b[\W\d]*(players)?", re.I)
-_TITLE_ROWS = 10
+_EDGE_ROWS = 10  # How far from either end a heading or a summary is looked for.
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,8 @@ def read_players(
             table = table.where(index >= top for index in range(len(table))).headed()
     table = _without_footer(table, footer)
     PLAYERS.enforce(len(table), "names", place=table.name)
+    if not table.rows:
+        raise InputError(f"{table.name} has no rows under its headings", "names")
     columns = Columns(table)
     if table.width == 1:
         columns.choose(_NAME, column)
@@ -96,7 +98,7 @@ def _find_header(table: Table, column: str | None, header: bool | None, cut: boo
     known = {*map(key, (*_NAME.headings, *FIRST_NAMES, *LAST_NAMES, *(column or "").split("+")))}
     known |= set(_OTHER_HEADINGS) if table.width > 1 else set()
     known -= {""}
-    rows = [_row(table, index) for index in range(min(len(table), _TITLE_ROWS))]
+    rows = [_row(table, index) for index in range(min(len(table), _EDGE_ROWS))]
     top = next((i for i, row in enumerate(rows) if known.intersection(map(key, row))), None)
     if top == 0 or header:
         return top or 0
@@ -154,7 +156,8 @@ def _without_footer(table: Table, footer: Number | None) -> Table:
     if footer is not None:
         end = len(table) - as_whole(footer, "footer", 0, len(table))
     else:
-        end = len(table)
+        tail = range(max(len(table) - _EDGE_ROWS, 1), len(table)) if table.width > 1 else ()
+        end = next((index for index in tail if _is_summary(table, index)), len(table))
         while end > 1 and _may_be_footer(table, end - 1):
             end -= 1
         if not all(_sums_up(table, end, index) for index in range(end, len(table))):
@@ -172,9 +175,12 @@ def _without_footer(table: Table, footer: Number | None) -> Table:
 
 
 def _may_be_footer(table: Table, index: int) -> bool:
-    row = _row(table, index)
     apart = _follows_gap(table, index) and not _follows_gap(table, index - 1)
-    return bool(row and _SUMMARY.fullmatch(row[0])) or (apart and len(row) == 1 and index > 1)
+    return _is_summary(table, index) or (apart and len(_row(table, index)) == 1 and index > 1)
+
+
+def _is_summary(table: Table, index: int) -> bool:
+    return any(map(_SUMMARY.fullmatch, _row(table, index)[:1]))
 
 
 def _sums_up(table: Table, end: int, index: int) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from outplay.core.errors import quoted
+from outplay.core.errors import InputError, quoted
 from outplay.core.reading import Reading, Rejected
 from outplay.files.columns import Columns, Role
 from outplay.files.read_table import at_most, read_table
@@ -71,6 +71,8 @@ def read_results(
         elif count:
             drawn, place = mark in _DRAWN or mark == "1", f"{table.name}, row {row}"
             outcomes.append(Outcome(winner, loser, drawn, int(count), place))
+    if rejected and not outcomes:
+        raise InputError(f"{table.name}, row {rejected[0].row}: {rejected[0].reason}", "results")
     games = sum(outcome.times for outcome in outcomes)
     GAMES.enforce(games, "results", place=table.name)
     return Results(tuple(outcomes), columns.reading(rejected, games=games))
