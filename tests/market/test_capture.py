@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from outplay import Control, market
+from outplay import market
 from outplay.core.search import Deadline
-from outplay.market import capture, integer_program
+from outplay.market import capture
 from outplay.market.cover import Relaxation, collect, relax, restrict
 from outplay.market.huff import credit
 from outplay.market.rules import nearer
@@ -51,7 +51,7 @@ def test_local_search_leaves_no_better_swap(random, count):
 @given(randoms, counts)
 def test_relax_gives_the_bound_of_its_prices(random, count):
     cover, sets, weights = some_cover(random)
-    state = Relaxation(cover.weights / 2, np.zeros(12), np.zeros(40), np.array([0.1]))
+    state = Relaxation(cover.weights / 2, np.zeros(12), np.zeros(40), np.array([0.1]), 2.0**-40)
     optimum = naive.best_cover(sets, weights, count)
     bound = relax(cover, count, state, optimum, 30)
     assert bound == approx(naive.lagrange_bound(sets, weights, state.prices, count))
@@ -68,33 +68,6 @@ def test_best_sites_match_enumeration(held, random, count):
     assert len(set(choice.sites)) == count
     assert choice.upper == choice.value == approx(naive.covered(sets, weights, choice.sites))
     assert choice.value == approx(naive.best_cover(sets, weights, count))
-
-
-@given(randoms, counts)
-def test_the_integer_program_matches_enumeration(random, count):
-    cover, sets, weights = some_cover(random)
-    sites, upper = integer_program.solve_program(cover, count, np.array([0]), 1e-8, Deadline())
-    assert upper == approx(cover.value(sites)) == naive.best_cover(sets, weights, count)
-
-
-def test_highs_finishes_a_proof_or_is_stopped(monkeypatch):
-    cover, sets, weights = some_cover(np.random.default_rng(2), 22, 200)
-    best, bounds = naive.best_cover(sets, weights, 4), []
-    solve_apart, control = integer_program.solve_apart, Control()
-
-    def watched(*task):
-        if bounds:
-            control.stop()
-        sites, upper = solve_apart(*task)
-        bounds.append(upper)
-        return sites, upper
-
-    monkeypatch.setattr(capture, "_NODES", 0)
-    monkeypatch.setattr(integer_program, "solve_apart", watched)
-    finished, stopped = (capture.best_sites(cover, 4, Deadline(parent=control)) for _ in range(2))
-    assert finished.upper == finished.value == approx(best)
-    assert stopped.value <= finished.value < stopped.upper
-    assert bounds == [approx(best), math.inf]
 
 
 @given(randoms, counts)

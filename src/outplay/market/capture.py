@@ -2,9 +2,7 @@
 
 Greedy choice and swaps give a first answer. Branch and bound then prices the customers (see
 `cover`), drops each site whose price sum is too small for any better answer to hold it, merges
-the customers that the remaining sites cannot tell apart, and splits on one site. If that has
-not finished after a fixed number of nodes and the root's reductions left a small problem,
-HiGHS gets it: its cutting planes close many small gaps at once.
+the customers that the remaining sites cannot tell apart, and splits on one site.
 """
 
 import heapq
@@ -19,12 +17,9 @@ import numpy as np
 from outplay.core.arrays import Floats, Ints
 from outplay.core.search import Deadline
 from outplay.market.cover import Cover, Relaxation, collect, improve, relax, restrict
-from outplay.market.rules import leading, margin_of, tighten
+from outplay.market.rules import leading, margin_of, quantised, quantum_of, tighten
 from outplay.market.swaps import SLICE, go_round
 
-_NODES = 1_000
-_PROGRAM_ENTRIES = 100_000
-_PROGRAM_SECONDS = 5.0
 _HELD_ENTRIES = 50_000_000
 _STEPS = 40
 
@@ -77,13 +72,14 @@ class _Capture:
     ) -> None:
         self.cover, self.count, self.deadline = cover, min(count, cover.sites), deadline
         self.enough, self.report = enough, report
-        self.margin = margin_of(cover.weights)
+        self.margin, self.quantum = margin_of(cover.weights), quantum_of(cover.weights)
         self.best: tuple[int, ...] = ()
         self.value = 0.0
 
     def solve(self) -> Choice:
         names = np.arange(self.cover.sites)
-        whole = _Node(math.inf, (), 0.0, self.cover, names, self.cover.weights / 2)
+        prices = quantised(self.cover.weights / 2, self.quantum)
+        whole = _Node(math.inf, (), 0.0, self.cover, names, prices)
         root = self._tighten(_narrow(whole, names), start=True)
         upper = self.value if root is None else self._branch(root)
         taken = set(self.best)
@@ -108,16 +104,13 @@ class _Capture:
         order = counter()
         waiting, newest = [(-root.bound, next(order), root)], list[_Node]()
         held, upper = 0, root.bound
-        for explored in counter():
+        while True:
             bounds = [node.bound for node in newest] + [-key for key, _, _ in waiting[:1]]
             upper = min(upper, max(bounds, default=0.0))
             if upper <= self.value + self.margin or self._done():
                 break
             if self.report:
                 self.report(self.value, upper)
-            if explored == _NODES and (bound := self._hand_over(root)) < upper:
-                upper = bound
-                continue
             if not newest:
                 newest.append(heapq.heappop(waiting)[2])
                 held -= _size(newest[0])
@@ -142,13 +135,14 @@ class _Capture:
             self._offer(node, np.arange(min(left, node.cover.sites)))
             return None
         sums = _sums(node.cover, node.cover.weights)
-        if start or left == 1:
-            self._offer(node, good_sites(node.cover, np.full(left, -1), self.deadline))
         if left == 1:
+            self._offer(node, sums.argmax(keepdims=True))
             return None
+        if start:
+            self._offer(node, good_sites(node.cover, np.full(left, -1), self.deadline))
         ceiling = min(sums[leading(sums, left)].sum(), node.cover.weights.sum())
         node = node._replace(bound=min(node.bound, node.won + ceiling))
-        state = _fresh(node)
+        state = _fresh(node, self.quantum)
         while node.bound > self.value + self.margin and not self._done():
             if start and self.report:
                 self.report(self.value, node.bound)
@@ -184,18 +178,6 @@ class _Capture:
         useful[leaders] = True
         return np.flatnonzero(useful)
 
-    def _hand_over(self, root: _Node) -> float:
-        from outplay.market.integer_program import solve_apart
-
-        root = _narrow(root, self._useful(root, self.count))
-        too_large = len(root.cover.members) > _PROGRAM_ENTRIES
-        if too_large or self.deadline.remaining < _PROGRAM_SECONDS:
-            return math.inf
-        start = np.flatnonzero(np.isin(root.names, self.best))
-        sites, upper = solve_apart(root.cover, self.count, start, self.margin, self.deadline)
-        self._offer(root, sites)
-        return upper
-
 
 def _size(node: _Node) -> int:
     """In words of four bytes, roughly."""
@@ -208,11 +190,9 @@ def _sums(cover: Cover, prices: Floats) -> Floats:
     return sums
 
 
-def _fresh(node: _Node) -> Relaxation:
-    customers = len(node.prices)
-    return Relaxation(
-        node.prices.copy(), np.zeros(node.cover.sites), np.zeros(customers), np.array([0.1])
-    )
+def _fresh(node: _Node, quantum: float) -> Relaxation:
+    shares, excess = np.zeros(node.cover.sites), np.zeros(len(node.prices))
+    return Relaxation(node.prices.copy(), shares, excess, np.array([0.1]), quantum)
 
 
 def _narrow(node: _Node, sites: Ints, opened: int | None = None) -> _Node:

@@ -5,7 +5,6 @@ from itertools import combinations
 
 import numpy as np
 import shapely
-from scipy import optimize, sparse
 
 from outplay.core.arrays import Array
 from outplay.core.errors import quoted
@@ -13,13 +12,12 @@ from outplay.core.result import Claims, Verdict
 from outplay.files.areas import covers
 from outplay.files.geojson import read_area
 from outplay.files.node import Node
+from outplay.market.checker_coverage import covering_more
 from outplay.market.checker_rules import SavedMarket, Sites, join
 
 _TABLE_PAIRS = 20_000_000
 _ENUMERATED = 1_000_000_000
 _ENUMERATED_SETS = 20_000
-_PROGRAM_ENTRIES = 50_000
-_PROGRAM_SECONDS = 10
 
 
 def verify(document: Node) -> Verdict:
@@ -39,11 +37,14 @@ class _Check:
         self.document, self.problem, self.claims = document, document["problem"], Claims()
         self.market = market = SavedMarket(self.problem)
         self.rivals, self.own = market.sites("rivals"), market.sites("own")
-        self.value = document["value"].number()
-        whole = market.total < 1e11 and not (market.weights % 1).any() and market.decay is None
-        self.slack = 0.0 if whole else 3e-9 * market.total
-        total = document["total"].number()
+        self.value = self._amount(document["value"])
+        self.slack = 0 if market.whole else 3e-9 * market.total
+        total = self._amount(document["total"])
         self._test_range(total, (market.total, market.total), "the total is that of the customers")
+
+    def _amount(self, node: Node) -> float:
+        exact = node.fraction(-1e308, 1e308)
+        return int(exact) if self.market.whole and exact.denominator == 1 else float(exact)
 
     def score(self) -> None:
         new = self.market.sites("new")
@@ -62,7 +63,7 @@ class _Check:
         held = self.market.held(self.rivals, join(self.own, new))
         self._test_range(self.value, held, "with these sites the firm holds the value")
         least, most = self.market.held(self.rivals, self.own)
-        gain = self.document["gain"].number()
+        gain = self._amount(self.document["gain"])
         self._test_range(gain, (self.value - most, self.value - least), "the gain is as stated")
         self._by_site(join(self.rivals, self.own, new))
         self._upper(None if free else self._best_reply(len(new.ids)))
@@ -84,12 +85,12 @@ class _Check:
 
     def _test_range(self, stated: float, span: tuple[float, float], claim: str) -> None:
         holds = span[0] - self.slack <= stated <= span[1] + self.slack
-        self.claims.test(holds, claim, f"it is {span[1]:,.12g}, not {stated:,.12g}")
+        self.claims.test(holds, claim, f"it is {span[1]:,.16g}, not {stated:,.16g}")
 
     def _bounds(self) -> None:
-        lower, upper = self.document["lower"].number(), self.document["upper"].number()
+        lower, upper = (self._amount(self.document[key]) for key in ("lower", "upper"))
         status = self.document["status"].text("optimal", "bounded")
-        exact = self.document.get("exact", self.value).number()
+        exact = self._amount(self.document.get("exact", self.value))
         fits = exact == lower == self.value <= upper and (status == "optimal") == (lower == upper)
         self.claims.test(fits, "the bounds fit the value and the status")
 
@@ -98,8 +99,8 @@ class _Check:
         if best is None:
             self.claims.skip(claim)
         else:
-            holds = best <= self.document["upper"].number() + self.slack
-            self.claims.test(holds, claim, f"one reaches {best:,.12g}")
+            holds = best <= self._amount(self.document["upper"]) + self.slack
+            self.claims.test(holds, claim, f"one reaches {best:,.16g}")
 
     def _candidates(self) -> Sites:
         market = self.market
@@ -155,7 +156,7 @@ class _Check:
     def _by_site(self, sites: Sites) -> None:
         market, claim = self.market, "each site wins its weight in by_site"
         stated = np.array(
-            [weight.number() for weight in self.document["by_site"].entries().values()]
+            [self._amount(weight) for weight in self.document["by_site"].entries().values()], object
         )
         if len(stated) != len(sites.ids) or not sites.ids:
             self.claims.test(False, claim, "it does not list every site")
@@ -182,7 +183,7 @@ class _Check:
         return candidates, self.market.distances(candidates)
 
     def _best_reply(self, count: int) -> float | None:
-        """The weight that the best choice surely holds, if that can be found."""
+        """The upper bound if no choice surely holds more, else what one holds. None if in doubt."""
         market, table = self.market, self._table()
         if table is None:
             return None
@@ -190,10 +191,10 @@ class _Check:
             return self._best_under_huff(table[0], count)
         rival = market.nearest(self.rivals)
         ours = market.beats(market.nearest(self.own), rival, surely=True)
-        gained = _most_covered(
-            market.beats(table[1], rival, surely=True), market.weights * ~ours, count
-        )
-        return None if gained is None else gained + float(market.weights[ours].sum())
+        held, wins = market.weights[ours].sum(), market.beats(table[1], rival, surely=True)
+        most = self._amount(self.document["upper"]) - held
+        gained = covering_more(wins, market.weights * ~ours, count, most, self.slack)
+        return None if gained is None else gained + held
 
     def _best_under_huff(self, candidates: Sites, count: int) -> float | None:
         market, existing = self.market, join(self.rivals, self.own)
@@ -219,16 +220,15 @@ class _Check:
         claim, our = "no answer leaves the leader less than the value", market.nearest(ours)
         held = market.weights * market.beats(our, market.nearest(self.rivals), surely=False)
         count = self.problem["answer"].whole(1)
-        taken = (
-            None
-            if table is None
-            else _most_covered(market.beats(table[1], our, surely=True), held, count)
-        )
+        taken = None
+        if table is not None:
+            wins = market.beats(table[1], our, surely=True)
+            taken = covering_more(wins, held, count, held.sum() - self.value, self.slack)
         if taken is None:
             self.claims.skip(claim)
         else:
             left = held.sum() - taken
-            self.claims.test(left >= self.value - self.slack, claim, f"one leaves {left:,.12g}")
+            self.claims.test(left >= self.value - self.slack, claim, f"one leaves {left:,.16g}")
 
     def _best_plan(self) -> float | None:
         """Every choice against every answer, if they are few."""
@@ -251,38 +251,11 @@ class _Check:
             )
             for count in counts
         )
-        own, rival, best = market.nearest(self.own), market.nearest(self.rivals), 0.0
+        own, rival, best = market.nearest(self.own), market.nearest(self.rivals), 0
         worst = answers[:1]
         for our in np.minimum(plans, own):
             held = market.weights * market.beats(our, rival, surely=True)
             if (~market.beats(worst, our, surely=False) @ held).min() > best:
                 kept = ~market.beats(answers, our, surely=False) @ held
                 best, worst = max(best, kept.min()), np.vstack([worst, answers[kept.argmin()]])
-        return float(best)
-
-
-def _most_covered(wins: Array, weights: Array, count: int) -> float | None:
-    """The most weight that `count` rows of `wins[site, customer]` cover, by integer program."""
-    wins, weights = wins[:, weights > 0], weights[weights > 0]
-    if not wins.any():
-        return 0.0
-    if wins.sum() > _PROGRAM_ENTRIES:
-        return None
-    sites, customers = wins.shape
-    is_site = np.append(np.ones(sites), np.zeros(customers))
-    needs_a_site = sparse.hstack(
-        [-sparse.csr_matrix(wins.T, dtype=float), sparse.identity(customers)]
-    )
-    solved = optimize.milp(
-        np.append(np.zeros(sites), -weights / weights.mean()),
-        constraints=[
-            optimize.LinearConstraint(needs_a_site, ub=0),
-            optimize.LinearConstraint(is_site, ub=count),
-        ],
-        integrality=is_site,
-        bounds=optimize.Bounds(0, 1),
-        options={"time_limit": _PROGRAM_SECONDS, "mip_rel_gap": 0},
-    )
-    return (
-        float(weights[wins[solved.x[:sites] > 0.5].any(axis=0)].sum()) if solved.success else None
-    )
+        return best

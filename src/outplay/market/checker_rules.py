@@ -41,9 +41,12 @@ class SavedMarket:
         self.weights: Array = problem["customers"]["weights"].array((None,))
         if not len(self.weights) or self.weights.min() < 0:
             problem["customers"].fail("expected weights that are not negative")
-        self.total = float(self.weights.sum())
         self.lonlat = problem["lonlat"].flag()
         self.decay = problem["decay"].number(0, 10) if "decay" in problem else None
+        self.whole = self.decay is None and not (self.weights % 1).any()
+        if self.whole and self.weights.sum() >= 2**52:  # Doubles would round their sums.
+            self.weights = np.array([int(weight) for weight in self.weights], object)
+        self.total = self.weights.sum(keepdims=True).item()
         self.roads: dict[str, Array] | None = None
         self.globe, self.tie = False, 0.0
         if "distances" in problem:
@@ -109,7 +112,7 @@ class SavedMarket:
             ].sum()
             for sure in (True, False)
         )
-        return float(least), float(most)
+        return least, most
 
     def pulls(self, sites: Sites, customers: slice = slice(None)) -> Array:
         distances = self.distances(sites, customers)

@@ -177,13 +177,14 @@ class Relaxation(NamedTuple):
 
     `prices` gave the best bound. `shares[site]` is a running mean of how often the site was
     among the leaders, and `excess[customer]` of how often it was won, less one. `pace[0]` is
-    the length of a step.
+    the length of a step. Prices stay multiples of `quantum`, so that the bound has no rounding.
     """
 
     prices: Floats
     shares: Floats
     excess: Floats
     pace: Floats
+    quantum: float
 
 
 @kernel
@@ -192,7 +193,7 @@ def relax(cover: Cover, count: int, state: Relaxation, target: float, steps: int
     weights, prices, excess = cover.weights, state.prices, state.excess
     trial = prices.copy()
     sums, leaders = np.zeros(len(state.shares)), np.zeros(count, np.int64)
-    best = np.inf
+    best, per_quantum = np.inf, 1 / state.quantum
     for _ in range(steps):
         bound = _bound(cover, trial, sums, leaders)
         state.pace[0] = min(state.pace[0] * (1.15 if bound < best else 0.95), 2.0)
@@ -214,6 +215,7 @@ def relax(cover: Cover, count: int, state: Relaxation, target: float, steps: int
         stride = state.pace[0] * (1.05 * best - 1.05 * target + 1e-4 * best) / norm
         for customer in range(len(prices)):
             moved = prices[customer] - stride * excess[customer] * weights[customer]
+            moved = np.floor(moved * per_quantum) * state.quantum
             trial[customer] = min(max(moved, 0.0), weights[customer])
     return best
 

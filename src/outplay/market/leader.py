@@ -20,7 +20,7 @@ import numpy as np
 from outplay.core.search import Deadline, Search
 from outplay.market.cuts import FINISHED, SURVIVOR, Tree, advance
 from outplay.market.duel import Duel, Plan, Pool, Sites, pool_room
-from outplay.market.rules import are_whole, tighten
+from outplay.market.rules import are_exact, tighten
 from outplay.market.tabu import Walk
 
 PIECE_WORK = 160_000_000
@@ -122,7 +122,7 @@ class _Proof:
         duel, gap = self.duel, _GOAL_FALL * (self.bound - self.best.value)
         if self.choices < _GOALS_FROM or gap < _LAST_GAP * duel.weights.sum():
             gap = 0.0
-        self.goal = self.best.value + (math.floor(gap) if are_whole(duel.weights) else gap)
+        self.goal = self.best.value + (math.floor(gap) if are_exact(duel.weights) else gap)
         self.pieces = [Piece((), tuple(range(duel.sites)), duel.sites - duel.opened + 1)]
 
     def _round(self) -> None:

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from outplay.core.arrays import Floats, Ints
+from outplay.core.arrays import Array, Flags, Floats, Ints
 from outplay.market.limits import HUFF_SCORE_PAIRS
 from outplay.market.places import Places
-from outplay.market.rules import are_whole, nearer
+from outplay.market.rules import are_exact, are_whole, nearer
 from outplay.market.space import Nearest, Space
 
 OURS = ("own", "new")
@@ -31,7 +31,7 @@ class Split(NamedTuple):
     """After some groups have opened: each customer's (likeliest) site, and each site's weight."""
 
     holder: Ints
-    weights: Floats
+    weights: Array
 
 
 @dataclass(frozen=True)
@@ -75,9 +75,9 @@ class Outcome:
         return self.decay is None and are_whole(self.space.weights)
 
     @cached_property
-    def ours(self) -> Floats:
-        """1 for each site of ours, else 0."""
-        return np.array([role in OURS for role in self.roles], float)
+    def ours(self) -> Flags:
+        """Which sites are ours."""
+        return np.array([role in OURS for role in self.roles], bool)
 
     @cached_property
     def before(self) -> Split:
@@ -107,8 +107,25 @@ class Outcome:
             )
         return Split(holder, won_by)
 
-    def _per_site(self, holder: Ints, weights: Floats) -> Floats:
+    def _per_site(self, holder: Ints, weights: Floats) -> Array:
+        if self.whole and not are_exact(weights):  # Only Python's integers hold such sums.
+            sums = np.zeros(self.starts[-1] + 1, object)
+            np.add.at(sums, holder + 1, weights.astype(np.int64).astype(object))
+            return sums[1:]
         return np.bincount(holder + 1, weights, self.starts[-1] + 1)[1:].astype(float)
+
+    def amount(self, weight: float) -> float:
+        """A weight, as a whole number wherever it is one."""
+        return round(weight) if self.whole else float(weight)
+
+    @cached_property
+    def total(self) -> float:
+        return self.amount(self.after.weights.sum() if self.whole else self.space.weights.sum())
+
+    @property
+    def value(self) -> float:
+        """What our sites hold in the end."""
+        return self.amount(self.after.weights[self.ours].sum())
 
     @cached_property
     def nearest(self) -> list[Nearest]:
@@ -121,16 +138,14 @@ class Outcome:
             )
 
     @cached_property
-    def from_own(self) -> Floats:
+    def from_own(self) -> Array:
         """For each site of ours, the part of its weight that our other sites would have had.
 
         A new site is compared with the time before; an existing one, as if it had opened last.
         """
-        return self.ours * (
-            self._from_own_nearest() if self.decay is None else self._from_own_huff()
-        )
+        return self._from_own_nearest() if self.decay is None else self._from_own_huff()
 
-    def _from_own_nearest(self) -> Floats:
+    def _from_own_nearest(self) -> Array:
         rival, own = self.nearest[:2]
         is_new = self.after.holder >= self.starts[2]
         ours_anyway = nearer(

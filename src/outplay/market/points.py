@@ -8,6 +8,7 @@ remains, only a face whose price sum is near the best can be in a better answer:
 listed, and the best choice among them is the optimum.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -20,7 +21,7 @@ from outplay.market.capture import best_sites
 from outplay.market.cover import Cover, Members, cover_of_sets, restrict
 from outplay.market.integer_program import central_prices
 from outplay.market.overlap import Plane, best_point
-from outplay.market.rules import margin_of, tighten
+from outplay.market.rules import TOLERANCE, margin_of, quantised, quantum_of, tighten
 from outplay.market.squares import quarter, whole_square
 from outplay.market.sweep import Track, along_circle, along_segment
 
@@ -53,7 +54,7 @@ class _Points:
     ) -> None:
         self.plane, self.count, self.deadline, self.report = plane, count, deadline, report
         self.weights = plane.discs.weights
-        self.margin = margin_of(self.weights)
+        self.margin, self.quantum = margin_of(self.weights), quantum_of(self.weights)
         self.known: dict[bytes, Floats] = {}  # Each point, under the discs that hold it.
         self.best: list[Floats] = []
         self.value, self.bound = 0.0, float(self.weights.sum())
@@ -78,10 +79,12 @@ class _Points:
 
     def _try_prices(self, prices: Floats) -> None:
         """Take a bound from these prices, and learn the points that are best in turn under them."""
+        prices = quantised(prices, self.quantum)
         left = prices.copy()
         for turn in range(self.count):
             spot = best_point(self.plane, left, self.deadline)
-            top = spot.upper + 1e-9 * float(prices.sum())
+            top = spot.upper + TOLERANCE * float(prices.sum())
+            top = math.ceil(top / self.quantum) * self.quantum
             bound = float((self.weights - prices).sum()) + self.count * top
             if turn == 0 and (bound < self.bound or not self.top):
                 self.bound, self.prices, self.top = min(bound, self.bound), prices, top

@@ -21,8 +21,8 @@ from outplay.market.limits import (
 from outplay.market.outcome import Group, Outcome, pulls_by_customers
 from outplay.market.places import Places
 from outplay.market.read import read_inputs
-from outplay.market.results import Reply, Tally, sites_of
-from outplay.market.rules import TOLERANCE, nearer
+from outplay.market.results import Reply, shared_fields, sites_of
+from outplay.market.rules import TOLERANCE, doubt_of, nearer
 from outplay.market.setting import Setting, count_of, decay_of
 
 _SAMPLED_CUSTOMERS = 1_000
@@ -71,7 +71,8 @@ class _Replier:
         self.setting, self.count, self.decay, self.search = setting, count, decay, search
         self.space = setting.space
         self.now = Outcome(self.space, setting.existing, 2, decay)
-        self.held = float((self.now.before.weights * self.now.ours).sum())
+        self.held = self.now.value
+        self.doubt = doubt_of(self.space.weights) if decay is None else 0
 
     def reply(self, within: Any) -> Reply:
         area = None
@@ -94,7 +95,7 @@ class _Replier:
         return self.search.over and self.search.seconds > _GRACE_SECONDS
 
     def _report(self, lower: float, upper: float) -> None:
-        self.search.report(lower=self.held + lower, upper=self.held + upper)
+        self.search.report(lower=self.held + lower, upper=self.held + upper + self.doubt)
 
     def _contested(self) -> tuple[Ints, Floats]:
         """The rivals' customers who could be won, and how far each is from its rival."""
@@ -171,16 +172,15 @@ class _Replier:
         outcome = Outcome(
             self.space, [*self.now.groups, Group("new", sites)], 2, self.decay, regions
         )
-        tally = Tally(outcome)
-        upper = tally.amount(min(self.held + most_gained, tally.total))
-        if upper <= tally.value + (0 if outcome.whole else TOLERANCE * tally.total):
-            upper = tally.value
+        upper = min(self.held + outcome.amount(most_gained) + self.doubt, outcome.total)
+        if upper <= outcome.value + (0 if outcome.whole else TOLERANCE * outcome.total):
+            upper = outcome.value
         return Reply(
-            value=tally.value,
-            lower=tally.value,
+            value=outcome.value,
+            lower=outcome.value,
             upper=upper,
-            status=status_of(tally.value, upper),
+            status=status_of(outcome.value, upper),
             sites=sites_of(outcome, "new"),
-            gain=tally.amount(max(tally.value - self.held, 0)),
-            **tally.facts(),
+            gain=outcome.amount(max(outcome.value - self.held, 0)),
+            **shared_fields(outcome),
         )

@@ -1,6 +1,5 @@
 """What `score`, `reply` and `solve` return."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -100,31 +99,18 @@ class Solution(_Mapped, SearchResult[float]):
     gain: float
 
 
-class Tally:
-    """An outcome's weights, as whole numbers wherever they are whole."""
-
-    def __init__(self, outcome: Outcome) -> None:
-        self.outcome = outcome
-        self.amount = _amounts(outcome)
-        self.total = self.amount(outcome.space.weights.sum())
-        self.value = self.amount((outcome.after.weights * outcome.ours).sum())
-
-    def facts(self) -> dict[str, Any]:
-        """The fields that all results share."""
-        outcome, weights = self.outcome, list(map(self.amount, self.outcome.after.weights.tolist()))
-        by_firm = {"own": self.value, "rivals": self.amount(0)}
-        for role, firm, weight in zip(outcome.roles, _firms(outcome), weights, strict=True):
-            if role not in OURS:
-                name = "rivals" if firm in (None, "", "own") else str(firm)
-                by_firm[name] = by_firm.get(name, 0) + weight
-        if len(by_firm) > 2 and not by_firm["rivals"]:
-            del by_firm["rivals"]
-        by_site = dict(zip(outcome.labels, weights, strict=True))
-        return {"total": self.total, "by_site": by_site, "by_firm": by_firm, "_outcome": outcome}
-
-
-def _amounts(outcome: Outcome) -> Callable[[Any], float]:
-    return round if outcome.whole else float
+def shared_fields(outcome: Outcome) -> dict[str, Any]:
+    """The fields that all results share."""
+    weights = list(map(outcome.amount, outcome.after.weights.tolist()))
+    by_firm = {"own": outcome.value, "rivals": outcome.amount(0)}
+    for role, firm, weight in zip(outcome.roles, _firms(outcome), weights, strict=True):
+        if role not in OURS:
+            name = "rivals" if firm in (None, "", "own") else str(firm)
+            by_firm[name] = by_firm.get(name, 0) + weight
+    if len(by_firm) > 2 and not by_firm["rivals"]:
+        del by_firm["rivals"]
+    by_site = dict(zip(outcome.labels, weights, strict=True))
+    return {"total": outcome.total, "by_site": by_site, "by_firm": by_firm, "_outcome": outcome}
 
 
 def _firms(outcome: Outcome) -> list[str | None]:
@@ -134,7 +120,7 @@ def _firms(outcome: Outcome) -> list[str | None]:
 
 def sites_of(outcome: Outcome, *roles: str, labelled: bool = False) -> tuple[Site, ...]:
     """The sites that have one of the `roles`, or all of them."""
-    amount, firms = _amounts(outcome), _firms(outcome)
+    amount, firms = outcome.amount, _firms(outcome)
     sites = []
     for order, (role, places) in enumerate(outcome.groups):
         for index in range(len(places)) if role in roles or not roles else ():

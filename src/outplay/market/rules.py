@@ -19,7 +19,8 @@ That is a few dozen roundings, so 0.2 is as far from 0.1 as from 0.3.
 TOLERANCE = 1e-9
 """With weights that are not whole, a proof holds to within this share of their total."""
 
-_EXACT_TOTAL = 1e11
+_EXACT_TOTAL = 2.0**51
+"""Below this, a double holds every sum of whole weights, with room for the sums of gains."""
 
 
 def nearer(distance: Floats, incumbent: Floats, tie: float) -> Flags:
@@ -28,22 +29,42 @@ def nearer(distance: Floats, incumbent: Floats, tie: float) -> Flags:
 
 
 def are_whole(weights: Floats) -> bool:
+    return bool((weights == np.floor(weights)).all())
+
+
+def are_exact(weights: Floats) -> bool:
     """Whether every sum of these weights is a whole number, free of rounding."""
-    return bool(weights.sum() < _EXACT_TOTAL and (weights == np.floor(weights)).all())
+    return bool(weights.sum() < _EXACT_TOTAL) and are_whole(weights)
+
+
+def quantum_of(weights: Floats) -> float:
+    """Multiples of this add up without rounding, as far as the total of the weights."""
+    return math.ulp(max(float(weights.sum()), 1e-200))
+
+
+def quantised(multipliers: Floats, quantum: float) -> Floats:
+    return np.floor(multipliers / quantum) * quantum
 
 
 def margin_of(weights: Floats) -> float:
-    """A bound that is no more than this above a value proves that nothing beats the value."""
-    total = float(weights.sum())
-    return 1 - 1e-6 - 1e-12 * total if are_whole(weights) else TOLERANCE * total
+    """A bound that is no more than this above a value proves that nothing beats the value.
+
+    With exact weights the bound must be a multiple of their quantum.
+    """
+    return 1 - quantum_of(weights) if are_exact(weights) else TOLERANCE * float(weights.sum())
+
+
+def doubt_of(weights: Floats) -> int:
+    """How far to widen a search's bounds, for whole weights too large to be searched exactly."""
+    inexact = are_whole(weights) and not are_exact(weights)
+    return math.ceil(3 * TOLERANCE * weights.sum()) if inexact else 0
 
 
 def tighten(bound: float, value: float, weights: Floats) -> float:
     """An upper `bound`, lowered as far as whole weights and the tolerance allow."""
-    margin = margin_of(weights)
-    if bound <= value + margin:
+    if bound <= value + margin_of(weights):
         return value
-    return float(math.floor(bound + 1 - margin)) if are_whole(weights) else bound
+    return float(math.floor(bound)) if are_exact(weights) else bound
 
 
 def leading(values: Floats, count: int) -> Ints:

@@ -7,7 +7,7 @@ from outplay.core.numbers import Number
 from outplay.market.columns import Columns
 from outplay.market.outcome import OURS, Group, Outcome
 from outplay.market.read import read_inputs
-from outplay.market.results import Score, Tally, sites_of
+from outplay.market.results import Score, shared_fields, sites_of
 from outplay.market.setting import Setting, decay_of
 
 
@@ -41,5 +41,4 @@ def score(
     if not any(len(group.sites) for group in groups):
         raise InputError("there are no sites; give --rivals and --own", "own")
     outcome = Outcome(setting.space, groups, 1 if new is None else 2, power)
-    tally = Tally(outcome)
-    return Score(value=tally.value, sites=sites_of(outcome, *OURS), **tally.facts())
+    return Score(value=outcome.value, sites=sites_of(outcome, *OURS), **shared_fields(outcome))

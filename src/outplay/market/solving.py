@@ -18,7 +18,8 @@ from outplay.market.median import median_sites
 from outplay.market.outcome import Group, Outcome
 from outplay.market.places import Places
 from outplay.market.read import read_inputs
-from outplay.market.results import Median, Solution, Tally, sites_of
+from outplay.market.results import Median, Solution, shared_fields, sites_of
+from outplay.market.rules import doubt_of
 from outplay.market.setting import Setting, count_of
 from outplay.market.space import Space
 
@@ -105,13 +106,16 @@ def _result(
     outcome = Outcome(
         setting.space, [*setting.existing, Group("new", new), Group("answer", answer)], 2
     )
-    tally, proved = Tally(outcome), plan.left <= plan.value
-    value = tally.value if proved else min(tally.amount(plan.value), tally.value)
-    bound = value if upper <= plan.value else max(tally.amount(upper), value)
+    doubt = doubt_of(setting.space.weights)
+    proved = plan.left <= plan.value and not doubt
+    guaranteed = max(outcome.amount(plan.value) - doubt, 0)
+    value = outcome.value if proved else min(guaranteed, outcome.value)
+    bound = min(outcome.amount(upper) + doubt, outcome.total)
+    bound = value if upper <= plan.value and not doubt else max(bound, value)
     ignoring = Median(
         sites=tuple(candidates.take(median.sites).ids),
         answer=tuple(candidates.take(_answer_to(median, len(candidates))).ids),
-        value=value if median.sites == plan.sites else tally.amount(median.left),
+        value=value if median.sites == plan.sites else outcome.amount(median.left),
     )
     return Solution(
         value=value,
@@ -123,5 +127,5 @@ def _result(
         answer_proved=proved,
         median=ignoring,
         gain=max(value - ignoring.value, 0),
-        **tally.facts(),
+        **shared_fields(outcome),
     )
