@@ -47,7 +47,7 @@ def memory():
 def san_francisco(setting):
     folder = setting.data / "location" / "sf"
     customers, roads = (Source.open(next(folder.glob(f"SF_{n}*"))) for n in ("demand", "network"))
-    return read_inputs(customers, {}, roads)
+    return read_inputs(customers, {}, roads, weights="POP2000")
 
 
 def sobolev(setting, number):
@@ -148,8 +148,8 @@ def several_points_and_huff(setting):
 @case
 def leader_san_francisco(setting):
     warm_up()
-    arguments = san_francisco(setting).arguments()
-    runs = [timed(lambda n=n: market.solve(**arguments, open=n, answer=n)) for n in (1, 2, 3, 4)]
+    inputs = san_francisco(setting)
+    runs = [timed(lambda n=n: market.solve(inputs, open=n, answer=n)) for n in (1, 2, 3, 4)]
     assert [found.value for _, found in runs] == [462593, 498525, 540524, 534499]
     met = all(took <= 1 and found.status == "optimal" for took, found in runs)
     measured = ", ".join(seconds(took) for took, _ in runs)

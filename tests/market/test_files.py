@@ -46,9 +46,9 @@ def run(cli, tmp_path, monkeypatch):
     "customers",
     [
         CUSTOMERS,
-        "\ufeffOur customers\n\nNAME;Easting;Northing;POP2020\n"
+        "\ufeffOur customers\n\nNAME;Easting;Northing;Population\n"
         "a;0;0;1\nb;4,0;0;20\nc;9;0;300\nTotal;;;321",
-        "x\ty\tvisits\n0\t0\t1\n4\t0\t20\n9\t0\t300\n",
+        "x\ty\tresidents\n0\t0\t1\n4\t0\t20\n9\t0\t300\n",
         collection(
             point(0, 0, demand=1),
             point(4, 0, demand=20),
@@ -91,7 +91,7 @@ def test_a_matrix_whose_ids_are_all_numbers(run):
 
 def test_options_name_columns(run):
     customers = "e,n,adults,children\n0,0,1,5\n9,0,2,7\n"
-    run("--x", "e", "--y", "n", customers=customers).refused("'adults', 'children'", "--weight")
+    run("--x", "e", "--y", "n", customers=customers).refused("'adults'", "'children'", "--weight")
     assert (
         run("--x", "e", "--y", "n", "--weight", "children", customers=customers).json["value"] == 7
     )
@@ -144,8 +144,9 @@ def test_within_keeps_candidates_to_an_area(run):
     area = json.dumps(
         {"type": "Polygon", "coordinates": [[[40, 40], [60, 40], [50, 60], [40, 40]]]}
     )
-    assert run(command="reply", candidates=candidates).json["gain"] == 1
-    assert run(command="reply", candidates=candidates, within=area).json["sites"][0]["id"] == "B"
+    assert run("--planar", command="reply", candidates=candidates).json["gain"] == 1
+    found = run("--planar", command="reply", candidates=candidates, within=area).json
+    assert found["sites"][0]["id"] == "B"
 
 
 def test_an_area_in_degrees_is_refused_for_customers_in_metres(run):
@@ -199,5 +200,5 @@ def test_fuzz_only_our_error_comes_out_of_any_file(role, text, by_road):
     with contextlib.suppress(OutplayError):
         sites = {"rivals": sources["rivals"]}
         inputs = read_inputs(sources["customers"], sites, sources.get("distances"))
-        found = market.score(**inputs.arguments())
+        found = market.score(inputs)
         assert sum(found.by_site.values()) == pytest.approx(found.total)

@@ -19,7 +19,8 @@ def sf(data):
 
 
 def files(sf, *roles):
-    return [word for role in roles for word in (f"--{role}", sf[role])]
+    weight = ["--weight", "POP2000"] if "customers" in roles else []
+    return [word for role in roles for word in (f"--{role}", sf[role])] + weight
 
 
 def stores(sites):
@@ -74,6 +75,7 @@ def test_san_francisco_leader(cli, sf, count, kept, sites, answer):
 def test_snow(cli, data):
     folder = data / "location" / "snow"
     given = ("--customers", folder / "deaths.csv", "--rivals", folder / "pumps.csv", "--json")
+    given += ("--weight", "deaths")
     found = cli("market", "reply", *given).json
     assert (found["value"], found["total"], found["status"]) == (175, 392, "optimal")
     by_site = cli("market", "score", *given).json["by_site"]

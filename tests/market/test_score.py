@@ -88,7 +88,7 @@ class Frame:
     [
         np.array([[0, 0, 3], [9, 0, 4]]),
         Frame(id=["007", "7"], x=[0, 9], y=[0, 0], demand=[3, 4]),
-        {"X": [0, 9], "Y": [0, 0], "anything": ["3", "4"]},
+        {"X": [0, 9], "Y": [0, 0], "Weight": ["3", "4"]},
         [{"x": 0, "y": 0, "weight": 3}, {"x": 9, "y": 0, "weight": 4}],
         np.array([(0, 0, 3), (9, 0, 4)], [("x", float), ("y", float), ("pop", int)]),
     ],
@@ -100,7 +100,7 @@ def test_python_values_of_many_kinds(customers, own):
 
 def test_distances_as_a_long_frame():
     roads = Frame(customer=["a", "a", "b", "b"], site=[1, 2, 1, 2], distance=[1, 2, 5, 4])
-    assert market.score({"id": ["b", "a"], "w": [7, 1]}, [1], [2], distances=roads).value == 7
+    assert market.score({"id": ["b", "a"], "weight": [7, 1]}, [1], [2], distances=roads).value == 7
 
 
 @pytest.mark.parametrize(

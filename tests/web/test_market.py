@@ -68,6 +68,14 @@ def test_a_map_in_degrees_keeps_true_proportions(api):
     assert found["map"]["holders"] == [1, 1, 1] and found["map"]["regions"]
 
 
+def test_a_doubt_is_settled_by_a_button(visit):
+    page = visit("/market")
+    drop(page, "customers", "homes.csv", "id,x,y,POP_TOTAL,POP1990\nA,1,1,900,7\nB,9,5,100,8\n")
+    page.get_by_role("button", name="POP_TOTAL").click()
+    expect(page.locator("#headline")).to_contain_text("of 1,000")
+    expect(page.locator("#rejected")).to_contain_text("POP1990")
+
+
 def test_market(visit, run_shown):
     page = visit("/market")
     expect(page.locator("#map .marker")).to_have_count(6)

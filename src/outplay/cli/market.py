@@ -11,13 +11,13 @@ from outplay.cli.answer import Answer
 from outplay.cli.command import MAPS, command, new_app
 from outplay.cli.options import option
 from outplay.cli.run import Run
-from outplay.cli.screen import warn
 from outplay.core.errors import InputError
 
 if TYPE_CHECKING:
     from outplay.market.read import Inputs
 
 _FILES = "--customers customers.csv --rivals rivals.csv"
+_MARKS = {".csv": "id,weight,(x,y,|lon,lat,)?before,after"}
 _SHARED = {
     "customers": options.Customers,
     "rivals": options.Rivals,
@@ -33,6 +33,7 @@ _COLUMNS = {
     "x": options.X,
     "y": options.Y,
     "attractiveness": options.Attractiveness,
+    "firm": options.Firm,
     "distance": options.Distance,
     "customer_column": options.CustomerColumn,
     "site_column": options.SiteColumn,
@@ -68,6 +69,7 @@ def _reads_market(function: Callable[..., Answer]) -> Callable[..., Answer]:
     reads=True,
     plot=True,
     out=MAPS,
+    marks=_MARKS,
 )
 @_reads_market
 def score(
@@ -84,7 +86,7 @@ def score(
 
     power = decay_of(rule, decay)
     inputs = _read(run, given, {"new": new}, huff=power is not None)
-    found = market.score(**inputs.arguments(), rule=rule, decay=decay)
+    found = market.score(inputs, rule=rule, decay=decay)
     return score_answer(found, inputs, power)
 
 
@@ -97,6 +99,7 @@ def score(
     reads=True,
     plot=True,
     out=MAPS,
+    marks=_MARKS,
 )
 @_reads_market
 def reply(
@@ -115,7 +118,7 @@ def reply(
     from outplay.market.limits import enforce_reply
     from outplay.market.setting import decay_of
 
-    count, power = as_whole(open, "--open", 1), decay_of(rule, decay)
+    count, power = as_whole(open, "open", 1), decay_of(rule, decay)
     huff = power is not None
     enforce = None if within else partial(enforce_reply, huff=huff)
     inputs = _read(run, given, {"candidates": candidates}, huff=huff, enforce=enforce)
@@ -123,9 +126,8 @@ def reply(
     if within is not None:
         from outplay.market.anywhere import allowed_area
 
-        area = allowed_area(run.source(within), inputs.lonlat, inputs.customers)
-    arguments = {"rivals": None} | inputs.arguments() | run.search
-    found = market.reply(**arguments, open=count, within=area, rule=rule, decay=decay)
+        area = allowed_area(run.source(within), inputs)
+    found = market.reply(inputs, open=count, within=area, rule=rule, decay=decay, **run.search)
     return reply_answer(found, inputs, area, count, power)
 
 
@@ -140,6 +142,7 @@ def reply(
     reads=True,
     plot=True,
     out=MAPS,
+    marks=_MARKS,
 )
 @_reads_market
 def solve(
@@ -156,11 +159,11 @@ def solve(
     from outplay.market.limits import enforce_solve
 
     counts: dict[str, Any] = {
-        "open": as_whole(open, "--open", 1),
-        "answer": as_whole(answer, "--answer", 1),
+        "open": as_whole(open, "open", 1),
+        "answer": as_whole(answer, "answer", 1),
     }
     inputs = _read(run, given, {"candidates": candidates}, enforce=enforce_solve)
-    found = market.solve(**inputs.arguments() | counts, seed=run.seed, **run.search)
+    found = market.solve(inputs, **counts, seed=run.seed, **run.search)
     return solve_answer(found, inputs, counts)
 
 
@@ -171,7 +174,7 @@ def _read(run: Run, given: dict[str, Any], more: dict[str, str | None], **readin
     if given["rival"] and given["rivals"]:
         raise InputError("give either --rivals or --rival, not both")
     paths = {role: given[role] for role in ("customers", "distances", "rivals", "own")} | more
-    files: dict[str, Any] = {role: run.source(path) for role, path in paths.items() if path}
+    files: dict[str, Any] = {role: path and run.source(path) for role, path in paths.items()}
     files |= {"rivals": given["rival"]} if given["rival"] else {}
     customers, distances = files.pop("customers", None), files.pop("distances", None)
     columns = {purpose: given[purpose] for purpose in _COLUMNS}
@@ -181,14 +184,10 @@ def _read(run: Run, given: dict[str, Any], more: dict[str, str | None], **readin
         distances,
         columns=columns,
         lonlat=given["lonlat"],
-        dialect=run.dialect,
         **reading,
     )
-    for name, rows in inputs.rejected.items():
-        run.reject(name, rows)
+    run.report(inputs.read)
     saved = (Path(path).suffix.lower() for path in run.out)
     if run.options["plot"] or ".geojson" in saved:
         require_map(inputs)
-    if doubt := inputs.doubt(given["lonlat"]):
-        warn(doubt)
     return inputs

@@ -22,7 +22,7 @@ def score_answer(found: Score, inputs: Inputs, power: float | None) -> Answer:
         if len(found.by_firm) > 2:
             screen.table(("firm", "weight"), found.by_firm.items())
 
-    return _answer(found, inputs, show, decay=power)
+    return _answer("score", found, inputs, show, decay=power)
 
 
 def reply_answer(
@@ -34,7 +34,7 @@ def reply_answer(
         _show_sites(screen, found.sites, located=True)
         screen.search(found)
 
-    return _answer(found, inputs, show, area, open=count, decay=power)
+    return _answer("reply", found, inputs, show, area, open=count, decay=power)
 
 
 def solve_answer(found: Solution, inputs: Inputs, counts: dict[str, Any]) -> Answer:
@@ -46,15 +46,16 @@ def solve_answer(found: Solution, inputs: Inputs, counts: dict[str, Any]) -> Ans
         _show_sites(screen, found.sites + found.answer, located=True)
         median = found.median
         screen.say(
-            f"Ignoring the rival, we would open {', '.join(median.sites)} (the p-median choice) "
-            f"and keep {figure(median.value)}: planning gains {figure(found.gain)}."
+            f"The sites nearest to the customers (the p-median choice: {', '.join(median.sites)}) "
+            f"would keep {figure(median.value)}, which is {figure(found.gain)} less."
         )
         screen.search(found)
 
-    return _answer(found, inputs, show, **counts)
+    return _answer("solve", found, inputs, show, **counts)
 
 
 def _answer(
+    verb: str,
     found: Score | Reply | Solution,
     inputs: Inputs,
     show: Callable[[Screen], None],
@@ -62,25 +63,29 @@ def _answer(
     **settings: Any,
 ) -> Answer:
     customers = inputs.customers
+    column = inputs.weight_column
     within = None if area is None else area.__geo_interface__
 
     def introduce(screen: Screen) -> None:
-        column = customers.weight_column
         weighed = f"weighted by {quoted(column)}" if column else "each of weight 1"
         screen.say(f"{counted(len(customers), 'customer')}, {weighed}.")
         show(screen)
+
+    def layer() -> bytes:
+        start = {"type": "FeatureCollection", "command": f"market {verb}"}
+        return json.dumps(start | found.__geo_interface__).encode()
 
     def table() -> Any:
         columns = found.customers()
         return list(columns), zip(*columns.values(), strict=True)
 
     return Answer(
-        lambda: found.to_dict() | {"weight_column": customers.weight_column},
+        lambda: found.to_dict() | {"weight_column": column},
         introduce,
         problem=lambda: problem_of(inputs, within=within, **settings),
         table=table,
         plot=lambda: picture("market.plot_map", found, area),
-        files={".geojson": lambda: json.dumps(found.__geo_interface__).encode()},
+        files={".geojson": layer},
     )
 
 

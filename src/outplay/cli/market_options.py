@@ -39,12 +39,13 @@ Lonlat = Annotated[
 
 Id = Annotated[str | None, _column("--id", "customers' ids")]
 SiteId = Annotated[str | None, _column("--site-id", "sites' ids")]
-Weight = Annotated[str | None, _column("--weight", "customers' weights")]
+Weight = Annotated[str | None, _column("--weight", "customers' weights (or none)")]
 X = Annotated[str | None, _column("--x", "x or longitude")]
 Y = Annotated[str | None, _column("--y", "y or latitude")]
 Attractiveness = Annotated[
-    str | None, _column("--attractiveness", "attractiveness for Huff's rule")
+    str | None, _column("--attractiveness", "attractiveness for Huff's rule (or none)")
 ]
+Firm = Annotated[str | None, _column("--firm", "rivals' firms")]
 Distance = Annotated[str | None, _column("--distance", "distances in --distances")]
 CustomerColumn = Annotated[str | None, _column("--customer-column", "customers in --distances")]
 SiteColumn = Annotated[str | None, _column("--site-column", "sites in --distances")]

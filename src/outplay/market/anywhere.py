@@ -10,16 +10,19 @@ from outplay.core.arrays import Floats, Ints, distinct_rows
 from outplay.core.errors import InputError, blaming
 from outplay.core.search import Deadline
 from outplay.files.areas import Area, polygons_of
+from outplay.files.document import read_json
 from outplay.files.geojson import geometry_of, read_area
 from outplay.files.projection import Projection
+from outplay.files.source import Source
 from outplay.market.flat import Flat
 from outplay.market.overlap import Plane
 from outplay.market.places import Places
 from outplay.market.points import best_points
+from outplay.market.read import Inputs
 from outplay.market.region import Allowed, best_region
 from outplay.market.space import Space
 from outplay.market.sweep import Discs
-from outplay.market.units import is_far_out, looks_like_degrees
+from outplay.market.systems import declared_system, is_far_out, looks_like_degrees, require_same
 
 _EDGE_DEGREES = 0.01
 _EDGES = 50_000
@@ -35,18 +38,22 @@ class Found(NamedTuple):
     upper: float
 
 
-def allowed_area(within: Any, lonlat: bool, customers: Places | None = None) -> Area:
-    """The area, which must be in the units of the `customers`."""
+def allowed_area(within: Any, inputs: Inputs) -> Area:
+    """The area, which must be in the coordinate system of the places."""
+    customers, is_file = inputs.customers, isinstance(within, Source)
+    name = within.name if is_file else "within"
     with blaming("within"):
-        area = read_area(within, planar=not lonlat, name="within")
-    in_degrees = looks_like_degrees(np.reshape(area.bounds, (2, 2)))
-    planar = None if lonlat or customers is None else customers.points
-    if in_degrees and customers and planar is not None and is_far_out(planar):
-        raise InputError(
-            f"{getattr(within, 'name', 'within')} is in degrees, but {customers.name}, "
-            f"row {customers.rows[0]} is in planar units such as metres; convert one of them",
-            "within",
-        )
+        area = read_area(within, planar=not inputs.lonlat, name=name)
+        system = declared_system(read_json(within).value if is_file else within, name)
+    require_same(system, name, "within", [customers, *inputs.sites.values()])
+    if not inputs.lonlat and customers.points is not None and is_far_out(customers.points):
+        corners = np.reshape(area.bounds, (2, 2))
+        if looks_like_degrees(corners) or (system and system.is_geographic):
+            raise InputError(
+                f"{name} is in degrees, but {customers.name}, row {customers.rows[0]} is in "
+                "planar units such as metres; convert one of them",
+                "within",
+            )
     return area
 
 

@@ -136,7 +136,7 @@ class _Capture:
             return None
         sums = _sums(node.cover, node.cover.weights)
         if left == 1:
-            self._offer(node, sums.argmax(keepdims=True))
+            self._offer(node, np.array([sums.argmax()]))
             return None
         if start:
             self._offer(node, good_sites(node.cover, np.full(left, -1), self.deadline))

@@ -1,18 +1,21 @@
 """Data frames, mappings of columns and GeoJSON points, dressed as the tables that files become."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from outplay.core.arrays import Floats
 from outplay.core.errors import InputError, quoted
-from outplay.files.table import Rejected, Table
+from outplay.core.reading import Rejected
+from outplay.files.table import Table
 from outplay.market.limits import PLACES
+from outplay.market.systems import declared_system
 
-_DEGREE_SYSTEMS = re.compile(r"CRS:?(84|83|27)|EPSG:+(\d[\d.]*:)?4\d{3}$", re.IGNORECASE)
+if TYPE_CHECKING:
+    from pyproj import CRS
+
 _COORDINATE_HEADINGS = ("geometry x", "geometry y")
 
 
@@ -41,10 +44,10 @@ def _text(value: object) -> str:
 
 @dataclass(frozen=True)
 class Frame(Table):
-    """A table whose numbers never were text. GeoJSON sets `geometry` and says if it is degrees."""
+    """A table whose numbers never were text. A layer has `geometry`, and perhaps a `system`."""
 
     geometry: tuple[int, ...] = ()
-    lonlat: bool | None = None
+    system: "CRS | None" = None
     arrays: list[Any] = field(default_factory=list, repr=False)
 
     def floats(self, column: int) -> tuple[Floats, list[Rejected]]:
@@ -95,22 +98,20 @@ def _by_heading(records: Sequence[Mapping[str, Any]]) -> dict[str, list[Any]]:
     return {heading: [record.get(heading) for record in records] for heading in headings}
 
 
-def frame_of_features(root: Any, name: str, first_row: int, lonlat: bool | None = None) -> Frame:
-    """From GeoJSON points. Each feature is a row."""
-    records, points = [], []
+def frame_of_features(layer: Any, name: str, first_row: int) -> Frame:
+    """From GeoJSON points, or anything that has them as its `__geo_interface__`."""
+    root, records, points = getattr(layer, "__geo_interface__", layer), [], []
     for row, (facts, geometry) in enumerate(_features(root, name), first_row):
         records.append(facts)
         points.append(_position(geometry, f"{name}, row {row}"))
     if not points:
         raise InputError(f"{name} has no points")
-    if lonlat is None:
-        system = root.get("crs") if isinstance(root, Mapping) else None
-        names = re.findall(r"(?:EPSG|CRS)[\w:.]*", str(system), re.IGNORECASE)
-        lonlat = not names or any(map(_DEGREE_SYSTEMS.search, names))
     columns: dict[str, Any] = _by_heading(records)
     columns |= dict(zip(_COORDINATE_HEADINGS, np.array(points).T, strict=True))
     geometry = tuple(map(list(columns).index, _COORDINATE_HEADINGS))
-    return frame_of(columns, name, first_row, geometry=geometry, lonlat=lonlat)
+    return frame_of(
+        columns, name, first_row, geometry=geometry, system=declared_system(layer, name)
+    )
 
 
 def _features(root: Any, name: str) -> Iterator[tuple[Mapping[str, Any], Any]]:

@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import numpy as np
 
 from outplay.core.arrays import Flags, Floats, Ints
 from outplay.core.errors import InputError, quoted
-from outplay.files.table import Rejected
+from outplay.core.reading import Reading
+
+if TYPE_CHECKING:
+    from pyproj import CRS
 
 _LARGEST = 1e15
 _SMALLEST_ATTRACTIVENESS = 1e-15
@@ -20,8 +23,9 @@ _SMALLEST_ATTRACTIVENESS = 1e-15
 class Places:
     """Customers or sites. `weights` is a customer's weight, or a site's attractiveness.
 
-    `lonlat` is None where nothing says whether `points` are degrees. `name` and `rows` say
-    where each place came from, and `role` is the parameter that it was given as.
+    They are all 1 unless `weighted`. `lonlat` is None where nothing says whether `points` are
+    degrees, and `system` is the one that a layer declares. `name` and `rows` say where each place
+    came from, and `role` is the parameter that it was given as.
     """
 
     name: str
@@ -32,8 +36,9 @@ class Places:
     points: Floats | None = field(default=None, repr=False)
     lonlat: bool | None = None
     firms: Sequence[str] | None = field(default=None, repr=False)
-    weight_column: str | None = None
-    rejected: tuple[Rejected, ...] = ()
+    weighted: bool = False
+    system: "CRS | None" = field(default=None, repr=False)
+    read: Reading = field(default_factory=Reading, repr=False)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -43,7 +48,7 @@ class Places:
         if self.points is None:
             raise InputError(
                 f"{self.name} has no coordinates: it needs columns x, y or lon, lat "
-                "(name others with --x and --y), or else give --distances",
+                "(name others with `x` and `y`), or else give `distances`",
                 self.role,
             )
         return self.points
@@ -94,7 +99,7 @@ class Places:
         hint = (
             "are longitude and latitude swapped?"
             if swapped
-            else "if these are not degrees, use --planar"
+            else "if these are not degrees, give `lonlat=False`"
         )
         self._refuse(np.abs(latitudes) > 90, latitudes, f"the latitude {{}} is past 90; {hint}")
         self._refuse(
@@ -121,6 +126,7 @@ class Roads:
     customers: Places
     sites: Places
     matrix: Floats = field(repr=False)
+    read: Reading = field(default_factory=Reading, repr=False)
 
     @cached_property
     def _site_numbers(self) -> dict[str, int]:
@@ -132,7 +138,7 @@ class Roads:
             return self
         numbers = {name: number for number, name in enumerate(self.customers.ids)}
         order = self._look_up(customers, numbers, "customer")
-        left_out = {row.row for row in customers.rejected}
+        left_out = {row.row for row in customers.read.rejected}
         for extra in np.setdiff1d(np.arange(len(numbers)), order)[:1]:
             hint = f" (its row {min(left_out)} could not be used)" if left_out else ""
             cause = f"the customer {quoted(self.customers.ids[extra])} is not in {customers.name}"

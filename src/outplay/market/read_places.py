@@ -9,19 +9,14 @@ import numpy as np
 from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
 from outplay.core.names import spelt_alike
+from outplay.core.reading import Rejected
+from outplay.files.cells import key
+from outplay.files.columns import Columns, Role
 from outplay.files.document import read_json
-from outplay.files.read_table import Dialect, Vet, read_table
+from outplay.files.read_table import Vet, read_table
 from outplay.files.source import Source
-from outplay.files.table import Rejected, Table
-from outplay.market.columns import (
-    ATTRACTIVENESS,
-    FIRM,
-    HEADINGS,
-    Columns,
-    coordinate_columns,
-    id_column,
-    weight_column,
-)
+from outplay.files.table import Table
+from outplay.market import roles
 from outplay.market.frames import (
     Frame,
     Texts,
@@ -32,23 +27,25 @@ from outplay.market.frames import (
 )
 from outplay.market.limits import PLACES
 from outplay.market.places import Places, named_places
+from outplay.market.roles import Said
+
+_SAMPLE = 20_000
 
 
-def as_table(
-    given: Any, name: str, columns: Columns, dialect: Dialect | None, vet: Vet | None
-) -> Any:
+def as_table(given: Any, name: str, said: Said, vet: Vet | None) -> Any:
     """A `Table` for anything that has named columns. Anything else comes back as it is."""
     if isinstance(given, Source):
         if given.is_json:
-            return frame_of_features(read_json(given).value, given.name, 1)
-        return read_table(given, dialect, expect=(*HEADINGS, *columns.values()), vet=vet)
-    if isinstance(given, Table | Places) or given is None:
+            return replace(
+                frame_of_features(read_json(given).value, given.name, 1), path=given.path
+            )
+        return read_table(given, expect=(*roles.HEADINGS, *said.values()), vet=vet)
+    if isinstance(given, Table):
         return given
     if isinstance(given, str | bytes):
         raise InputError(f"{name} must be a table, points or a list of ids, not text", name)
-    if (features := getattr(given, "__geo_interface__", None)) is not None:
-        geographic = getattr(getattr(given, "crs", None), "is_geographic", None)
-        return frame_of_features(features, name, 0, geographic)
+    if hasattr(given, "__geo_interface__"):
+        return frame_of_features(given, name, 0)
     if isinstance(given, Mapping):
         is_geojson = isinstance(given.get("type"), str)
         return frame_of_features(given, name, 0) if is_geojson else frame_of(given, name)
@@ -73,15 +70,22 @@ def _table_of_items(given: Any, name: str) -> Any:
 
 
 def as_places(
-    given: Any, role: str, columns: Columns, known: Collection[str] = (), *, huff: bool = False
+    given: Any,
+    role: str,
+    said: Said,
+    known: Collection[str] | None = None,
+    weight: Role | None = None,
 ) -> Places:
-    """From what `as_table` gives. `known` holds the ids that a table of distances has."""
-    if isinstance(given, Places):
-        return given if given.role == role else replace(given, role=role)
+    """From what `as_table` gives. `known` holds the ids of the distances, if there are any.
+
+    `weight` is the role of the column that weighs these places, if they are to have one.
+    """
     if isinstance(given, Table):
-        places = _from_table(given, role, columns, known, huff)
+        places = _from_table(_with_headings(given, role, known or ()), role, said, known, weight)
     else:
-        places = _from_array([] if given is None else given, role)
+        places = _from_array(given, role)
+        if role != "customers" and said.get("attractiveness") == "none":
+            places = replace(places, weights=np.ones(len(places)), weighted=False)
     places.check_numbers()
     return places
 
@@ -111,46 +115,102 @@ def _from_array(given: Any, role: str) -> Places:
         ids=Texts(np.arange(len(array))),
         rows=rows,
         weights=np.ascontiguousarray(weights),
+        weighted=array.shape[1:] != (2,),
         points=None if array.ndim == 1 else np.ascontiguousarray(array[:, :2]),
     )
 
 
 def _from_table(
-    table: Table, role: str, columns: Columns, known: Collection[str], huff: bool
+    table: Table, role: str, said: Said, known: Collection[str] | None, weighing: Role | None
 ) -> Places:
-    table = _with_headings(table, role, known)
-    axes, lonlat = coordinate_columns(table, columns)
-    if isinstance(table, Frame) and table.geometry:
-        axes, lonlat = list(table.geometry), table.lonlat
-    names = id_column(table, columns, role, known)
-    weight = None
-    if role == "customers":
-        weight = weight_column(table, columns, [*axes, names])
-    elif huff:
-        weight = table.find(*filter(None, [columns.get("attractiveness")]), *ATTRACTIVENESS)
+    columns = Columns(table)
+    if weighing is not None:
+        columns.named(weighing, said.get(weighing.parameter))
+    firm = columns.named(roles.FIRM, said.get("firm")) if role == "rivals" else None
+    axes = _axes(columns, said, needed=known is None)
+    names = _id_column(columns, role, said, known or ())
+    weight = None if weighing is None else columns.choose(weighing, said.get(weighing.parameter))
     numbers, faults = _numbers(table, [*axes, *([] if weight is None else [weight])])
     start = table.rows[0] if isinstance(table, Frame) and table.rows else 1
     ids = list(
         map(str, range(start, start + len(table))) if names is None else table.columns[names]
     )
-    firm = table.find(*FIRM) if role == "rivals" else None
     places = Places(
         name=table.name,
         role=role,
         ids=ids,
         rows=table.rows,
         weights=np.ones(len(table)) if weight is None else numbers[-1],
+        weighted=weight is not None,
         points=np.column_stack(numbers[:2]) if axes else None,
-        lonlat=lonlat,
-        firms=None if firm is None or firm == names else spelt_alike(table.columns[firm]),
-        weight_column=None if weight is None else table.heading(weight),
+        lonlat=_in_degrees(table, axes),
+        system=table.system if isinstance(table, Frame) else None,
+        firms=None if firm is None else spelt_alike(table.columns[firm]),
     )
     if "" in ids:
         blank = (row for row, name in zip(table.rows, ids, strict=True) if not name)
         faults = dict.fromkeys(blank, "the id is blank") | faults
     places = _without(places, faults, table)
     places.check_ids()
-    return places
+    return replace(places, read=columns.reading([Rejected(*fault) for fault in faults.items()]))
+
+
+def _axes(columns: Columns, said: Said, *, needed: bool) -> list[int]:
+    """The two columns of coordinates, or none. A table may have standard ones, not those said."""
+    table = columns.table
+    if isinstance(table, Frame) and table.geometry:
+        columns.take("geometry", table.geometry)
+        return list(table.geometry)
+    wanted = {axis: said.get(axis.name) for axis in (roles.X, roles.Y)}
+    if any(name and table.find(name) is None for name in wanted.values()):
+        wanted = dict.fromkeys(wanted)
+    found = [columns.named(axis, name) for axis, name in wanted.items()]
+    if None in found and not (needed and len(columns.spare("number")) >= found.count(None)):
+        return []
+    chosen = [columns.choose(axis, name) for axis, name in wanted.items()]
+    return [column for column in chosen if column is not None]
+
+
+def _in_degrees(table: Table, axes: list[int]) -> bool | None:
+    """What the layer, or the heading of the second coordinate, says."""
+    if isinstance(table, Frame) and table.geometry:
+        return table.system is None or table.system.is_geographic
+    heading = key(table.heading(axes[1])) if axes else ""
+    return True if heading in roles.LATITUDES else False if heading == "northing" else None
+
+
+def _id_column(columns: Columns, role: str, said: Said, known: Collection[str]) -> int | None:
+    """The column whose ids are `known`; or else the one that labels the places."""
+    table = columns.table
+    wanted, end = (roles.ID, roles.CUSTOMER) if role == "customers" else (roles.SITE_ID, roles.SITE)
+    if wanted.parameter in said and table.width > 1:
+        return columns.choose(wanted, said[wanted.parameter])
+    standard = roles.headed(table, ("id", *end.headings, *roles.LABELS))
+    texts = [column for column in columns.spare("text") if column not in standard]
+    if known:
+        others = [] if standard else roles.unused(columns)
+        pool = dict.fromkeys([*standard, *texts, *others])
+        fits = {column: share_in(table.columns[column][:_SAMPLE], known) for column in pool}
+        likely = [column for column in pool if fits[column] == max(fits.values()) > 0]
+        if likely:
+            standard, texts = [c for c in likely if c in standard[:1]], likely
+    elif role == "customers" and standard and key(table.heading(standard[0])) in roles.LABELS:
+        standard = [column for column in standard if _is_distinct(table, column)]
+    among = standard[:1] or [column for column in texts if known or _is_distinct(table, column)]
+    if len(among) == 1:
+        columns.take(wanted.name, among)
+        return among[0]
+    return columns.choose(wanted, None, among=among)
+
+
+def share_in(ids: Collection[str], known: Collection[str]) -> float:
+    """The share of the different `ids` that are `known`."""
+    different = set(ids)
+    return len(different.intersection(known)) / max(len(different), 1)
+
+
+def _is_distinct(table: Table, column: int) -> bool:
+    return len(set(table.columns[column])) == len(table)
 
 
 def _with_headings(table: Table, role: str, known: Collection[str]) -> Table:
@@ -186,10 +246,9 @@ def _numbers(table: Table, wanted: list[int]) -> tuple[list[Floats], dict[int, s
 
 def _without(places: Places, faults: dict[int, str], table: Table) -> Places:
     """Leave out the customers' rows that cannot be read. A site is never left out."""
-    rejected = tuple(sorted([*table.set_aside, *(Rejected(*fault) for fault in faults.items())]))
     if not faults:
-        return replace(places, rejected=rejected)
+        return places
     if places.role != "customers" or len(faults) == len(places) or isinstance(table, Frame):
         places.fail(table.rows.index(min(faults)), faults[min(faults)])
     kept = [index for index, row in enumerate(table.rows) if row not in faults]
-    return replace(places.take(kept), rejected=rejected)
+    return places.take(kept)

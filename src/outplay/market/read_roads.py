@@ -2,59 +2,79 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from outplay.core.arrays import Floats, Ints
 from outplay.core.errors import InputError, quoted
 from outplay.files.cells import key
+from outplay.files.columns import Columns
 from outplay.files.table import Table
-from outplay.market.columns import (
-    CUSTOMER,
-    DISTANCE,
-    ENDS,
-    NAMES,
-    SITE,
-    Columns,
-    chosen,
-    named_weight_column,
-)
+from outplay.market import roles
 from outplay.market.limits import DISTANCES
 from outplay.market.places import Places, Roads, named_places
+from outplay.market.read_places import share_in
+from outplay.market.roles import CUSTOMER, DISTANCE, SITE, WEIGHT, Said
 
 _LARGEST = 1e15
-_ID_KEYS = set(map(key, ("id", *CUSTOMER, *SITE, *NAMES)))
+_ID_KEYS = set(map(key, ("id", *CUSTOMER.headings, *SITE.headings, *roles.LABELS)))
+_SITE_KEYS = set(map(key, (*SITE.headings, *(end for _, end in roles.JOURNEYS))))
 
 
-def as_roads(given: Any, columns: Columns, customers: Any) -> Roads:
-    """From what `as_table` gives. The ids of the `customers`, if any, show which side is theirs."""
-    if isinstance(given, Roads):
-        return given
+class Known(NamedTuple):
+    """The other inputs, as tables or places, whose ids show which end of a journey is whose."""
+
+    customers: Table | Places | None
+    sites: list[Table | Places]
+
+    def as_customers(self, ids: Collection[str]) -> float:
+        """From 0 to 1: how nearly the `ids` are those in some column of the customers."""
+        ours, theirs = set(ids), map(set, _cells(self.customers))
+        return max((len(ours & cells) / (len(ours | cells) or 1) for cells in theirs), default=0.0)
+
+    def as_sites(self, ids: Collection[str]) -> float:
+        """How many of the groups of sites are among the `ids`."""
+        return sum(max(share_in(cells, ids) for cells in _cells(group)) for group in self.sites)
+
+    def reversed(self, customers: Collection[str], sites: Collection[str]) -> float:
+        """How much better the ids fit with the two ends exchanged."""
+        as_given = self.as_customers(customers) + self.as_sites(sites)
+        return self.as_customers(sites) + self.as_sites(customers) - as_given
+
+
+def _cells(given: Table | Places | None) -> Sequence[Sequence[str]]:
+    return given.columns if isinstance(given, Table) else [[] if given is None else given.ids]
+
+
+def as_roads(given: Any, said: Said, known: Known) -> Roads:
+    """From what `as_table` gives."""
     if not isinstance(given, Table):
-        return _from_array(given, customers)
-    distance = chosen(given, columns, "distance")
-    if distance is None:
-        distance = given.find(*DISTANCE)
-    if distance is None and given.width == 3 and _repeats(given, 0) and _repeats(given, 1):
-        distance = 2
-    if distance is None:
-        return _from_matrix(given if given.header else given.headed(), customers)
-    return _from_pairs(given, distance, columns, customers)
+        return _from_array(given, known.customers)
+    if _lists_pairs(given, said):
+        return _from_pairs(given, said, known)
+    return _from_matrix(given if given.header else given.headed(), said, known)
+
+
+def _lists_pairs(table: Table, said: Said) -> bool:
+    """Whether there is a row for each pair, or else a matrix."""
+    return (
+        any(role.parameter in said for role in (DISTANCE, CUSTOMER, SITE))
+        or bool(roles.headed(table, DISTANCE.headings))
+        or all(roles.headed(table, end.headings) for end in (CUSTOMER, SITE))
+        or bool(_journey(table))
+        or (table.width > 2 and _repeats(table, 0) and _repeats(table, 1))
+    )
+
+
+def _journey(table: Table) -> list[int]:
+    """The columns of origins and destinations, if headings name both."""
+    found = (roles.headed(table, pair) for pair in roles.JOURNEYS)
+    return next((pair for pair in found if len(pair) == 2), [])
 
 
 def _repeats(table: Table, column: int) -> bool:
     return len(set(table.columns[column])) < len(table)
-
-
-def _likeness(ids: Collection[str], customers: Any) -> float:
-    """From 0 to 1: how nearly the `ids` are those in some column of the `customers`."""
-    if isinstance(customers, Table):
-        theirs: Sequence[Sequence[str]] = customers.columns
-    else:
-        theirs = [customers.ids] if isinstance(customers, Places) else []
-    ours = set(ids)
-    return max((len(ours & set(cells)) / len(ours | set(cells)) for cells in theirs), default=0.0)
 
 
 def _from_array(given: Any, customers: Any) -> Roads:
@@ -81,7 +101,7 @@ def _from_array(given: Any, customers: Any) -> Roads:
     return Roads(name="distances", customers=ours, sites=sites, matrix=matrix.T.copy())
 
 
-def _from_matrix(table: Table, customers: Any) -> Roads:
+def _from_matrix(table: Table, said: Said, known: Known) -> Roads:
     """One column holds ids, and every other that has numbers is headed by an id."""
     if not len(table):
         raise InputError(f"{table.name} has no distances", "distances")
@@ -89,15 +109,15 @@ def _from_matrix(table: Table, customers: Any) -> Roads:
     texts = [c for c in range(table.width) if c not in numbers and any(table.columns[c])]
     named = (c for c in range(table.width) if key(table.heading(c)) in _ID_KEYS)
     side = 0 if 0 in texts or not (table.header and table.header[0]) else next(named, 0)
-    body = [column for column in range(table.width) if column not in (side, *texts)]
+    columns = Columns(table)
+    weight = columns.named(WEIGHT, said.get("weight") if known.customers is None else None)
+    body = [column for column in range(table.width) if column not in (side, weight, *texts)]
     if not body:
         raise InputError(
             f"{table.name} needs the columns customer, site, distance, or else a row for each "
             "customer and a column for each site",
             "distances",
         )
-    if texts != [side] * len(texts) and _repeats(table, side):
-        table.require("distance", option="--distance")
     DISTANCES.enforce(len(table) * len(body), place=table.name)
     down = named_places(list(table.columns[side]), table.name, "distances", table.rows)
     top = [max(table.rows[0] - 1, 0)] * len(body)
@@ -106,10 +126,16 @@ def _from_matrix(table: Table, customers: Any) -> Roads:
     across.check_ids()
     matrix = np.array([_distances(table, column) for column in body])
     _check_distances(matrix.T, down)
-    sites_down = key(table.heading(side)) in map(key, SITE)
-    if (_likeness(across.ids, customers), sites_down) > (_likeness(down.ids, customers), False):
-        return Roads(name=table.name, customers=across, sites=down, matrix=matrix.T.copy())
-    return Roads(name=table.name, customers=down, sites=across, matrix=matrix)
+    turned = known.reversed(down.ids, across.ids)
+    if turned > 0 or (turned == 0 and key(table.heading(side)) in _SITE_KEYS):
+        down, across, matrix, rows = across, down, matrix.T.copy(), "sites"
+    else:
+        rows = "customers"
+        if weight is not None and known.customers is None:
+            down = _weighed(down, table, weight, np.arange(len(down)))
+    columns.take("rows", [side, *body])
+    read = columns.reading(rows=rows)
+    return Roads(name=table.name, customers=down, sites=across, matrix=matrix, read=read)
 
 
 def _distances(table: Table, column: int) -> Floats:
@@ -129,9 +155,16 @@ def _check_distances(values: Floats, rows: Places) -> None:
             rows.fail(int(at[0]), f"the distance {values[at]:.10g} {cause}")
 
 
-def _from_pairs(table: Table, distance: int, columns: Columns, customers: Any) -> Roads:
-    weight = named_weight_column(table, columns if customers is None else {})
-    ends = _end_columns(table, {distance, weight}, columns, customers)
+def _from_pairs(table: Table, said: Said, known: Known) -> Roads:
+    columns, weighs = Columns(table), known.customers is None
+    for role in (CUSTOMER, SITE):
+        columns.named(role, said.get(role.parameter))
+    columns.named(DISTANCE, said.get("distance"))
+    columns.named(WEIGHT, said.get("weight") if weighs else None)
+    ends = _ends(columns, known)
+    totals = [c for c in columns.spare("number") if table.heading(c).startswith("Total_")]
+    distance = cast(int, columns.choose(DISTANCE, among=totals or None))  # Totals are ArcGIS's.
+    weight = columns.choose(WEIGHT) if weighs else None
     (ours, customer_of), (sites, site_of) = (_distinct(table, column) for column in ends)
     DISTANCES.enforce(len(ours) * len(sites), place=table.name)
     values = _distances(table, distance)
@@ -144,9 +177,11 @@ def _from_pairs(table: Table, distance: int, columns: Columns, customers: Any) -
         table.fail(
             last, f"the distance between {pair} is not the same as in row {table.rows[index]}"
         )
-    if weight is not None and customers is None:
+    if weight is not None:
         ours = _weighed(ours, table, weight, customer_of)
-    return Roads(name=table.name, customers=ours, sites=sites, matrix=matrix)
+    return Roads(
+        name=table.name, customers=ours, sites=sites, matrix=matrix, read=columns.reading()
+    )
 
 
 def _distinct(table: Table, column: int) -> tuple[Places, Ints]:
@@ -168,7 +203,7 @@ def _weighed(ours: Places, table: Table, column: int, customer_of: Ints) -> Plac
     for fault in rejected[:1]:
         table.fail(table.rows.index(fault.row), fault.reason)
     weights = values[np.unique(customer_of, return_index=True)[1]]
-    ours = replace(ours, role="customers", weights=weights, weight_column=table.heading(column))
+    ours = replace(ours, role="customers", weights=weights, weighted=True)
     ours.check_numbers()
     for index in np.flatnonzero(weights[customer_of] != values)[:1]:
         first = ours.rows[customer_of[index]]
@@ -176,26 +211,22 @@ def _weighed(ours: Places, table: Table, column: int, customer_of: Ints) -> Plac
     return ours
 
 
-def _end_columns(
-    table: Table, used: set[int | None], columns: Columns, customers: Any
-) -> tuple[int, int]:
-    """The columns that name the customer and the site."""
-    ends = [chosen(table, columns, f"{side}_column") for side in ("customer", "site")]
-    for side, names in enumerate((CUSTOMER, SITE)):
-        if ends[side] is None and (found := table.find(*names)) not in (*ends, *used):
-            ends[side] = found
-    spare = [column for column in range(table.width) if column not in (*used, *ends)]
-    if len(spare) > ends.count(None):
-        likely = set(map(key, (*ENDS, "name", "id")))
-        spare = [column for column in spare if key(table.heading(column)) in likely]
-    if None in ends and len(spare) != ends.count(None):
-        raise InputError(
-            f"{table.name} needs a column of customers and one of sites; it has "
-            f"{table.listing()}; name them with --customer-column and --site-column",
-            "distances",
-        )
-    if ends == [None, None]:
-        ids = {column: set(table.columns[column]) for column in spare}
-        spare.sort(key=lambda column: (-_likeness(ids[column], customers), -len(ids[column])))
-    customer, site = (spare.pop(0) if end is None else end for end in ends)
-    return customer, site
+def _ends(columns: Columns, known: Known) -> tuple[int, int]:
+    """The columns of customers and of sites: by their headings, or else by the ids under them."""
+    table, journey = columns.table, _journey(columns.table)
+    ids = {column: set(table.columns[column]) for column in journey or roles.unused(columns)}
+    if journey and columns[CUSTOMER] is None and columns[SITE] is None:
+        if known.reversed(*ids.values()) > 0:
+            journey.reverse()
+        for role, column in zip((CUSTOMER, SITE), journey, strict=True):
+            columns.take(role.name, [column])
+    for role, fit in ((CUSTOMER, known.as_customers), (SITE, known.as_sites)):
+        fits = {column: fit(ids[column]) for column in ids if column in roles.unused(columns)}
+        best = [column for column in fits if fits[column] == max(fits.values()) > 0]
+        if columns[role] is None and len(best) == 1:
+            columns.take(role.name, best)
+    for role in (CUSTOMER, SITE):
+        rest = [column for column in ids if column in roles.unused(columns)]
+        texts = [column for column in rest if column not in table.number_columns()]
+        columns.choose(role, among=texts or rest)
+    return cast(tuple[int, int], (columns[CUSTOMER], columns[SITE]))

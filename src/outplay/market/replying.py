@@ -11,7 +11,6 @@ from outplay.core.numbers import Number
 from outplay.core.result import status_of
 from outplay.core.search import Search
 from outplay.market.capture import Choice, best_sites
-from outplay.market.columns import Columns
 from outplay.market.cover import cover_of_sets
 from outplay.market.limits import (
     CAPTURES,
@@ -22,6 +21,7 @@ from outplay.market.outcome import Group, Outcome, pulls_by_customers
 from outplay.market.places import Places
 from outplay.market.read import read_inputs
 from outplay.market.results import Reply, shared_fields, sites_of
+from outplay.market.roles import Said
 from outplay.market.rules import TOLERANCE, doubt_of, nearer
 from outplay.market.setting import Setting, count_of, decay_of
 
@@ -31,7 +31,7 @@ _GRACE_SECONDS = 0.2
 
 def reply(
     customers: Any,
-    rivals: Any,
+    rivals: Any = None,
     *,
     own: Any = None,
     candidates: Any = None,
@@ -39,7 +39,7 @@ def reply(
     open: Number = 1,
     within: Any = None,
     weights: Any = None,
-    columns: Columns | None = None,
+    columns: Said | None = None,
     lonlat: bool | None = None,
     rule: str = "nearest",
     decay: Number = 2,
@@ -61,7 +61,7 @@ def reply(
         )
         if not len(setting.sites("rivals")):
             raise InputError(
-                "there are no rivals, so any site wins everyone; give --rivals", "rivals"
+                "there are no rivals, so any site wins everyone; give `rivals`", "rivals"
             )
         return _Replier(setting, count, power, search).reply(within)
 
@@ -79,7 +79,7 @@ class _Replier:
         if within is not None:
             from outplay.market.anywhere import allowed_area
 
-            area = allowed_area(within, self.space.lonlat, self.space.customers)
+            area = allowed_area(within, self.setting.inputs)
         if not self.setting.has_candidates:
             return self._anywhere(area)
         candidates = self.setting.candidates({"open": self.count}, area)
@@ -155,7 +155,7 @@ class _Replier:
         from outplay.market.anywhere import best_anywhere
 
         if self.decay is not None:
-            raise InputError("a reply under Huff's rule needs --candidates", "candidates")
+            raise InputError("a reply under Huff's rule needs `candidates`", "candidates")
         OPENED_ANYWHERE.enforce(self.count, "open")
         rivals, rows = self.setting.sites("rivals"), range(1, self.count + 1)
         found = best_anywhere(
@@ -182,5 +182,5 @@ class _Replier:
             status=status_of(outcome.value, upper),
             sites=sites_of(outcome, "new"),
             gain=outcome.amount(max(outcome.value - self.held, 0)),
-            **shared_fields(outcome),
+            **shared_fields(outcome, self.setting.inputs),
         )

@@ -6,6 +6,7 @@ from typing import Any
 from outplay.core.result import Result, SearchResult
 from outplay.market import export
 from outplay.market.outcome import OURS, Outcome
+from outplay.market.read import Inputs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,7 +100,7 @@ class Solution(_Mapped, SearchResult[float]):
     gain: float
 
 
-def shared_fields(outcome: Outcome) -> dict[str, Any]:
+def shared_fields(outcome: Outcome, inputs: Inputs) -> dict[str, Any]:
     """The fields that all results share."""
     weights = list(map(outcome.amount, outcome.after.weights.tolist()))
     by_firm = {"own": outcome.value, "rivals": outcome.amount(0)}
@@ -110,7 +111,13 @@ def shared_fields(outcome: Outcome) -> dict[str, Any]:
     if len(by_firm) > 2 and not by_firm["rivals"]:
         del by_firm["rivals"]
     by_site = dict(zip(outcome.labels, weights, strict=True))
-    return {"total": outcome.total, "by_site": by_site, "by_firm": by_firm, "_outcome": outcome}
+    return {
+        "total": outcome.total,
+        "by_site": by_site,
+        "by_firm": by_firm,
+        "read": inputs.read,
+        "_outcome": outcome,
+    }
 
 
 def _firms(outcome: Outcome) -> list[str | None]:

@@ -4,10 +4,10 @@ from typing import Any
 
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number
-from outplay.market.columns import Columns
 from outplay.market.outcome import OURS, Group, Outcome
 from outplay.market.read import read_inputs
 from outplay.market.results import Score, shared_fields, sites_of
+from outplay.market.roles import Said
 from outplay.market.setting import Setting, decay_of
 
 
@@ -19,7 +19,7 @@ def score(
     new: Any = None,
     distances: Any = None,
     weights: Any = None,
-    columns: Columns | None = None,
+    columns: Said | None = None,
     lonlat: bool | None = None,
     rule: str = "nearest",
     decay: Number = 2,
@@ -39,6 +39,10 @@ def score(
     setting = Setting(read_inputs(customers, sites, distances, huff=power is not None, **reading))
     groups = [*setting.existing, Group("new", setting.sites("new"))]
     if not any(len(group.sites) for group in groups):
-        raise InputError("there are no sites; give --rivals and --own", "own")
-    outcome = Outcome(setting.space, groups, 1 if new is None else 2, power)
-    return Score(value=outcome.value, sites=sites_of(outcome, *OURS), **shared_fields(outcome))
+        raise InputError("there are no sites; give `rivals` and `own`", "own")
+    outcome = Outcome(setting.space, groups, 2 if "new" in setting.inputs.sites else 1, power)
+    return Score(
+        value=outcome.value,
+        sites=sites_of(outcome, *OURS),
+        **shared_fields(outcome, setting.inputs),
+    )

@@ -10,7 +10,6 @@ from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_whole
 from outplay.core.result import status_of
 from outplay.core.search import Deadline, Search
-from outplay.market.columns import Columns
 from outplay.market.duel import Duel, Plan, Sites, judge, make_duel
 from outplay.market.leader import best_plan
 from outplay.market.limits import enforce_solve
@@ -19,6 +18,7 @@ from outplay.market.outcome import Group, Outcome
 from outplay.market.places import Places
 from outplay.market.read import read_inputs
 from outplay.market.results import Median, Solution, shared_fields, sites_of
+from outplay.market.roles import Said
 from outplay.market.rules import doubt_of
 from outplay.market.setting import Setting, count_of
 from outplay.market.space import Space
@@ -36,7 +36,7 @@ def solve(
     own: Any = None,
     distances: Any = None,
     weights: Any = None,
-    columns: Columns | None = None,
+    columns: Said | None = None,
     lonlat: bool | None = None,
     seed: int = 0,
     time_limit: float | None = 60,
@@ -58,7 +58,7 @@ def solve(
         setting = Setting(inputs)
         if not setting.has_candidates:
             raise InputError(
-                "the two firms need sites to choose from; give --candidates", "candidates"
+                "the two firms need sites to choose from; give `candidates`", "candidates"
             )
         listed = setting.candidates(counts)
         duel, nearest = _prepare(setting, listed, (counts["open"], counts["answer"]), search)
@@ -127,5 +127,5 @@ def _result(
         answer_proved=proved,
         median=ignoring,
         gain=max(value - ignoring.value, 0),
-        **shared_fields(outcome),
+        **shared_fields(outcome, setting.inputs),
     )

@@ -11,22 +11,10 @@ from pydantic import BaseModel, Field
 from outplay import market
 from outplay.core.errors import blaming
 from outplay.files.projection import Projection
-from outplay.files.read_table import Dialect
 from outplay.market.anywhere import allowed_area
 from outplay.market.read import Inputs, read_inputs
 from outplay.web import limits
-from outplay.web.exchange import (
-    Answer,
-    Asked,
-    AskedSearch,
-    Bench,
-    File,
-    RejectedRow,
-    SearchAnswer,
-    Typed,
-    answer,
-    gives,
-)
+from outplay.web.exchange import Asked, AskedSearch, Bench, File, Typed, answer, gives
 
 router = APIRouter(prefix="/api/market", tags=["market"])
 
@@ -68,36 +56,21 @@ class Map(BaseModel):
     regions: list[list[tuple[float, float]]] = Field(description="Rings of the best regions.")
 
 
-class Scored(Answer):
-    value: float
-    total: float
-    by_site: dict[str, float]
-    all_sites: list[dict[str, Any]]
-    rejected: list[RejectedRow]
-    notes: list[str]
-    map: Map | None = Field(description="Null if the customers have no coordinates.")
+_MAPPED: dict[str, Any] = {"all_sites": list[market.Site], "map": Map | None}
 
 
-class Replied(Scored, SearchAnswer):
-    sites: list[dict[str, Any]]
-
-
-class Solved(Replied):
-    answer: list[dict[str, Any]]
-
-
-@router.post("/score", **gives(Scored))
+@router.post("/score", **gives(market.Score, **_MAPPED))
 def score(asked: Tables, bench: Bench) -> Response:
     """The weight that each site wins."""
 
     def work() -> dict[str, Any]:
         inputs = _read(asked, bench)
-        return _mapped(market.score(**inputs.arguments()), inputs, asked)
+        return _mapped(market.score(inputs), inputs)
 
     return answer("market score", work)
 
 
-@router.post("/reply", **gives(Replied, search=True))
+@router.post("/reply", **gives(market.Reply, search=True, **_MAPPED))
 async def reply(asked: AskedReply, request: Request, bench: Bench) -> Response:
     """The best new sites: of the candidates, or with none, anywhere."""
 
@@ -105,35 +78,27 @@ async def reply(asked: AskedReply, request: Request, bench: Bench) -> Response:
         inputs = _read(asked, bench)
         with blaming("within"):
             source = asked.within and bench.source(asked.within)
-            area = source and allowed_area(source, inputs.lonlat, inputs.customers)
-        arguments: dict[str, Any] = {"rivals": None} | inputs.arguments() | search
-        return _mapped(market.reply(**arguments, open=asked.open, within=area), inputs, asked)
+            area = source and allowed_area(source, inputs)
+        return _mapped(market.reply(inputs, open=asked.open, within=area, **search), inputs)
 
     return await bench.search(request, "market reply", asked, work)
 
 
-@router.post("/solve", **gives(Solved, search=True))
+@router.post("/solve", **gives(market.Solution, search=True, **_MAPPED))
 async def solve(asked: AskedSolve, request: Request, bench: Bench) -> Response:
     """The best sites to open, when a rival will answer."""
 
     def work(**search: Any) -> dict[str, Any]:
         inputs = _read(asked, bench)
-        found = market.solve(**inputs.arguments(), open=asked.open, answer=asked.answer, **search)
-        return _mapped(found, inputs, asked)
+        found = market.solve(inputs, open=asked.open, answer=asked.answer, **search)
+        return _mapped(found, inputs)
 
     return await bench.search(request, "market solve", asked, work)
 
 
 def _read(asked: Tables, bench: Bench) -> Inputs:
-    """As on the command line, what is said of how to read one table holds for all."""
     roles = ("customers", "distances", *_SITES)
     files: dict[str, File] = {role: file for role in roles if (file := getattr(asked, role, None))}
-    doubts = {
-        doubt: said
-        for file in files.values()
-        for doubt in ("sheet", "separator", "decimal")
-        if (said := getattr(file, doubt))
-    }
     sources = {role: bench.source(file) for role, file in files.items()}
     inputs = read_inputs(
         sources.pop("customers"),
@@ -141,7 +106,6 @@ def _read(asked: Tables, bench: Bench) -> Inputs:
         sources.get("distances"),
         columns=asked.columns,
         lonlat=asked.lonlat,
-        dialect=Dialect(**doubts),
     )
     limits.CUSTOMERS.enforce(len(inputs.customers), "customers", place=inputs.customers.name)
     for role, sites in inputs.sites.items():
@@ -149,22 +113,10 @@ def _read(asked: Tables, bench: Bench) -> Inputs:
     return inputs
 
 
-def _mapped(found: Found, inputs: Inputs, asked: Tables) -> dict[str, Any]:
+def _mapped(found: Found, inputs: Inputs) -> dict[str, Any]:
     sites = found.all_sites()
-    rejected = [
-        {"file": name} | vars(row) for name, rows in inputs.rejected.items() for row in rows
-    ]
     drawn = None if inputs.customers.points is None else _map(found, sites, inputs)
-    more = {"all_sites": sites, "rejected": rejected, "notes": _notes(inputs, asked), "map": drawn}
-    return found.to_dict() | more
-
-
-def _notes(inputs: Inputs, asked: Tables) -> list[str]:
-    """What was assumed of the tables."""
-    notes = [doubt] if (doubt := inputs.doubt(asked.lonlat)) else []
-    if inputs.customers.weight_column is None:
-        notes.append("each customer has weight 1; name a column of weights with --weight")
-    return notes
+    return found.to_dict() | {"read": found.read, "all_sites": sites, "map": drawn}
 
 
 def _map(found: Found, sites: tuple[market.Site, ...], inputs: Inputs) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import { $, $$, fill, html } from "./shared/dom.js";
 import { FileInput } from "./shared/file.js";
 import { listed, number, percent } from "./shared/format.js";
 import { Panel } from "./shared/panel.js";
-import { figures, notices, rejectedRows, scrolling, status, table } from "./shared/show.js";
+import { figures, howRead, rejectedRows, scrolling, status, table } from "./shared/show.js";
 
 const LISTED_SITES = 200;
 
@@ -49,7 +49,7 @@ async function find() {
     : panel.search(route, asked));
   if (!found) return;
   $("#outcome").classList.remove("stale");
-  fill($("#rejected"), notices(found.notes), rejectedRows(found.rejected));
+  fill($("#rejected"), howRead(found), rejectedRows(found.rejected));
   showHeadline(found);
   showMap(found);
   showSites(found.all_sites, found.total);
@@ -75,7 +75,7 @@ function showHeadline(found) {
       html(
         "p",
         { class: "hint" },
-        `Ignoring the rival, we would open ${listed(median.sites)} and keep ${number(median.value)}: planning for the answer gains ${number(gain)}.`,
+        `The sites nearest to the customers (${listed(median.sites)}) would keep ${number(median.value)}, which is ${number(gain)} less.`,
       ),
   );
 }
@@ -124,6 +124,7 @@ function showSites(sites, total) {
 }
 
 panel.onsubmit(find);
+panel.onchoice = find;
 $("[name=ask]").addEventListener("change", find);
 await Promise.all(
   ["customers", "rivals", "candidates"].map((role) => files[role].example(`${role}.csv`)),

@@ -1,0 +1,90 @@
+"""What a market's columns are for, and their standard headings."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
+
+from outplay.core.errors import InputError, quoted
+from outplay.files.columns import Columns, Role
+from outplay.files.table import Table
+
+Said: TypeAlias = Mapping[str, str]
+"""The columns that the user named, each under its role's parameter."""
+
+LONGITUDES = ("lon", "longitude", "long", "lng", "intptlon", "intptlong")
+LATITUDES = ("lat", "latitude", "intptlat")
+
+X = Role("x", "x", ("x", "easting", "point x", "x coord", *LONGITUDES), "number", "required")
+Y = Role("y", "y", ("y", "northing", "point y", "y coord", *LATITUDES), "number", "required")
+WEIGHT = Role(
+    "weight",
+    "weight",
+    ("weight", "weights", "demand", "population", "pop", "residents", "inhabitants"),
+    "number",
+    "asked",
+)
+SIZE = Role(
+    "attractiveness",
+    "attractiveness",
+    ("attractiveness", "size", "area", "floor area", "sqm", "sqft", "weight"),
+    "number",
+    "asked",
+)
+FIRM = Role("firm", "firm", ("firm", "brand", "chain", "company", "owner"), "any", "named")
+ID = Role("id", "id", (), "any", "asked")
+SITE_ID = Role("id", "site_id", (), "any", "asked")
+
+DISTANCE = Role(
+    "distance",
+    "distance",
+    ("distance", "travel time", "duration", "time", "minutes", "cost", "total cost"),
+    "number",
+    "required",
+)
+CUSTOMER = Role(
+    "customer", "customer_column", ("customer", "customer id", "zone", "zone id"), "any", "required"
+)
+SITE = Role(
+    "site",
+    "site_column",
+    ("site", "site id", "store", "store id", "facility", "facility id", "candidate"),
+    "any",
+    "required",
+)
+
+LABELS = ("name", "geoid", "code", "feature id", "objectid", "fid")
+"""Headings of ids, in order of preference, after `id` and those of `CUSTOMER` or `SITE`."""
+
+JOURNEYS = (
+    ("from", "to"),
+    ("from id", "to id"),
+    ("origin", "destination"),
+    ("origin id", "destination id"),
+    ("origin name", "destination name"),
+    ("source", "target"),
+    ("input id", "target id"),
+)
+"""Headings of a journey's two ends. It is the customer who travels."""
+
+_ROLES = (ID, SITE_ID, WEIGHT, X, Y, SIZE, FIRM, DISTANCE, CUSTOMER, SITE)
+PARAMETERS = tuple(role.parameter for role in _ROLES)
+HEADINGS = ("id", "name", *sum(JOURNEYS, ()), *(name for role in _ROLES for name in role.headings))
+"""Headings that mark a row as the header."""
+
+
+def unused(columns: Columns) -> list[int]:
+    """The columns that fill no role yet, ids and running numbers among them."""
+    used = {columns[role] for role in _ROLES}
+    return [column for column in range(columns.table.width) if column not in used]
+
+
+def headed(table: Table, headings: Sequence[str]) -> list[int]:
+    """The columns that have one of the `headings`, in that order."""
+    found = map(table.find, headings)
+    return [column for column in found if column is not None]
+
+
+def as_said(columns: Said | None) -> dict[str, str]:
+    said = {role: str(name) for role, name in dict(columns or {}).items() if name is not None}
+    for role in said.keys() - PARAMETERS:
+        raise InputError(f"columns: {quoted(role)} is none of {', '.join(PARAMETERS)}", "columns")
+    return said
