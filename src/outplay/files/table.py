@@ -1,5 +1,6 @@
 """A table that has been read: its headings, its cells, and the numbers in them."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from outplay.core.arrays import Floats
 
 
+_NOT_PLAIN = re.compile(r"[^0-9.\n]|\.[0-9]*\.")
 _NOT_FINITE = ("nan", "inf", "infinity")
 _LISTED_HEADINGS = 15
 _EVIDENCE_CELLS = 100_000
@@ -121,6 +123,8 @@ class Table:
         """
         cells = self.columns[column]
         mark = self._mark(column)
+        if mark == "." and not _NOT_PLAIN.search("\n".join(cells)):
+            return cells
 
         @cache
         def respelt(cell: str) -> str:
