@@ -1,12 +1,14 @@
 """What every search promises, whatever the game. Each game's tests check the optimum itself."""
 
 import signal
+from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from functools import cache, partial
 
 import numpy as np
 import pytest
 
-from outplay import Control, blotto, grid, guess, market, tournament, voronoi
+from outplay import Checkpoint, Control, blotto, grid, guess, market, tournament, voronoi
 from outplay.core import search
 
 RANDOM = np.random.default_rng(0)
@@ -26,11 +28,26 @@ BOUNDED = {
     "grid count": partial(grid.count, (5, 5), (3, 3)),
 }
 UNBOUNDED = {
+    "tournament target": partial(tournament.compare, 4, target=0.5, trials=100),
+    "guess sampled": partial(guess.reply, POINTS[:, 0].round(4) * 100, 60, step=1, trials=10**5),
     "tournament compare": partial(tournament.compare, 8, 16, trials=300),
     "voronoi selfish": partial(voronoi.solve, 3, resolution=7),
     "blotto forecast": partial(blotto.forecast, [FIELD[:40], FIELD[40:]], soldiers=30),
     "grid make": partial(grid.make, (70, 70), 4, turns=True),
 }
+REMOTE = {  # Those that hand pieces to an executor, and how many they hand at least.
+    "tournament compare": 1,
+    "tournament target": 3,
+    "voronoi conspiracy": 3,
+    "voronoi selfish": 3,
+    "market solve": 1,
+    "blotto reply": 3,
+    "blotto wins": 3,
+    "guess reply": 3,
+    "guess sampled": 3,
+    "grid count": 3,
+}
+LOSSES = [(name, lost) for name, pieces in REMOTE.items() for lost in sorted({1, pieces})]
 
 
 @cache
@@ -68,3 +85,46 @@ def test_ctrl_c_leaves_an_answer_with_true_bounds(name, monkeypatch):
 @pytest.mark.parametrize("name", BOUNDED | UNBOUNDED)
 def test_two_workers_agree_with_one(name):
     assert (BOUNDED | UNBOUNDED)[name](workers=2).to_dict() == finished(name).to_dict()
+
+
+class Losing(ThreadPoolExecutor):
+    """Runs pieces as they come, but loses the one numbered `lost`."""
+
+    def __init__(self, lost):
+        super().__init__(1)
+        self.lost, self.submitted = lost, 0
+
+    def submit(self, *work):
+        self.submitted += 1
+        return super().submit(self.die) if self.submitted == self.lost else super().submit(*work)
+
+    @staticmethod
+    def die():
+        raise BrokenProcessPool
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+@pytest.mark.parametrize(("name", "lost"), LOSSES)
+def test_a_lost_worker_leaves_true_bounds_and_a_whole_checkpoint(name, lost, workers, tmp_path):
+    solve, checkpoint = (BOUNDED | UNBOUNDED)[name], Checkpoint(tmp_path / "proof.json")
+    with Losing(lost) as executor:
+        control = Control(executor=executor, checkpoint=checkpoint)
+        found = solve(workers=workers, control=control)
+    assert "worker was lost" in control.reason and type(found) is type(finished(name))
+    resumed = solve(workers=1, control=Control(checkpoint=checkpoint))
+    if name in BOUNDED:
+        assert_holds_the_optimum(found, name)
+        assert_holds_the_optimum(resumed, name)
+        assert resumed.status == "optimal"
+    else:
+        assert resumed.to_dict() == finished(name).to_dict()
+
+
+@pytest.mark.slow
+def test_a_worker_lost_deep_in_the_leaders_problem(tmp_path):
+    solve = partial(market.solve, POINTS, RANDOM.uniform(0, 1, (80, 2)), open=6, answer=6)
+    best, checkpoint = solve().value, Checkpoint(tmp_path / "proof.json")
+    with Losing(4) as executor:
+        found = solve(workers=3, control=Control(executor=executor, checkpoint=checkpoint))
+    assert found.lower <= best <= found.upper and found.status == "bounded"
+    assert solve(control=Control(checkpoint=checkpoint)).value == best

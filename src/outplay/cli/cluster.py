@@ -1,5 +1,6 @@
 """`--scheduler`: a Dask cluster as an `Executor`."""
 
+import logging
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ def connect(address: str) -> Iterator[tuple[Executor, int]]:
     require_extra("cluster", "--scheduler", "distributed")
     from distributed import Client
 
+    # If the cluster closes, the search says so: the client would add pages of tracebacks.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError, TypeError):
