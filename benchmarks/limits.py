@@ -110,10 +110,14 @@ def write_large_files(folder):
     repeat(folder / "lots.csv", "x,y\n", "0.1,0.1\n", 100)
     repeat(folder / "many-cells.txt", "", "01" * 4_900 + "\n", 10_000)
     repeat(folder / "small.txt", "0000\n0110\n0110\n", "0000\n", 1)
-    start = '{"schedule": {"players": 2, "games": 1, "steps": ['
-    repeat(folder / "many-steps.json", start, '{"champion": 0}, ', 5_000_000, "{}]}}")
-    game = '{"winner": "A", "loser": "B"}, '
-    repeat(folder / "many-games.json", '{"history": [', game, 3_000_000, "{}]}")
+    start = '{"format": 1, "command": "tournament solve", "problem": {"p": "2/3"}, '
+    start += '"schedule": {"players": 2, "games": 1, "steps": ['
+    step = '{"champion": 0}'
+    repeat(folder / "many-steps.json", start, step + ", ", 5_000_000, step + "]}}")
+    game = '{"winner": "A", "loser": "B"}'
+    start = '{"format": 1, "command": "tournament event", "names": ["A", "B"], "games": 9, '
+    start += '"model": "constant", "p": "2/3", "confidence": null, "seed": 0, "revision": 0, '
+    repeat(folder / "many-games.json", start + '"history": [', game + ", ", 3_000_000, game + "]}")
     repeat(folder / "deep-at-the-end.json", "[", "[1],", 24_000_000, "[" * 200)
     start = '{"type": "Polygon", "coordinates": [['
     repeat(folder / "many-corners.geojson", start, "[1.5,2.5],", 1_999_000, "[0,0]]]}")

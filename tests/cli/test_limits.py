@@ -1,6 +1,15 @@
 """A large file past a game's limit is refused. benchmarks/limits.py measures how soon."""
 
+import json
+
 import pytest
+
+from tests.conftest import ROOT
+
+
+def like(name, **changes):
+    return json.dumps(json.loads((ROOT / "tests/saved/tournament" / name).read_bytes()) | changes)
+
 
 SITES = "x,y\n" + "0.123456789,0.123456789\n" * 50_000
 FILES = {
@@ -10,9 +19,13 @@ FILES = {
     "wide.csv": ("1," * 99 + "1\n") * 150_001,
     "piece.txt": ("01" * 600 + "\n") * 1000,
     "grid.txt": "0000\n0110\n0110\n0000\n",
-    "board.geojson": '{"type": "Polygon", "coordinates": [[' + "[0, 1]," * 400_001,
-    "steps.json": '{"schedule": {"steps": [' + '{"champion": 0},' * 500_001,
-    "event.json": '{"history": [' + '{"winner": "A"},' * 100_001,
+    "board.geojson": json.dumps({"type": "Polygon", "coordinates": [[[0, 1]] * 400_001]}),
+    "steps.json": like(
+        "solve.json", schedule={"players": 4, "games": 4, "steps": [{"champion": 0}] * 500_001}
+    ),
+    "event.json": like(
+        "event.json", history=[{"winner": "Design 1", "loser": "Design 2"}] * 100_001
+    ),
 }
 
 
