@@ -4,7 +4,7 @@ import pytest
 
 from outplay.web.limits import SEARCHES
 from outplay.web.site import PAGES
-from tests.web.conftest import MARKUP
+from tests.web.conftest import EXAMPLES, MARKUP
 from tests.web.pages import expect, press
 
 READY = {
@@ -94,3 +94,18 @@ def test_a_changed_question_takes_the_place_of_its_search(visit, api):
     press(page, "Find optimal play")
     expect(page.locator("#solve dd")).to_have_text("50.000%")
     assert api.get("/api/searches").json() == []
+
+
+def test_a_question_is_answered_with_a_button(visit, run_shown, among_examples):
+    saved = "name,first,second\nZoë,30,90\nB,50,20\nC,60,30\n".encode("cp1252")
+    (among_examples / "asked.csv").write_bytes(saved)
+    page = visit("/guess", expects=[400])
+    expect(page.locator(".winner")).to_be_visible()
+    page.locator("[type=file]").set_input_files(among_examples / "asked.csv")
+    page.get_by_role("button", name="cp1252 Zoë").click()
+    page.get_by_role("button", name="first 30").click()
+    expect(page.locator(".winner")).to_contain_text("Zoë")
+    expect(page.locator(".read")).to_contain_text("'first'")
+    assert run_shown(page)["names"] == ["Zoë"]
+    page.locator("[type=file]").set_input_files(EXAMPLES / "class.csv")
+    expect(page.locator("[data-doubt=encoding]")).to_have_value("")

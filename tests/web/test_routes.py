@@ -24,3 +24,13 @@ def test_malformed_requests_are_refused_in_the_same_shape(api):
             "/api/voronoi/score", content=body, headers={"content-type": "application/json"}
         )
         assert response.status_code == 400 and response.json()["error"]
+
+
+def test_a_doubt_is_a_refusal_with_choices(api):
+    file = {"id": api.post("/api/files", content=b"name,guess\nZo\xeb,1\nB,2").json()["id"]}
+    refused = api.refusal("guess/score", file=file)
+    assert (refused["field"], refused["parameter"]) == ("file", "encoding")
+    assert refused["choices"][0] == {"value": "cp1252", "examples": ["Zoë,1"]}
+    assert "--" not in refused["error"]
+    found = api.ask("guess/score", file=file | {"encoding": "cp1252"})
+    assert found["names"] == ["Zoë"] and "'guess'" in found["read_lines"][0]
