@@ -16,18 +16,14 @@ import numpy as np
 
 from benchmarks.harness import Row, best_of, case, main, peak_memory, peer, seconds, timed, version
 from outplay import guess
-from outplay.files.read_table import read_table
-from outplay.files.source import Source
 from outplay.guess.read import read_guesses
-from outplay.guess.rules import Rules
 
 GAMBIT_PLAYERS = 3
 
 
 def expansion(setting):
     """The 3,696 entries of the readers of Expansión."""
-    table = read_table(Source.open(setting.data / "guess" / "beauty_contest_2002.csv"))
-    return read_guesses(table, Rules.of(0, 100, "2/3"), where=["pool=expansion"]).guesses
+    return read_guesses(setting.data / "guess" / "beauty_contest_2002.csv", where="pool=expansion")
 
 
 def payoff_tables(high):

@@ -1,11 +1,8 @@
-"""The commands end to end: what they save, what `outplay check` makes of it, and the report."""
+"""The commands end to end: what they save, what `outplay check` makes of it."""
 
 import json
-from html.parser import HTMLParser
 
 import pytest
-
-from outplay import guess
 
 KINDS = {
     "score": ("score class.csv", ["target", "winners.0", "groups.0.mean"]),
@@ -83,36 +80,3 @@ def test_options_that_do_not_go_together(cli):
     cli("guess", "fit", "--mean", "2e8").refused("--high")
     cli("guess", "simulate", "--mix", "1,2", "--tau", 1).refused("--mix")
     cli("guess", "simulate", "--mix", "1:2,3").refused("LEVEL:SHARE")
-
-
-class Page(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.links, self.text = [], [], ""
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append(tag)
-        self.links += [value for name, value in attributes if name.endswith(("href", "src"))]
-
-    def handle_data(self, data):
-        self.text += data
-
-
-def test_the_report_stands_alone_and_names_stay_text(cli, tmp_path):
-    name, file = "<script>alert(1)</script> $x^$", tmp_path / "report.html"
-    label = "--><script>$^$"
-    text = f"round,name,guess\n{label},{name},20\n{label},Oak,50\n2,Oak,9\n2,<img src=x>,<b>\n"
-    cli("guess", "score", "-", "--by", "round", "--report", file, "--title", name, stdin=text)
-    page = Page(file.read_text(encoding="utf-8"))
-    assert not {"script", "img", "b", "link"} & set(page.tags)
-    assert page.tags.count("svg") == 5
-    assert all(link.startswith("#") for link in page.links)
-    assert page.text.count(name) >= 3
-    assert "Bosch-Domènech" in page.text
-
-
-def test_a_report_without_levels():
-    page = Page(guess.report(guess.score([10, 20, 60], factor=1)))
-    assert "row 2" in page.text
-    assert page.tags.count("svg") == 2

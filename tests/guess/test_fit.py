@@ -107,6 +107,49 @@ def test_degenerate_crowds(guesses):
     assert (fitted.tau_mean is None) == (guesses[0] < 1)
 
 
+SMOOTH = [
+    3,
+    8,
+    12,
+    15,
+    18,
+    20,
+    22,
+    22,
+    25,
+    27,
+    30,
+    33,
+    33,
+    35,
+    37,
+    40,
+    42,
+    45,
+    48,
+    50,
+    55,
+    60,
+    67,
+    75,
+]
+
+
+def test_noise_wider_than_the_gaps_gives_no_levels(cli):
+    fitted = guess.fit(SMOOTH, draws=50)
+    assert not fitted.separated
+    assert {(player["level"], player["chance"]) for player in fitted.players()} == {(None, None)}
+    for level, (least, most) in zip(fitted.levels, fitted.intervals["levels"], strict=True):
+        assert least <= level.share <= most
+    shown = cli("guess", "fit", "-", "--draws", 5, stdin="\n".join(map(str, SMOOTH))).out
+    assert "no levels" in shown and "likeliest for" not in shown
+
+
+def test_only_levels_that_stand_apart_are_given():
+    fitted = guess.fit(crowd(5000, mix=MIX, noise=6), draws=0)  # Levels 3 and 4 are 4.9 apart.
+    assert set(fitted.likeliest) == {0, 1, 2, "equilibrium", None}
+
+
 def test_convergence():
     played = guess.simulate_mix([0, 1], rounds=5, players=200, low=0, high=10_000)
     rounds = np.repeat(range(8, 13), 200)

@@ -3,10 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outplay.core.errors import OutplayError
-from outplay.files.read_table import read_table
 from outplay.files.source import Source
 from outplay.guess.read import read_guesses
-from outplay.guess.rules import Rules
 from outplay.guess.scoring import score
 
 OTREE = """participant.code,participant.label,session.code,\
@@ -34,7 +32,7 @@ def run(cli):
         "Oak\t10\nAsh\t33.5\nElm\t60\n",
         "ID,Student number,Your name,Pick a number near 2/3 of the group's mean\n"
         "1,4711,Oak,10\n2,4712,Ash,67/2\n3,4713,Elm,6e1\n",
-        "Week 3\n\nage,GUESS\n20,10\n\n21,33.5\n19,60\nTotal,103.5\n",
+        "Week 3\n\nname,GUESS\nOak,10\n\nAsh,33.5\nElm,60\nTotal,103.5\n",
     ],
 )
 def test_layouts(run, text):
@@ -51,32 +49,34 @@ def test_commas_in_large_numbers(run):
 def test_unusable_rows_are_listed(run):
     cells = ["5", "", "ten", "101", "-1", "nan", "1e-999999999", "0e-999999999", "1e999", "1e-100"]
     text = "name,guess\n" + "".join(f"Entry {i},{cell}\n" for i, cell in enumerate(cells))
-    found = run(text).json
+    found = run(text, "--low", 0, "--high", 100).json
     assert [row["row"] for row in found["rejected"]] == [3, 4, 5, 6, 7, 8, 9, 10]
     assert (found["entries"], found["winners"]) == (2, [11])
-    run(text, "--strict").refused("row 3", "blank")
+    run(text, "--low", 0, "--high", 100, "--strict").refused("row 3", "blank")
 
 
 def test_a_hair_outside_the_range_is_outside(run):
     assert run("100\n100.00000000000000000001\n-1e-350\n").json["entries"] == 1
 
 
-def test_many_outside_suggest_high(run):
-    assert "--high 1000" in run("50\n300\n700\n").err
-    run("300\n700\n").refused("--high 1000")
-    assert "--high" not in run("50\n" * 30 + "700\n").err
+def test_many_outside_ask_for_the_range(run):
+    run("50\n300\n700\n").refused("2 of 3", "--high", "1000")
+    run("5\n-3\n-7\n", "--high", 10).refused("--low", "-10")
+    assert run("50\n300\n700\n", "--high", 100).json["entries"] == 1
+    assert run("50\n" * 30 + "700\n").json["entries"] == 30
 
 
 def test_several_columns(run):
     text = "first,second\n10,50\n20,70\n"
-    run(text).refused("'first', 'second'", "--column")
-    assert run(text, "--column", "Second").json["winning"] == [50]
+    run(text).refused("first", "second", "--column")
+    assert run(text, "--column", "Second", "--count", "none").json["winning"] == [50]
     run(text, "--column", "third").refused("third")
 
 
 def test_a_question_answered_mostly_in_words(run):
-    found = run("Student ID,What is your guess?\n4711,low\n4712,high\n4713,5\n").json
-    assert (found["names"], len(found["rejected"])) == (["4713"], 2)
+    text = "Name,What is your guess?\nAsh,low\nElm,high\nOak,5\n"
+    found = run(text).json
+    assert (found["names"], len(found["rejected"])) == (["Oak"], 2)
 
 
 def test_by_and_where(run):
@@ -84,8 +84,9 @@ def test_by_and_where(run):
     found = run(text, "--by", "round", "--where", "class=a").json
     assert [group["winners"] for group in found["groups"]] == [[2], [6]]
     assert found["rejected"] == [{"row": 7, "reason": "'round' is blank"}]
-    assert run(text, "--where", "class=A", "--where", "class=B").json["entries"] == 6
-    assert "--by" in run(text).err
+    assert run(text, "--where", "class=A", "--where", "class=B").json["entries"] == 5
+    run(text).refused("--by")
+    assert len(run(text, "--by", "none", "--names", "none").json["groups"]) == 2
     run(text, "--where", "class=C").refused("'A', 'B'")
     run(text, "--where", "class").refused("COLUMN=VALUE")
 
@@ -105,7 +106,21 @@ def test_otree_export_of_one_app(run):
 
 
 CELLS = st.one_of(
-    st.sampled_from(["guess", "round", "name", "participant.code", "g.1.player.guess", "1", "33"]),
+    st.sampled_from(
+        [
+            "guess",
+            "round",
+            "name",
+            "count",
+            "round 1",
+            "round 2",
+            "section",
+            "participant.code",
+            "g.1.player.guess",
+            "1",
+            "33",
+        ]
+    ),
     st.text("0123456789.,eE-+/_ −٣nainf", max_size=7),
     st.text(max_size=4),
 )
@@ -115,9 +130,7 @@ CELLS = st.one_of(
 def test_fuzz_only_our_errors_come_out(rows, grouped):
     text = "\n".join(";".join(row) for row in rows)
     try:
-        table = read_table(Source.from_text(text), expect=["guess"], lone=True)
-        sheet = read_guesses(table, Rules.of(0, 100, "2/3"), by=["column 1"] * grouped)
-        outcome = score(sheet.guesses, by=sheet.by)
+        outcome = score(read_guesses(Source.from_text(text), by=["column 1"] * grouped))
     except OutplayError:
         return
     assert outcome.winners

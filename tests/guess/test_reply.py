@@ -15,7 +15,6 @@ from outplay.guess import curves
 from outplay.guess.crowd import Crowd, Match
 from outplay.guess.guesses import Guesses
 from outplay.guess.lineups import sum_shares
-from outplay.guess.rules import Rules
 from tests.naive import guess as naive
 
 FACTORS = st.sampled_from(
@@ -28,7 +27,7 @@ CLASS = [0, 10, 15, 22, 22, 25, 33, 33, 33, 40, 50, 67, 90]
 
 
 def match_of(crowd, players, factor):
-    return Match(Crowd.of(Guesses.of(crowd, Rules.of(-2, 7, factor))), TRIED, players, factor)
+    return Match(Crowd.of(Guesses.of(crowd)), TRIED, players, factor)
 
 
 @given(st.lists(DUSTY, min_size=1, max_size=4), st.integers(2, 4), FACTORS)
@@ -59,7 +58,7 @@ def test_the_sampling_kernel(rivals, factor):
 
 @pytest.mark.parametrize("players", [20, 400])
 def test_simulation_is_within_its_standard_errors(players):
-    exact, sampled = (guess.reply(CLASS, players, trials=trials) for trials in (None, 20_000))
+    exact, sampled = (guess.reply(CLASS, players, step=1, trials=n) for n in (None, 20_000))
     assert (exact.method, exact.status) == ("transform", "optimal")
     assert (sampled.trials, sampled.status, sampled.exact) == (20_000, "heuristic", None)
     for truth, estimate in zip(exact.curve, sampled.curve, strict=True):
@@ -104,10 +103,20 @@ def test_a_true_model_gives_the_crowds_own_answer(model, levels):
     assert modelled.value == pytest.approx(direct.value, rel=0.15)
 
 
-def test_a_coarse_default_step_proves_nothing():
-    wide = {"guesses": [10**8, 3 * 10**8, 5], "players": 3, "high": 10**9}
-    assert (guess.reply(**wide).step, guess.reply(**wide).status) == (10**7, "heuristic")
-    assert guess.reply(**wide, step=10**7).status == "optimal"
+def test_only_a_given_step_says_which_guesses_are_legal(cli, examples):
+    command = ("guess", "reply", examples / "guess/class.csv", "--players", 3)
+    default, whole, fine = (
+        cli(*command, "--json", *step).json for step in ([], ["--step", 1], ["--step", "0.01"])
+    )
+    assert default["guess"] == whole["guess"] == 11
+    assert (default["status"], whole["status"]) == ("heuristic", "optimal")
+    assert default["lower"] == whole["upper"] < fine["value"] <= default["upper"]
+    assert "nothing does better" not in cli(*command).out
+    assert "proved; no whole guess does better" in cli(*command, "--step", 1).out
+
+
+def test_a_sure_win_is_optimal_among_all_numbers():
+    assert guess.reply([50, 60], 3).status == "optimal"
 
 
 @pytest.mark.parametrize("bad", [{"players": 1}, {"step": 0}, {"step": 1e-9}, {"against": "x"}])

@@ -71,6 +71,18 @@ def test_an_upload_is_read_as_it_was_saved(api):
     assert [row["row"] for row in found["rejected"]] == [4]
 
 
+def test_a_doubt_is_settled_by_a_button_and_no_address_is_presented(visit):
+    page = visit("/guess", expects=[400])
+    expect(page.locator("#depth")).to_be_visible()
+    sheet = "Email,Round 1,Round 2\na@x.org,90,9\nb@x.org,20,5\na@x.org,50,1\n"
+    page.get_by_role("textbox", name="The answers").fill(sheet)
+    expect(page.get_by_role("button", name="Present")).to_be_disabled()
+    page.get_by_role("button", name="last").click()
+    expect(page.locator("#winners tbody tr")).to_contain_text(["row 3", "row 4"])
+    expect(page.locator("#notices")).to_contain_text("row 3 is b@x.org")
+    expect(page.locator("#report")).not_to_contain_text("x.org")
+
+
 def test_guess_report(visit, run_shown):
     page = visit("/guess")
     expect(page.locator("#depth .bars li")).to_have_count(6)

@@ -8,12 +8,10 @@ from outplay.cli.answer import Answer
 from outplay.cli.command import TABLES, command, new_app
 from outplay.cli.options import option
 from outplay.cli.run import Run
-from outplay.cli.screen import warn
 from outplay.core.errors import InputError, quoted
-from outplay.files.write import check_writable, write_bytes
 
 if TYPE_CHECKING:
-    from outplay.guess.read import Sheet
+    from outplay.guess.guesses import Guesses
 
 app = new_app(
     "Guess two-thirds of the mean: theory, winners, best guesses and depth of reasoning.",
@@ -25,75 +23,89 @@ _FILE = typer.Argument(metavar="FILE", help="A bare list, a form's export, or oT
 File: TypeAlias = Annotated[str, _FILE]
 Low: TypeAlias = Annotated[str, option("X", "The lowest guess allowed.")]
 High: TypeAlias = Annotated[str, option("X", "The highest guess allowed.")]
+SheetLow: TypeAlias = Annotated[str | None, option("X", "The lowest guess allowed.  [default: 0]")]
+SheetHigh: TypeAlias = Annotated[
+    str | None, option("X", "The highest guess allowed.  [default: 100]")
+]
 Factor: TypeAlias = Annotated[str, option("P", "The target is this times the mean.")]
 Players: TypeAlias = Annotated[str, option("N", "How many play.")]
-Column: TypeAlias = Annotated[str | None, option("NAME", "The column of guesses.")]
-Names: TypeAlias = Annotated[str | None, option("COLUMN", "The column of names.")]
+Column: TypeAlias = Annotated[
+    list[str] | None, option("NAME", "The column of guesses; repeat it for a column a round.")
+]
+Names: TypeAlias = Annotated[str | None, option("COLUMN", "The column of names, or none.")]
+Rounds: TypeAlias = Annotated[
+    str | None, option("COLUMN", "The column of rounds, if not named round or period; or none.")
+]
+Count: TypeAlias = Annotated[
+    str | None, option("COLUMN", "In a tally, how many made each guess; or none.")
+]
+Keep: TypeAlias = Annotated[
+    str | None, option("WHICH", "Of a player's entries in one contest: first, last or all.")
+]
 Where: TypeAlias = Annotated[
     list[str] | None, option("COLUMN=VALUE", "Use only such rows; repeatable.")
 ]
 By: TypeAlias = Annotated[
-    list[str] | None, option("COLUMN", "Treat groups or rounds apart; repeatable.")
+    list[str] | None, option("COLUMN", "A column that parts groups, or none; repeatable.")
 ]
 Report: TypeAlias = Annotated[str | None, option("FILE.html", "Write a report for the class.")]
+FullList: TypeAlias = Annotated[
+    bool, option("--full-list", "List every player's guess in the report.")
+]
+
+_PAGES = (".html", ".htm")
+_REPORT_MARK = r'<!doctype html>\n<html lang="en" data-outplay="guess report">'
 
 
-def _read(
-    run: Run, file: str, game: dict[str, Any], *, pooling: bool = False, **choices: Any
-) -> "Sheet":
-    from outplay.guess.columns import HEADINGS
-    from outplay.guess.read import pooling_notes, read_guesses
-    from outplay.guess.rules import Rules
+def _read(run: Run, file: str, **choices: Any) -> "Guesses":
+    from outplay.guess.read import read_guesses
 
-    rules, choices = Rules.of(**game), {key: value for key, value in choices.items() if value}
-    expected = (*HEADINGS, choices.get("column", "guess"))
-    table = run.table(file, expect=expected, lone=True)
-    sheet = read_guesses(table, rules, **choices)
-    for note in sheet.notes:
-        warn(note)
-    run.reject(file, sheet.guesses.rejected)
-    for note in pooling_notes(table, sheet, choices.get("where", ())) if pooling else ():
-        warn(note)
-    return sheet
+    guesses = read_guesses(run.source(file), **choices)
+    run.report(guesses.read)
+    return guesses
 
 
 @command(
     app,
     "guess score",
     "outplay guess score class.csv --report class.html\n"
-    "outplay guess score term.csv --by round --where section=A",
+    "outplay guess score term.csv --where section=A --keep last",
     reads=True,
     seed=True,
     plot=True,
     out=TABLES,
+    marks={".csv": r"(.*,)?row,name,guess,distance,won"},
 )
 def score(
     run: Run,
     file: File,
-    low: Low = "0",
-    high: High = "100",
+    low: SheetLow = None,
+    high: SheetHigh = None,
     factor: Factor = "2/3",
     median: Annotated[bool, option("--median", "Use the median for the mean.")] = False,
     column: Column = None,
     names: Names = None,
+    rounds: Rounds = None,
+    count: Count = None,
+    keep: Keep = None,
     by: By = None,
     where: Where = None,
     report: Report = None,
     title: Annotated[str | None, option("TEXT", "The report's title.")] = None,
+    full_list: FullList = False,
 ) -> Answer:
     """Who won a contest, in exact decimals."""
     from outplay import guess
     from outplay.cli.guess_answers import score_answer
 
-    if report is not None:
-        check_writable(report, (".html", ".htm"))
-    game: dict[str, Any] = {"low": low, "high": high, "factor": factor}
-    sheet = _read(run, file, game, pooling=True, column=column, names=names, by=by, where=where)
-    outcome = guess.score(sheet.guesses, median=median, by=sheet.by, **game)
-    if report is not None:
-        page = guess.report(outcome, title=title, seed=run.seed)
-        write_bytes(report, page.encode("utf-8", "replace"))
-    return score_answer(outcome, sheet.column)
+    write = None if report is None else run.output(report, _PAGES, _REPORT_MARK)
+    sheet = {"column": column, "names": names, "rounds": rounds, "count": count, "keep": keep}
+    guesses = _read(run, file, low=low, high=high, by=by, where=where, **sheet)
+    outcome = guess.score(guesses, factor=factor, median=median)
+    if write is not None:
+        page = guess.report(outcome, title=title, full_list=full_list, seed=run.seed)
+        write(page.encode("utf-8", "replace"))
+    return score_answer(outcome)
 
 
 @command(
@@ -102,6 +114,7 @@ def score(
     "outplay guess solve --players 30 --low 0 --high 100",
     plot=True,
     out=TABLES,
+    marks={".csv": "round,lowest,highest,textbook"},
 )
 def solve(
     run: Run, players: Players, low: Low = "1", high: High = "1000000000", factor: Factor = "2/3"
@@ -122,15 +135,18 @@ def solve(
     reads=True,
     plot=True,
     out=TABLES,
+    marks={".csv": "guess,value,stderr"},
 )
 def reply(
     run: Run,
     file: File,
     players: Annotated[str, option("N", "How many play, oneself included.")],
-    low: Low = "0",
-    high: High = "100",
+    low: SheetLow = None,
+    high: SheetHigh = None,
     factor: Factor = "2/3",
-    step: Annotated[str | None, option("X", "Try the multiples of this.  [default: 1]")] = None,
+    step: Annotated[
+        str | None, option("X", "Only the multiples of this are legal guesses.")
+    ] = None,
     against: Annotated[
         str, option("CROWD", "entries, or a model fitted to them: level-k or poisson.")
     ] = "entries",
@@ -139,21 +155,26 @@ def reply(
         str, option("X", "Simulate until standard errors are this part of the best share.")
     ] = "0.04",
     column: Column = None,
+    names: Names = None,
+    rounds: Rounds = None,
+    count: Count = None,
+    keep: Keep = None,
+    by: By = None,
     where: Where = None,
 ) -> Answer:
     """The best guess against rivals drawn from a file, and every guess's share of the prize."""
     from outplay import guess
     from outplay.cli.guess_answers import reply_answer
 
-    game: dict[str, Any] = {"low": low, "high": high, "factor": factor}
-    sheet = _read(run, file, game, column=column, where=where)
+    sheet = {"column": column, "names": names, "rounds": rounds, "count": count, "keep": keep}
+    guesses = _read(run, file, low=low, high=high, by=by, where=where, **sheet)
     effort: dict[str, Any] = {
         "trials": trials,
         "tolerance": tolerance,
         "seed": run.seed,
     } | run.search
     return reply_answer(
-        guess.reply(sheet.guesses, players, step=step, against=against, **game, **effort)
+        guess.reply(guesses, players, factor=factor, step=step, against=against, **effort)
     )
 
 
@@ -165,46 +186,48 @@ def reply(
     seed=True,
     plot=True,
     out=TABLES,
+    marks={".csv": r"(.*,)?row,name,guess,level,chance|mean,target,depth,tau_mean"},
 )
 def fit(
     run: Run,
     file: Annotated[str | None, _FILE] = None,
     mean: Annotated[str | None, option("X", "A bare mean, in place of a file.")] = None,
-    low: Low = "0",
-    high: High = "100",
+    low: SheetLow = None,
+    high: SheetHigh = None,
     factor: Factor = "2/3",
     levels: Annotated[str, option("K", "The deepest level short of the equilibrium.")] = "4",
     draws: Annotated[str, option("B", "Bootstrap draws for the intervals.")] = "1000",
-    rounds: Annotated[
-        str | None, option("COLUMN", "The column of rounds, if not named round or period.")
-    ] = None,
     column: Column = None,
     names: Names = None,
+    rounds: Rounds = None,
+    count: Count = None,
+    keep: Keep = None,
     by: By = None,
     where: Where = None,
     report: Report = None,
+    full_list: FullList = False,
 ) -> Answer:
     """How deeply a crowd reasons: level-k shares, the Poisson hierarchy, and convergence."""
     from outplay import guess
     from outplay.cli.guess_answers import depth_answer, fit_answer, fits_answer
     from outplay.guess.groups import fit_groups
 
-    game: dict[str, Any] = {"low": low, "high": high, "factor": factor}
     if file is None and mean is not None and report is None:
-        return depth_answer(guess.depth(mean, **game))
+        return depth_answer(guess.depth(mean, low=low or 0, high=high or 100, factor=factor))
     if file is None or mean is not None:
-        raise InputError("give a file of guesses; or else --mean, which makes no report")
-    if report is not None:
-        check_writable(report, (".html", ".htm"))
-    headings = [*filter(None, [rounds]), *(by or ())]
-    sheet = _read(run, file, game, column=column, names=names, by=headings, where=where)
-    options = game | {"levels": levels, "draws": draws, "seed": run.seed}
-    fits = fit_groups(sheet, apart=bool(by), rounds_first=rounds is not None, **options)
-    if report is not None:
-        apart = sheet.by or ({"round": sheet.rounds} if sheet.rounds else None)
-        page = guess.report(guess.score(sheet.guesses, by=apart, **game), seed=run.seed)
-        write_bytes(report, page.encode("utf-8", "replace"))
-    return fits_answer(fits) if fits[0][0] else fit_answer(fits[0][1])
+        raise InputError("give a file of guesses; or else --mean, which makes no report", "mean")
+    write = None if report is None else run.output(report, _PAGES, _REPORT_MARK)
+    sheet = {"column": column, "names": names, "rounds": rounds, "count": count, "keep": keep}
+    guesses = _read(run, file, low=low, high=high, by=by, where=where, **sheet)
+    options: dict[str, Any] = {"factor": factor, "levels": levels, "draws": draws, "seed": run.seed}
+    if by and set(guesses.labels) - {guesses.round_heading}:
+        answer = fits_answer(fit_groups(guesses, **options))
+    else:
+        answer = fit_answer(guess.fit(guesses, **options))
+    if write is not None:
+        page = guess.report(guess.score(guesses, factor=factor), full_list=full_list, seed=run.seed)
+        write(page.encode("utf-8", "replace"))
+    return answer
 
 
 @command(
@@ -215,6 +238,7 @@ def fit(
     seed=True,
     plot=True,
     out=TABLES,
+    marks={".csv": "level,floor,cap,target,winning|round,name,level,guess"},
 )
 def simulate(
     run: Run,

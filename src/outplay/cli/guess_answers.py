@@ -35,10 +35,10 @@ def _table(screen: Screen, header: Sequence[str], rows: Sequence[Any], total: in
         screen.say(f"… and {hidden:,} more: see --json or --out.")
 
 
-def score_answer(outcome: Score, column: str | None) -> Answer:
+def score_answer(outcome: Score) -> Answer:
     def show(screen: Screen) -> None:
         entries = counted(outcome.entries, "guess", "guesses")
-        screen.say(f"{entries} {_range(outcome)}" + (f' (column "{column}").' if column else "."))
+        screen.say(f"{entries} {_range(outcome)}.")
         if len(outcome.groups) > 1:
             _table(screen, *wording.contests_table(outcome, _LISTED), len(outcome.groups))
             return
@@ -67,7 +67,7 @@ def score_answer(outcome: Score, column: str | None) -> Answer:
 
     header = [*outcome.groups[0].group, "row", "name", "guess", "distance", "won"]
     return Answer(
-        lambda: outcome.to_dict() | {"column": column},
+        outcome.to_dict,
         show,
         problem=problem,
         table=lambda: (header, standings()),
@@ -98,12 +98,22 @@ def solve_answer(solution: Solution) -> Answer:
     )
 
 
+def _claim(found: Reply) -> str:
+    tried = "whole guess" if found.step == 1 else f"multiple of {shown(found.step)}"
+    if found.status == "optimal":
+        return f"proved; no {tried} does better"
+    if found.stderr is not None:
+        return "the best found, with no proof that nothing does better"
+    return f"no {tried} does better, but one between may; --step says which are legal"
+
+
 def reply_answer(found: Reply) -> Answer:
     def share(value: Any) -> str:
         return percent(value) if value >= 0.01 or not value else f"{100 * float(value):.3g}%"
 
     def show(screen: Screen) -> None:
         crowd = counted(found.entries, "entry", "entries")
+        crowd += "" if found.round is None else f" of round {found.round}"
         crowd = crowd if found.against == "entries" else f"the {found.against} model of {crowd}"
         rivals = counted(found.players - 1, "rival")
         screen.say(f"{rivals} drawn from {crowd}; guesses {_range(found)}.")
@@ -113,7 +123,7 @@ def reply_answer(found: Reply) -> Answer:
         if found.stderr is not None:
             trials = f"{found.trials:,} simulated contests, seed {found.seed}"
             screen.say(f"Standard error {share(found.stderr)}, from {trials}.")
-        screen.search(found, share)
+        screen.say(f"Status: {found.status} ({_claim(found)}).")
         best = sorted(found.curve, key=lambda chance: -chance.value)[:_BEST_LISTED]
         _table(screen, ["guess", "share"], [[shown_guess(c.guess), share(c.value)] for c in best])
 
@@ -150,13 +160,12 @@ def depth_answer(found: Depth) -> Answer:
 
 
 def _show_fit(screen: Screen, fitted: Fit) -> None:
-    entries = counted(fitted.entries, "guess", "guesses")
-    entries += " of the first round," * (fitted.convergence is not None)
-    screen.say(f"{entries} {_range(fitted)}; mean {shown(fitted.mean)}.")
+    screen.say(f"{wording.fitted_to(fitted)} {_range(fitted)}; mean {shown(fitted.mean)}.")
     _table(screen, *wording.estimates_table(fitted))
-    _table(screen, *wording.levels_table(fitted))
+    if fitted.separated:
+        _table(screen, *wording.levels_table(fitted))
     screen.say()
-    screen.say(f"Levels miss their guess by about {shown(fitted.models['level_k'].noise, 2)}.")
+    screen.say(wording.noise_sentence(fitted))
     for warning in fitted.warnings:
         screen.say(warning)
     if fitted.convergence is not None:

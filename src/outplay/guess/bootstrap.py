@@ -49,8 +49,8 @@ def interval(estimates: Floats, entries: int) -> Interval:
     return least, most
 
 
-def share_interval(estimates: Floats, entries: int) -> Interval:
-    """As `interval`, but never shutting out a share that so few entries could have missed.
+def share_interval(share: float, estimates: Floats, entries: int) -> Interval:
+    """As `interval`, but holding the fitted `share`, and any that so few entries could miss.
 
     No resample holds a level that the sample lacks, so its percentiles would all be 0.
     """
@@ -58,4 +58,4 @@ def share_interval(estimates: Floats, entries: int) -> Interval:
     if least is None or most is None:
         return None, None
     unseen = 1 - ((1 - CONFIDENCE) / 2) ** (1 / entries)
-    return min(least, 1 - unseen), max(most, unseen)
+    return min(least, share, 1 - unseen), max(most, share, unseen)

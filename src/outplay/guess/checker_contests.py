@@ -102,14 +102,16 @@ def check_reply(document: Node, claims: Claims) -> None:
         exact = _count(game.factor, [scaled[i] for i in places], crowd, rivals)
         found = dict(zip(places, exact, strict=True))
         right = all(_matches(curve[i], found[i], document) for i in places)
-        claim = "every guess's share" if whole_curve else "the best guess's share"
+        claim = "the share of every guess tried" if whole_curve else "the best guess's share"
         claims.test(right and _matches(document, found[best], document), f"{claim}, by counting")
     elif rivals * _LEAST_TRIALS <= _SAMPLED_DRAWS:
         _sample(game.factor, scaled[best], crowd, rivals, document, claims)
     else:
         claims.skip("the best guess's share: too many players to simulate again")
+    if document["status"].text() != "optimal":
+        claims.skip("no guess between those tried does better")
     if not whole_curve:
-        claims.skip("no other guess does better")
+        claims.skip("no other guess of those tried does better")
 
 
 def _tried(game: Game, step_node: Node) -> list[Fraction]:

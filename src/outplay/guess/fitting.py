@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 
 from outplay.core.arrays import Floats
-from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_whole
+from outplay.core.reading import Rejected
 from outplay.core.result import Result
-from outplay.files.table import Rejected
 from outplay.guess import limits
 from outplay.guess.bins import Bins, goodness
 from outplay.guess.bootstrap import interval, resample, share_interval
@@ -21,7 +20,6 @@ from outplay.guess.implied import depths_of, finite, require_levels, taus_of
 from outplay.guess.level_k import LevelK
 from outplay.guess.poisson import MOST_TAU, Poisson
 from outplay.guess.rules import EQUILIBRIUM, TWO_THIRDS, Rules
-from outplay.guess.scoring import groups_of
 
 TITLES = {"level_k": "level-k model", "poisson": "Poisson hierarchy"}
 
@@ -59,7 +57,9 @@ class Model(Result):
 class Fit(Result):
     """`depth` and `tau_mean` match the mean; `tau_ml` and `levels` maximise the likelihood.
 
-    `intervals` holds 95% intervals under the same names. `likeliest` is each entry's level.
+    `intervals` holds 95% intervals under the same names. `likeliest` is each entry's level, or
+    None where the noise is wider than the gap from that level to the next. If that is so of all
+    levels, the fit is not `separated`, and the shares in `levels` say nothing.
     With several rounds, all but `convergence` is about the first.
     """
 
@@ -70,6 +70,7 @@ class Fit(Result):
     tau_mean: float | None
     tau_ml: float
     levels: tuple[Level, ...]
+    separated: bool
     intervals: dict[str, Any]
     models: dict[str, Model]
     warnings: tuple[str, ...]
@@ -95,16 +96,20 @@ class Fit(Result):
         return Bins.of(self._guesses.floats, self.rules)
 
     @property
-    def likeliest(self) -> list[int | str]:
-        by_bin = [self.levels[place].level for place in self._posterior.argmax(axis=0)]
+    def likeliest(self) -> list[int | str | None]:
+        distinct = _distinct(self.levels, self.models["level_k"].noise)
+        labels = [level.level if level in distinct else None for level in self.levels]
+        by_bin = [labels[place] for place in self._posterior.argmax(axis=0)]
         return [by_bin[place] for place in self.bins.place(self._guesses.floats).tolist()]
 
     def players(self) -> list[dict[str, Any]]:
         """Each entry's row, name and guess, its likeliest level, and the chance of that."""
         said = self._guesses
         chances = self._posterior.max(axis=0)[self.bins.place(said.floats)].tolist()
+        levels = self.likeliest
+        chances = [None if k is None else chance for k, chance in zip(levels, chances, strict=True)]
         names: Sequence[str | None] = said.names or [None] * len(said)
-        columns = (said.rows.tolist(), names, said.floats.tolist(), self.likeliest, chances)
+        columns = (said.rows.tolist(), names, said.floats.tolist(), levels, chances)
         return [
             {"row": row, "name": name, "guess": guess, "level": level, "chance": chance}
             for row, name, guess, level, chance in zip(*columns, strict=True)
@@ -117,8 +122,8 @@ class Fit(Result):
 def fit(
     guesses: Any,
     *,
-    low: Number = 0,
-    high: Number = 100,
+    low: Number | None = None,
+    high: Number | None = None,
     factor: Number = TWO_THIRDS,
     levels: int = 4,
     draws: int = 1000,
@@ -131,14 +136,16 @@ def fit(
     The intervals come from `draws` bootstrap resamples. `rounds` gives each guess's round:
     the models are then fitted to the first, and the speed of convergence to all.
     """
-    rules = Rules.of(low, high, factor)
+    entered = Guesses.of(guesses, names)
+    entered = entered if rounds is None else entered.labelled({"round": rounds}, "rounds")
+    rules = entered.rules(low, high, factor)
     require_levels(rules)
     levels, draws = as_whole(levels, "levels", 1), as_whole(draws, "draws", 0)
     limits.FITTED_LEVELS.enforce(levels, "levels")
     limits.DRAWS.enforce(draws, "draws")
     random = np.random.default_rng(seed := as_whole(seed, "seed", 0))
-    entered = Guesses.of(guesses, rules, names)
-    played = _rounds_of(entered, rounds)
+    played = entered.rounds()
+    limits.ROUNDS.enforce(len(played), "rounds")
     first = next(iter(played.values()))
     bins, mean = Bins.of(first.floats, rules), first.mean()
     counts, means = bins.count(first.floats), np.array([float(mean)])
@@ -153,17 +160,23 @@ def fit(
         "tau_ml": taus,
     }
     intervals: dict[str, Any] = {key: interval(row, len(first)) for key, row in estimates.items()}
+    intervals["levels"] = [
+        share_interval(level.share, again, len(first))
+        for level, again in zip(found, shares.T, strict=True)
+    ]
     models = {"level_k": level_k, "poisson": poisson}
     depth, tau_mean = finite(depths_of(means, rules)[0]), finite(taus_of(means, rules)[0])
     return Fit(
         entries=len(first),
-        rejected=entered.rejected,
+        rejected=entered.read.rejected,
+        read=entered.read,
         mean=mean,
         depth=depth,
         tau_mean=tau_mean,
         tau_ml=tau,
         levels=found,
-        intervals=intervals | {"levels": [share_interval(row, len(first)) for row in shares.T]},
+        separated=bool(_distinct(found, level_k.noise)),
+        intervals=intervals,
         models=models,
         warnings=_warnings(models, depth, tau_mean, tau),
         convergence=converge(played, rules, draws, random) if len(played) > 1 else None,
@@ -177,13 +190,15 @@ def fit(
     )
 
 
-def _rounds_of(guesses: Guesses, rounds: Sequence[Any] | None) -> dict[str, Guesses]:
-    if rounds is None:
-        return {"1": guesses}
-    if len(rounds) != len(guesses):
-        raise InputError(f"there are {len(rounds)} rounds for {len(guesses)} guesses", "rounds")
-    limits.ROUNDS.enforce(len(set(rounds)), "rounds")
-    return {group["round"]: part for group, part in groups_of(guesses, {"round": rounds})}
+def _distinct(levels: Sequence[Level], noise: float) -> list[Level]:
+    """The levels that lie farther than the noise from every other, and level 0 if any does."""
+    aimed = levels[1:]
+    distinct = [
+        level
+        for level in aimed
+        if all(abs(level.guess - other.guess) > noise for other in aimed if other is not level)
+    ]
+    return [levels[0], *distinct] if distinct else []
 
 
 def _fit_levels(

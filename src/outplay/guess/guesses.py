@@ -1,8 +1,8 @@
 """A contest's guesses: exact numbers, with floats beside them for sorting and statistics."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import MAX_PREC, Decimal, localcontext
 from fractions import Fraction
 from typing import Any
@@ -11,62 +11,98 @@ import numpy as np
 
 from outplay.core.arrays import Floats, Ints
 from outplay.core.errors import InputError, blaming, quoted
-from outplay.core.numbers import as_fraction
-from outplay.files.table import Rejected
+from outplay.core.numbers import Number, as_fraction
+from outplay.core.reading import Reading
 from outplay.guess import limits
+from outplay.guess.labels import is_round, ranks
 from outplay.guess.rules import Exact, Rules
 
 
 @dataclass(frozen=True)
 class Guesses:
-    """`rows` are those of the table that the guesses came from, or else count from 1."""
+    """The entries of one contest or of several.
 
-    exact: Sequence[Exact]
+    `rows` are those of the table that they came from, or else count from 1. `labels` holds, under
+    each heading that parts contests, a label for each guess; `round_heading` is the one for
+    rounds. `low` and `high` are the range that they were read in.
+    """
+
+    exact: Sequence[Exact] = field(repr=False)
     floats: Floats
-    rows: Ints
-    names: Sequence[str] | None = None
-    rejected: tuple[Rejected, ...] = ()
+    rows: Ints = field(repr=False)
+    names: Sequence[str] | None = field(default=None, repr=False)
+    labels: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
+    round_heading: str | None = None
+    low: Number = 0
+    high: Number = 100
+    read: Reading = field(default_factory=Reading)
 
     @classmethod
-    def of(cls, guesses: Any, rules: Rules, names: Iterable[Any] | None = None) -> "Guesses":
-        """Checked guesses from a caller's numbers. A float stands for its shortest decimal."""
+    def of(cls, guesses: Any, names: Iterable[Any] | None = None) -> "Guesses":
+        """Guesses from a caller's numbers. A float stands for its shortest decimal."""
         if not isinstance(guesses, Guesses):
             exact = _exact_numbers(guesses)
-            labels = None if names is None else [str(name) for name in names]
-            if labels is not None and len(labels) != len(exact):
-                raise InputError(f"there are {len(labels)} names for {len(exact)} guesses", "names")
             floats = guesses.ravel() + 0.0 if _is_floats(guesses) else floats_of(exact)
-            guesses = cls(exact, floats, np.arange(1, len(exact) + 1), labels)
-        checked: Guesses = guesses
-        for place in outside(checked.exact, checked.floats, rules)[:1]:
-            guess = f"guess {checked.rows[place]}, {quoted(checked.exact[place])},"
-            raise InputError(f"{guess} is outside {rules}: set low and high", "guesses")
-        return checked
+            guesses = cls(exact, floats, np.arange(1, len(exact) + 1))
+        entered: Guesses = guesses
+        return entered if names is None else replace(entered, names=entered._each(names, "names"))
 
-    @classmethod
-    def joined(cls, parts: Sequence["Guesses"]) -> "Guesses":
-        names = [name for part in parts for name in part.names or ()]
-        return cls(
-            [guess for part in parts for guess in part.exact],
-            np.concatenate([part.floats for part in parts]),
-            np.concatenate([part.rows for part in parts]),
-            names or None,
-        )
+    def rules(self, low: Number | None, high: Number | None, factor: Number) -> Rules:
+        """Checked rules, whose range holds every guess. An end that is None is the guesses' own."""
+        least, most = self.low if low is None else low, self.high if high is None else high
+        rules = Rules.of(least, most, factor)
+        for place in outside(self.exact, self.floats, rules)[:1]:
+            guess = f"guess {self.rows[place]}, {quoted(self.exact[place])},"
+            raise InputError(f"{guess} is outside {rules}: set `low` and `high`", "guesses")
+        return rules
+
+    def labelled(self, by: Mapping[str, Iterable[Any]], parameter: str) -> "Guesses":
+        """With a caller's labels in place of its own."""
+        labels = {heading: self._each(column, parameter) for heading, column in by.items()}
+        return replace(self, labels=labels, round_heading=next(filter(is_round, labels), None))
+
+    def _each(self, given: Iterable[Any], parameter: str) -> list[str]:
+        texts = [item if isinstance(item, str) else str(item) for item in given]
+        if len(texts) != len(self):
+            message = f"`{parameter}` has {len(texts):,} items for {len(self):,} guesses"
+            raise InputError(message, parameter)
+        return texts
 
     def __len__(self) -> int:
         return len(self.exact)
 
     def take(self, places: Sequence[int]) -> "Guesses":
-        names = None if self.names is None else [self.names[place] for place in places]
-        exact = [self.exact[place] for place in places]
-        return Guesses(exact, self.floats[places], self.rows[places], names)
+        """The guesses at these places."""
+        return replace(
+            self,
+            exact=[self.exact[place] for place in places],
+            floats=self.floats[places],
+            rows=self.rows[places],
+            names=None if self.names is None else [self.names[place] for place in places],
+            labels={key: [cells[place] for place in places] for key, cells in self.labels.items()},
+        )
 
-    def split(self, labels: Iterable[Any]) -> dict[Any, "Guesses"]:
-        """The guesses under each label, in order of first appearance."""
-        places: dict[Any, list[int]] = {}
-        for place, label in enumerate(labels):
-            places.setdefault(label, []).append(place)
-        return {label: self.take(members) for label, members in places.items()}
+    def groups(self, headings: Sequence[str]) -> list[tuple[dict[str, str], "Guesses"]]:
+        """Each group's labels under `headings`, and its guesses, in the labels' order."""
+        if not headings:
+            return [({}, self)]
+        columns = [self.labels[heading] for heading in headings]
+        places: dict[tuple[str, ...], list[int]] = {}
+        for place, labels in enumerate(zip(*columns, strict=True)):
+            places.setdefault(labels, []).append(place)
+        limits.GROUPS.enforce(len(places), "by")
+        ranked = [ranks(column) for column in columns]
+        order = sorted(places, key=lambda key: [r[x] for r, x in zip(ranked, key, strict=True)])
+        return [(dict(zip(headings, key, strict=True)), self.take(places[key])) for key in order]
+
+    def rounds(self) -> dict[str, "Guesses"]:
+        """Each round's guesses, in order, with all its sections and groups together."""
+        if (heading := self.round_heading) is None:
+            return {"1": self}
+        return {labels[heading]: part for labels, part in self.groups([heading])}
+
+    def first_round(self) -> "Guesses":
+        return next(iter(self.rounds().values()))
 
     def mean(self) -> Fraction:
         with localcontext(prec=MAX_PREC):

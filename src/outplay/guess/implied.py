@@ -39,7 +39,7 @@ def depth(
     rules, average = Rules.of(low, high, factor), as_fraction(mean, "mean")
     require_levels(rules)
     if not rules.low <= average <= rules.high:
-        advice = "give the contest's range with --low and --high"
+        advice = "give the contest's range with `low` and `high`"
         raise InputError(f"the mean {shown(average)} is outside {rules}: {advice}", "mean")
     means = np.array([float(average)])
     return Depth(

@@ -12,7 +12,6 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from outplay.core.arrays import Floats, Ints
 from outplay.files.figures import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY, label, new_figure, style
 from outplay.guess.bins import Bins
-from outplay.guess.convergence import Convergence
 from outplay.guess.fitting import TITLES, Fit
 from outplay.guess.implied import has_levels
 from outplay.guess.published import PUBLISHED
@@ -24,9 +23,15 @@ from outplay.guess.solving import Solution
 
 _MARKED_LEVELS = 4
 _SHOWN_ROUNDS = 2000
+_MOST_DOTS = 300
 
 
 def plot_score(outcome: Score) -> Figure:
+    """The histogram of one round, or the course of several."""
+    return plot_rounds(outcome) if len(set(outcome.rounds or ())) > 1 else plot_guesses(outcome)
+
+
+def plot_guesses(outcome: Score) -> Figure:
     """The histogram with mean, target and levels; of the first round, if there are several."""
     contests, rules = outcome.first_round, outcome.rules
     guesses = np.concatenate([contest.guesses.floats for contest in contests])
@@ -38,8 +43,8 @@ def plot_score(outcome: Score) -> Figure:
     average = float(np.median(guesses) if outcome.average == "median" else guesses.mean())
     target = float(rules.factor) * average
     axes.axvline(average, color=INK, ls="--", label=f"{outcome.average} {shown(average)}")
-    axes.axvline(target, color=RED, lw=2, label=f"target {shown(target)}")
     if len(contests) == 1:
+        axes.axvline(target, color=RED, lw=2, label=f"target {shown(target)}")
         winning = contests[0].winning
         text = "winning " + " and ".join(map(shown_guess, winning))
         stars = np.array(winning, np.float64)
@@ -54,7 +59,7 @@ def plot_score(outcome: Score) -> Figure:
 def plot_fit(fitted: Fit) -> Figure:
     """The histogram under both fitted models, beside the levels' shares."""
     figure = new_figure(9.5, 4.2)
-    left, right = figure.subplots(1, 2, width_ratios=(2, 1))
+    left = figure.add_subplot(1, 3, (1, 2 if fitted.separated else 3))
     style(left, f"{fitted.entries:,} guesses and the fitted models", "guess", "entries")
     starts, edges = _histogram(left, fitted.guesses.floats, fitted.rules)
     for (key, model), colour in zip(fitted.models.items(), (RED, GREEN), strict=True):
@@ -63,7 +68,9 @@ def plot_fit(fitted: Fit) -> Figure:
         left.plot((edges[1:] + edges[:-1]) / 2, heights, color=colour, label=text)
     left.legend(frameon=False)
     _group_digits(left.xaxis, 1e6)
-    style(right, "Shares, with 95% intervals", "level")
+    if not fitted.separated:
+        return figure
+    right = style(figure.add_subplot(1, 3, 3), "Shares, with 95% intervals", "level")
     names = [str(level.level).replace("equilibrium", "∞") for level in fitted.levels]
     right.bar(names, [level.share for level in fitted.levels], color=SKY)
     for place, (least, most) in enumerate(fitted.intervals["levels"]):
@@ -72,15 +79,28 @@ def plot_fit(fitted: Fit) -> Figure:
     return figure
 
 
-def plot_convergence(convergence: Convergence) -> Figure:
-    """The mean in each round."""
-    figure, axes = _chart("The mean, round by round", "round", "mean guess")
-    places = range(len(convergence.rounds))
-    axes.plot(places, [played.mean for played in convergence.rounds], "o-", label="mean")
-    axes.axhline(convergence.limit, color=GREY, ls=":", label="equilibrium")
-    ticks = places[:: len(places) // 15 + 1]
-    axes.set_xticks(ticks, [label(convergence.rounds[place].round, 10) for place in ticks])
-    axes.legend(frameon=False)
+def plot_rounds(outcome: Score) -> Figure:
+    """Each round's guesses and their average, and each contest's target and winning guess."""
+    figure, axes = _chart("The guesses, round by round", "round", "guess")
+    rounds = {name: said.floats for name, said in outcome.guesses.rounds().items()}
+    places = {name: place for place, name in enumerate(rounds)}
+    dots = []
+    for place, floats in enumerate(rounds.values()):
+        some = np.sort(floats)[:: len(floats) // _MOST_DOTS + 1]
+        spread = 0.3 * (np.arange(len(some)) * 0.618 % 1 - 0.5)
+        dots.append((place + spread, some))
+    axes.plot(*np.concatenate(dots, axis=1), ".", color=SKY, label="guesses")
+    average = np.median if outcome.average == "median" else np.mean
+    axes.plot([average(floats) for floats in rounds.values()], "o--", c=INK, label=outcome.average)
+    contests = list(zip(outcome.rounds or ["1"] * len(outcome.groups), outcome.groups, strict=True))
+    targets = [(places[name], float(contest.target)) for name, contest in contests]
+    axes.plot(*np.transpose(targets), "_", color=RED, ms=30, mew=2, label="target")
+    stars = [(places[name], float(won)) for name, contest in contests for won in contest.winning]
+    axes.plot(*np.transpose(stars), "*", color=ORANGE, ms=12, mec=INK, label="winning")
+    axes.set_xlim(-0.5, len(places) - 0.5)
+    ticks = list(places)[:: len(places) // 15 + 1]
+    axes.set_xticks([places[name] for name in ticks], [label(name, 10) for name in ticks])
+    axes.legend(frameon=False, markerscale=0.7, loc="upper left", bbox_to_anchor=(1, 1))
     return figure
 
 

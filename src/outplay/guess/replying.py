@@ -8,9 +8,9 @@ from typing import Any
 from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_choice, as_float, as_fraction, as_whole
+from outplay.core.reading import Rejected
 from outplay.core.result import SearchResult
 from outplay.core.search import Search
-from outplay.files.table import Rejected
 from outplay.guess import curves, limits
 from outplay.guess.crowd import Crowd, Match, candidates, default_step
 from outplay.guess.fitting import fit
@@ -38,7 +38,9 @@ class Reply(SearchResult[Fraction | float]):
     """The best `guess` among the multiples of `step`: the lowest, if several tie.
 
     `method` is "counted" (exact fractions), "transform" (exact but for rounding) or
-    "simulated", which proves nothing and so is `heuristic`.
+    "simulated", which proves nothing. The status and the bounds are about all legal guesses:
+    the multiples of a step that was given, or else every number in the range. `round` is the
+    round that the rivals are drawn from, if the entries have rounds.
     """
 
     guess: Fraction
@@ -49,6 +51,7 @@ class Reply(SearchResult[Fraction | float]):
     players: int
     against: str
     entries: int
+    round: str | None
     rejected: tuple[Rejected, ...]
     low: Fraction
     high: Fraction
@@ -66,8 +69,8 @@ def reply(
     guesses: Any,
     players: Number,
     *,
-    low: Number = 0,
-    high: Number = 100,
+    low: Number | None = None,
+    high: Number | None = None,
     factor: Number = TWO_THIRDS,
     step: Number | None = None,
     against: str = "entries",
@@ -84,12 +87,14 @@ def reply(
     The answer is exact where that is feasible. Otherwise it is simulated until all standard
     errors are under `tolerance` times the best share. `trials` asks for just that many.
     """
-    rules, players = Rules.of(low, high, factor), as_whole(players, "players", 2)
+    everyone = Guesses.of(guesses)
+    rules, players = everyone.rules(low, high, factor), as_whole(players, "players", 2)
     limits.RIVALS.enforce(players, "players")
     trials = None if trials is None else as_whole(trials, "trials", 2)
     limits.TRIALS.enforce(trials or 0, "trials")
     seed, tolerance = as_whole(seed, "seed", 0), as_float(tolerance, "tolerance", 1e-6)
-    entered, against = Guesses.of(guesses, rules), as_choice(against, "against", CROWDS)
+    first, entered = next(iter(everyone.rounds().items()))
+    against = as_choice(against, "against", CROWDS)
     spacing = default_step(entered, rules) if step is None else as_fraction(step, "step")
     if spacing <= 0:
         raise InputError(f"step must be above 0, not {spacing}", "step")
@@ -103,8 +108,10 @@ def reply(
     stderrs: Sequence[float | None] = curve.stderrs or [None] * len(tried)
     chances = tuple(map(Chance, tried, curve.values, stderrs))
     best = max(chances, key=lambda chance: chance.value)
-    # A step that the caller did not choose may have skipped whole numbers.
-    proven = curve.stderrs is None and (step is not None or spacing <= 1)
+    # With no step given any number is legal, and one between those tried may do better.
+    proven = curve.stderrs is None and (
+        step is not None or (curve.method, best.value) == ("counted", 1)
+    )
     return Reply(
         value=best.value,
         lower=best.value if curve.stderrs is None else 0.0,
@@ -118,7 +125,9 @@ def reply(
         players=players,
         against=against,
         entries=len(entered),
-        rejected=entered.rejected,
+        round=None if everyone.round_heading is None else first,
+        rejected=entered.read.rejected,
+        read=entered.read,
         low=rules.low,
         high=rules.high,
         factor=rules.factor,

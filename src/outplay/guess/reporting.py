@@ -5,7 +5,6 @@ from contextlib import suppress
 from html import escape
 from math import ceil, floor
 
-import numpy as np
 from matplotlib.figure import Figure
 
 from outplay.core.errors import LimitError
@@ -13,10 +12,9 @@ from outplay.core.wording import counted, some
 from outplay.files.figures import BLUE, INK, LIGHT, figure_bytes
 from outplay.guess import plot, wording
 from outplay.guess.fitting import Fit, fit
-from outplay.guess.guesses import Guesses
 from outplay.guess.implied import depth, has_levels
 from outplay.guess.published import CREDIT, PUBLISHED
-from outplay.guess.rules import TWO_THIRDS, Rules, shown, shown_guess
+from outplay.guess.rules import TWO_THIRDS, Rules, shown
 from outplay.guess.scoring import Score
 from outplay.guess.solving import solve
 
@@ -36,23 +34,30 @@ th, td {{ text-align: left; padding: .2rem 1.2rem .2rem 0; border-bottom: 1px so
 """
 
 
-def report(outcome: Score, *, title: str | None = None, seed: int = 0) -> str:
+def report(
+    outcome: Score, *, title: str | None = None, full_list: bool = False, seed: int = 0
+) -> str:
     """The page for a scored contest: winners, histogram, fit, theory and published groups.
 
-    `seed` is for the fit's intervals.
+    It names only the winners, unless `full_list` asks for every player's guess. It never holds
+    an e-mail address or a login code. `seed` is for the fit's intervals.
     """
-    title = title or "The guessing game"
+    title, outcome, fitted = title or "The guessing game", outcome.for_class(), None
     parts = [*_winners(outcome), *_guesses(outcome)]
     if has_levels(outcome.rules):
-        fitted = _fit(outcome, seed)
+        low, high, factor = outcome.low, outcome.high, outcome.factor
+        fitted = fit(outcome.guesses, low=low, high=high, factor=factor, seed=seed)
         parts += [*_reasoning(fitted), *_theory(outcome), *_published(fitted)]
     else:
         parts += _theory(outcome)
+    if full_list:
+        parts += _players(outcome, fitted)
     return (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<!doctype html>\n<html lang="en" data-outplay="guess report">'
+        '<head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{escape(title)}</title><style>{_STYLE}</style></head>\n"
-        f"<body><h1>{escape(title)}</h1>\n" + "\n".join([*parts, *_left_out(outcome)]) + "\n"
+        f"<body><h1>{escape(title)}</h1>\n" + "\n".join(parts) + "\n"
         "</body></html>\n"
     )
 
@@ -61,6 +66,8 @@ def _winners(outcome: Score) -> Iterator[str]:
     entries = counted(outcome.entries, "guess", "guesses")
     aim = f"The target is {outcome.factor} of the {outcome.average}."
     yield _text(f"{entries} from {outcome.rules}. {aim}")
+    if outcome.rejected:
+        yield _text(f"Left out: {counted(len(outcome.rejected), 'row')} of the sheet.")
     yield "<h2>Who won</h2>"
     if len(outcome.groups) > 1:
         yield _table(wording.contests_table(outcome, _LISTED), len(outcome.groups))
@@ -75,7 +82,9 @@ def _winners(outcome: Score) -> Iterator[str]:
 
 def _guesses(outcome: Score) -> Iterator[str]:
     yield "<h2>The guesses</h2>"
-    yield _picture(plot.plot_score(outcome), "Histogram of the guesses")
+    if len(outcome.first_round) < len(outcome.groups):
+        yield _picture(plot.plot_rounds(outcome), "The guesses in each round")
+    yield _picture(plot.plot_guesses(outcome), "Histogram of the guesses")
     if has_levels(rules := outcome.rules):
         says = [shown(rules.level_guess(level)) for level in range(3)]
         yield _text(
@@ -84,37 +93,23 @@ def _guesses(outcome: Score) -> Iterator[str]:
         )
 
 
-def _fit(outcome: Score, seed: int) -> Fit:
-    pooled = Guesses.joined([contest.guesses for contest in outcome.groups])
-    sizes = [contest.entries for contest in outcome.groups]
-    rounds = None if outcome.rounds is None else np.repeat(outcome.rounds, sizes).tolist()
-    low, high, factor = outcome.low, outcome.high, outcome.factor
-    return fit(pooled, low=low, high=high, factor=factor, rounds=rounds, seed=seed)
-
-
 def _reasoning(fitted: Fit) -> Iterator[str]:
     yield "<h2>How deeply the class reasoned</h2>"
     yield _text(
         "In the level-k model each level answers the one below. In the Poisson cognitive "
         "hierarchy (Camerer, Ho and Chong 2004) it answers all below, and tau is the mean level."
-        + " Both are fitted to the first round."
-        * (fitted.convergence is not None)
+        f" Both are fitted to {wording.fitted_to(fitted)}."
     )
     yield _table(wording.estimates_table(fitted))
     yield _picture(plot.plot_fit(fitted), "The fitted models, and the share of each level")
-    yield _table(wording.levels_table(fitted))
+    if fitted.separated:
+        yield _table(wording.levels_table(fitted))
+    yield _text(wording.noise_sentence(fitted))
     yield from (_text(warning, "warning") for warning in fitted.warnings)
-    if fitted.entries <= 5 * _LISTED:
-        rows = [
-            [p["name"] or f"row {p['row']}", shown_guess(p["guess"]), str(p["level"])]
-            for p in fitted.players()
-        ]
-        listing = _table((["player", "guess", "likeliest level"], rows))
-        yield f"<details><summary>Each player's likeliest level</summary>{listing}</details>"
     if fitted.convergence is not None:
         yield "<h2>Over the rounds</h2>"
         yield _text(wording.convergence_sentence(fitted.convergence))
-        yield _picture(plot.plot_convergence(fitted.convergence), "The mean in each round")
+        yield _table(wording.rounds_table(fitted.convergence))
 
 
 def _theory(outcome: Score) -> Iterator[str]:
@@ -143,11 +138,9 @@ def _published(fitted: Fit) -> Iterator[str]:
         yield _text(f"{rules} {CREDIT}", "credit")
 
 
-def _left_out(outcome: Score) -> Iterator[str]:
-    if outcome.rejected:
-        yield "<h2>Rows left out</h2>"
-        rows = [[str(row.row), row.reason] for row in outcome.rejected[:_LISTED]]
-        yield _table((["row", "reason"], rows), len(outcome.rejected))
+def _players(outcome: Score, fitted: Fit | None) -> Iterator[str]:
+    yield "<h2>Every guess</h2>"
+    yield _table(wording.players_table(outcome, fitted))
 
 
 def _text(text: str, kind: str = "") -> str:

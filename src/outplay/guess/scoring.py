@@ -1,18 +1,16 @@
 """`score`: who won a contest, in exact arithmetic."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import compress
 from typing import Any
 
-from outplay.core.errors import InputError
 from outplay.core.numbers import Number
+from outplay.core.reading import Rejected
 from outplay.core.result import Result
-from outplay.files.table import Rejected
-from outplay.guess import limits
-from outplay.guess.columns import is_round
 from outplay.guess.guesses import Guesses
+from outplay.guess.labels import ranks
+from outplay.guess.privacy import public_labels, public_name
 from outplay.guess.rules import TWO_THIRDS, Rules
 
 
@@ -37,7 +35,8 @@ class Contest(Result):
     def winner_names(self) -> list[str]:
         """The winners for people: by name, or by row where there is none."""
         names = self.names or [""] * len(self.winners)
-        return [name or f"row {row}" for name, row in zip(names, self.winners, strict=True)]
+        winners = dict(zip(self.winners, names, strict=True))  # A tally's row stands for several.
+        return [name or f"row {row}" for row, name in winners.items()]
 
     def to_dict(self) -> dict[str, Any]:
         exact = {"exact_target": str(self.target), "exact_winning": list(map(str, self.winning))}
@@ -64,10 +63,16 @@ class Score(Result):
     high: Fraction
     factor: Fraction
     groups: tuple[Contest, ...] = field(repr=False)
+    _guesses: Guesses = field(repr=False, compare=False)
+
+    @property
+    def guesses(self) -> Guesses:
+        return self._guesses
 
     def to_dict(self) -> dict[str, Any]:
         exact = None if self.target is None else str(self.target)
-        return super().to_dict() | {"exact_target": exact}
+        column = self.read.get("guess")
+        return super().to_dict() | {"exact_target": exact, "column": column}
 
     @property
     def rules(self) -> Rules:
@@ -76,7 +81,7 @@ class Score(Result):
     @property
     def rounds(self) -> list[str] | None:
         """Each contest's round, if one of the headings is for rounds."""
-        heading = next(filter(is_round, self.groups[0].group), None)
+        heading = self._guesses.round_heading
         return None if heading is None else [contest.group[heading] for contest in self.groups]
 
     @property
@@ -84,16 +89,26 @@ class Score(Result):
         """The contests of the first round; all of them, if no heading is for rounds."""
         if (rounds := self.rounds) is None:
             return self.groups
-        ranks = _ranks(rounds)
-        first = min(ranks, key=ranks.__getitem__)
-        return tuple(compress(self.groups, (label == first for label in rounds)))
+        order = ranks(self._guesses.labels[self._guesses.round_heading or ""])
+        return tuple(c for c, label in zip(self.groups, rounds, strict=True) if order[label] == 0)
+
+    def for_class(self) -> "Score":
+        """The same outcome without e-mail addresses and login codes, fit to be shown to all."""
+        said = self._guesses
+        labels = {}
+        for heading, column in said.labels.items():
+            shown = public_labels(list(ranks(column)))
+            labels[heading] = [shown[label] for label in column]
+        names = said.names and [public_name(name) for name in said.names]
+        public = replace(said, names=names, labels=labels)
+        return _score(public, self.rules, self.average == "median")
 
 
 def score(
     guesses: Any,
     *,
-    low: Number = 0,
-    high: Number = 100,
+    low: Number | None = None,
+    high: Number | None = None,
     factor: Number = TWO_THIRDS,
     median: bool = False,
     names: Iterable[Any] | None = None,
@@ -104,14 +119,20 @@ def score(
     `median` puts the median in place of the mean. `by` scores groups apart: it maps a heading,
     such as "round", to a label for each guess.
     """
-    rules = Rules.of(low, high, factor)
-    entered = Guesses.of(guesses, rules, names)
-    contests = [_decide(group, part, rules, median) for group, part in groups_of(entered, by)]
+    entered = Guesses.of(guesses, names)
+    entered = entered if by is None else entered.labelled(by, "by")
+    return _score(entered, entered.rules(low, high, factor), median)
+
+
+def _score(entered: Guesses, rules: Rules, median: bool) -> Score:
+    groups = entered.groups(list(entered.labels))
+    contests = [_decide(group, part, rules, median) for group, part in groups]
     alone = contests[0] if len(contests) == 1 else None
     winning_names = tuple(name for contest in contests for name in contest.names or ())
     return Score(
         entries=len(entered),
-        rejected=entered.rejected,
+        rejected=entered.read.rejected,
+        read=entered.read,
         mean=alone.mean if alone else None,
         median=alone.median if alone else None,
         target=alone.target if alone else None,
@@ -123,31 +144,8 @@ def score(
         high=rules.high,
         factor=rules.factor,
         groups=tuple(contests),
+        _guesses=entered,
     )
-
-
-def groups_of(
-    guesses: Guesses, by: Mapping[str, Sequence[Any]] | None
-) -> list[tuple[dict[str, str], Guesses]]:
-    """Each group's labels and guesses: numbered groups in order, the rest as they come."""
-    if not by:
-        return [({}, guesses)]
-    columns = [[str(label) for label in labels] for labels in by.values()]
-    if any(len(column) != len(guesses) for column in columns):
-        raise InputError("each guess needs one label under each heading", "by")
-    labels = list(zip(*columns, strict=True))
-    limits.GROUPS.enforce(len(set(labels)), "by")
-    parts, ranks = guesses.split(labels), [_ranks(column) for column in columns]
-    order = sorted(parts, key=lambda key: [rank[x] for rank, x in zip(ranks, key, strict=True)])
-    return [(dict(zip(by, key, strict=True)), parts[key]) for key in order]
-
-
-def _ranks(column: list[str]) -> dict[str, float]:
-    different = dict.fromkeys(column)
-    try:
-        return {label: float(label) for label in different}
-    except ValueError:
-        return {label: place for place, label in enumerate(different)}
 
 
 def _decide(group: dict[str, str], guesses: Guesses, rules: Rules, by_median: bool) -> Contest:

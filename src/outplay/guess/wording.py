@@ -49,6 +49,22 @@ def contests_table(outcome: "Score", most: int) -> Rows:
     ]
 
 
+def players_table(outcome: "Score", fitted: "Fit | None") -> Rows:
+    """Every guess, and for those of the first round the likeliest level."""
+    levels = {}
+    if fitted is not None and fitted.separated:
+        levels = {p["row"]: str(p["level"]) for p in fitted.players() if p["level"] is not None}
+    first, rows = {id(contest) for contest in outcome.first_round}, []
+    for contest in outcome.groups:
+        said = contest.guesses
+        for place, row in enumerate(said.rows.tolist()):
+            name = (said.names[place] if said.names else "") or f"row {row}"
+            level = [levels.get(row, "") if id(contest) in first else ""] if levels else []
+            rows.append([*contest.group.values(), name, shown_guess(said.exact[place]), *level])
+    header = [*outcome.groups[0].group, "player", "guess"]
+    return [*header, "likeliest level"] if levels else header, rows
+
+
 def estimates_table(fitted: "Fit") -> Rows:
     rows = (
         ("level k that says the mean", fitted.depth, "depth"),
@@ -72,6 +88,25 @@ def levels_table(fitted: "Fit") -> Rows:
         ]
         for level, ends in zip(fitted.levels, fitted.intervals["levels"], strict=True)
     ]
+
+
+def noise_sentence(fitted: "Fit") -> str:
+    noise = f"Levels miss their guess by about {shown(fitted.models['level_k'].noise, 2)}"
+    if not fitted.separated:
+        return f"{noise}, more than the gaps between them, so these guesses show no levels."
+    if unplaced := fitted.likeliest.count(None):
+        players = counted(unplaced, "player")
+        return f"{noise}, more than some gaps between them, which leaves {players} with no level."
+    return f"{noise}."
+
+
+def fitted_to(fitted: "Fit") -> str:
+    """Which guesses a fit is of: `12 guesses of the first round (of every section)`."""
+    said = fitted.guesses
+    pooled = [heading for heading, labels in said.labels.items() if len(set(labels)) > 1]
+    words = counted(fitted.entries, "guess", "guesses")
+    words += "" if fitted.convergence is None else " of the first round"
+    return words + (f" (of every {' and '.join(pooled)})" if pooled else "")
 
 
 def rounds_table(convergence: "Convergence") -> Rows:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
@@ -10,11 +9,10 @@ from outplay import guess
 from outplay.core.errors import blaming
 from outplay.guess import wording
 from outplay.guess.bins import Bins
-from outplay.guess.columns import HEADINGS
+from outplay.guess.guesses import Guesses
 from outplay.guess.implied import has_levels
 from outplay.guess.published import CREDIT, PUBLISHED
-from outplay.guess.read import Sheet, pooling_notes, read_guesses
-from outplay.guess.rules import Rules
+from outplay.guess.read import read_guesses
 from outplay.web import limits
 from outplay.web.exchange import (
     DRAWING,
@@ -26,6 +24,7 @@ from outplay.web.exchange import (
     Typed,
     answer,
     download,
+    extended,
     gives,
 )
 
@@ -36,24 +35,25 @@ _MARKED_LEVELS = 4
 
 class Answers(Asked):
     file: File
-    low: Typed = 0
-    high: Typed = 100
+    low: Typed | None = None
+    high: Typed | None = None
     factor: Typed = "2/3"
-    column: str | None = None
+    column: str | tuple[str, ...] | None = None
+    names: str | None = None
+    rounds: str | None = None
+    count: str | None = None
+    keep: str | None = None
+    by: tuple[str, ...] = ()
     where: tuple[str, ...] = ()
-
-    @property
-    def game(self) -> dict[str, Any]:
-        return self.model_dump(include={"low", "high", "factor"})
 
 
 class AskedScore(Answers):
     median: bool = False
-    by: tuple[str, ...] = ()
 
 
 class AskedReport(AskedScore):
     title: str | None = Field(None, max_length=200)
+    full_list: bool = False
 
 
 class AskedSolve(Asked):
@@ -76,7 +76,7 @@ class Scored(Answer):
     target: float | None
     winning: list[float]
     winners: list[int]
-    notes: list[str]
+    for_class: list[dict[str, Any]] = Field(description="`groups`, with no addresses or codes.")
     histogram: Histogram = Field(description="Of the first round, if there are several.")
 
 
@@ -99,8 +99,9 @@ def score(asked: AskedScore, bench: Bench) -> Response:
     """Who won."""
 
     def work() -> dict[str, Any]:
-        outcome, notes = _scored(asked, bench)
-        return outcome.to_dict() | {"notes": notes, "histogram": _histogram(outcome)}
+        outcome = _scored(asked, bench)
+        shown = {"for_class": outcome.for_class().groups, "histogram": _histogram(outcome)}
+        return extended(outcome, **shown)
 
     return answer("guess score", work)
 
@@ -108,8 +109,13 @@ def score(asked: AskedScore, bench: Bench) -> Response:
 @router.post("/fit", **gives(Fitted))
 def fit(asked: Answers, bench: Bench) -> Response:
     """How deeply the class reasoned."""
-    sheet, _ = _read(asked, bench)
-    return answer("guess fit", lambda: guess.fit(sheet.guesses, rounds=sheet.rounds, **asked.game))
+
+    def work() -> dict[str, Any]:
+        fitted = guess.fit(_read(asked, bench), factor=asked.factor)
+        words = f"Fitted to {wording.fitted_to(fitted)}. {wording.noise_sentence(fitted)}"
+        return extended(fitted, words=words)
+
+    return answer("guess fit", work)
 
 
 @router.post("/solve", **gives(Solved))
@@ -133,30 +139,27 @@ def published() -> dict[str, Any]:
 @router.post("/report", response_class=Response)
 def report(asked: AskedReport, bench: Bench) -> Response:
     """The report for the class, as one HTML file that stands alone."""
-    outcome, _ = _scored(asked, bench)
+    outcome = _scored(asked, bench)
     with DRAWING:
-        page = guess.report(outcome, title=asked.title)
+        page = guess.report(outcome, title=asked.title, full_list=asked.full_list)
     return download(page.encode("utf-8", "replace"), "report.html")
 
 
-def _read(asked: Answers, bench: Bench, by: tuple[str, ...] = ()) -> tuple[Sheet, list[str]]:
-    """The guesses, and advice on them."""
-    rules = Rules.of(**asked.game)
-    with blaming("file", "where"):
-        table = bench.table(asked.file, expect=(*HEADINGS, asked.column or ""), lone=True)
-        limits.GUESSES.enforce(len(table), place=table.name)
-        sheet = read_guesses(table, rules, column=asked.column, by=by, where=asked.where)
-    return sheet, [*sheet.notes, *pooling_notes(table, sheet, asked.where)]
+def _read(asked: Answers, bench: Bench) -> Guesses:
+    choices = asked.model_dump(include=set(Answers.model_fields) - {"file", "factor"})
+    with blaming("file", "where", "low", "high", "keep"):
+        guesses = read_guesses(bench.source(asked.file), **choices)
+        limits.GUESSES.enforce(len(guesses), place=asked.file.name)
+    return guesses
 
 
-def _scored(asked: AskedScore, bench: Bench) -> tuple[guess.Score, list[str]]:
-    sheet, notes = _read(asked, bench, asked.by)
-    return guess.score(sheet.guesses, median=asked.median, by=sheet.by, **asked.game), notes
+def _scored(asked: AskedScore, bench: Bench) -> guess.Score:
+    return guess.score(_read(asked, bench), factor=asked.factor, median=asked.median)
 
 
 def _histogram(outcome: guess.Score) -> dict[str, Any]:
     rules = outcome.rules
-    said = np.concatenate([contest.guesses.floats for contest in outcome.first_round])
+    said = outcome.guesses.first_round().floats
     bins = Bins.of(said, rules)
     levels = range(1, _MARKED_LEVELS) if has_levels(rules) else ()
     says = [rules.level_guess(level) for level in levels]

@@ -6,24 +6,21 @@ import { outplay } from "./shared/command.js";
 import { $, fill, save } from "./shared/dom.js";
 import { FileInput } from "./shared/file.js";
 import { Panel } from "./shared/panel.js";
-import { notices, rejectedRows } from "./shared/show.js";
+import { howRead, notices, rejectedRows } from "./shared/show.js";
 
 const panel = new Panel($("#answers"));
 const answers = new FileInput($("[data-field=file]"), () => refresh());
 
 function choices() {
-  const { by, where, title, median, ...rest } = panel.values(
-    "low",
-    "high",
-    "factor",
-    "column",
-    "median",
-    "by",
-    "where",
-    "title",
-  );
-  const fitting = { ...rest, where: where ? [where] : [] };
-  return { fitting, scoring: { ...fitting, median, by: by ? [by] : [] }, title };
+  const { column, by, where } = panel.values("column", "by", "where");
+  const fitting = {
+    ...panel.values("low", "high", "factor", "names", "rounds", "count", "keep"),
+    column: column?.split(/\s*\n\s*/),
+    by: by && [by],
+    where: where && [where],
+  };
+  const scoring = { ...fitting, ...panel.values("median") };
+  return { fitting, scoring, page: panel.values("title", "full_list") };
 }
 
 /** Fill a part of the report, or hide it if it does not apply to this contest. */
@@ -35,14 +32,15 @@ async function section(id, make) {
 }
 
 const refresh = coalesced(async () => {
-  const { fitting, scoring, title } = choices();
+  const { fitting, scoring, page } = choices();
   const file = answers.upload;
   const scored = await panel.attempt(() => post("guess/score", { file, ...scoring }));
   $("#report").classList.toggle("stale", !scored);
-  if (!scored) return;
-  panel.command(outplay("guess score", [file], { ...scoring, title, report: "report.html" }));
-  fill($("#notices"), notices(scored.notes), rejectedRows(scored.rejected));
-  fill($("#winners"), report.winners(scored, title ?? "The guessing game"));
+  $("#present").disabled = !scored;
+  if (!scored) return fill($("#notices"));
+  panel.command(outplay("guess score", [file], { ...scoring, ...page, report: "report.html" }));
+  fill($("#notices"), notices(report.withheld(scored)), rejectedRows(scored.rejected), howRead(scored));
+  fill($("#winners"), report.winners(scored, page.title ?? "The guessing game"));
 
   const [low, high] = [Math.ceil(scored.low), Math.floor(scored.high)];
   const game = { players: scored.groups[0].entries, low, high, factor: fitting.factor };
@@ -74,10 +72,10 @@ $("#present").addEventListener("click", () =>
 );
 $("#present").hidden = !document.fullscreenEnabled;
 $("#save").addEventListener("click", () => {
-  const { scoring, title } = choices();
+  const { scoring, page } = choices();
   return panel.attempt(async () =>
     save(
-      await postForFile("guess/report", { file: answers.upload, ...scoring, title }),
+      await postForFile("guess/report", { file: answers.upload, ...scoring, ...page }),
       "report.html",
     ),
   );

@@ -6,11 +6,23 @@ import { count, listed, number, percent } from "../shared/format.js";
 import { bars, figures, notices, scrolling, table } from "../shared/show.js";
 
 const LISTED_GROUPS = 200;
+const LISTED_WINNERS = 30;
 
 const brief = (value) => (value === null ? "none" : number(value, 4));
-const winnersOf = (contest) =>
-  contest.winners.map((row, index) => contest.names?.[index] || `row ${row}`);
+const winnersOf = ({ winners: rows, names }) => [
+  ...new Map(rows.map((row, index) => [row, names?.[index] || `row ${row}`])).values(),
+];
 const winningOf = (contest) => contest.winning.map((guess) => number(guess, 12)).join(" and ");
+
+/** For the host alone: who the winners are that the class sees only as a row. */
+export function withheld({ groups, for_class: shown }) {
+  const hidden = groups.flatMap(({ winners: rows, names }, group) =>
+    rows.flatMap((row, index) =>
+      names?.[index] && !shown[group].names[index] ? [`row ${row} is ${names[index]}`] : [],
+    ),
+  );
+  return hidden.length ? [`Not shown to the class: ${listed([...new Set(hidden)], 50)}.`] : [];
+}
 
 export function winners(scored, title) {
   const heading = html(
@@ -21,12 +33,10 @@ export function winners(scored, title) {
   );
   if (scored.groups.length > 1) return [heading, contests(scored), histogram(scored)];
   const average = scored.average === "mean" ? "Mean" : "Median";
+  const names = listed(winnersOf(scored.for_class[0]), LISTED_WINNERS);
   return [
     heading,
-    figures(
-      { [scored.winners.length > 1 ? "Winners" : "Winner"]: listed(winnersOf(scored)) },
-      "large winner",
-    ),
+    figures({ [scored.winners.length > 1 ? "Winners" : "Winner"]: names }, "large winner"),
     figures(
       {
         "Winning guess": winningOf(scored),
@@ -39,12 +49,12 @@ export function winners(scored, title) {
   ];
 }
 
-function contests({ groups, average }) {
+function contests({ for_class: groups, average }) {
   const rows = groups
     .slice(0, LISTED_GROUPS)
     .map((group) => [
       ...Object.values(group.group),
-      listed(winnersOf(group)),
+      listed(winnersOf(group), LISTED_WINNERS),
       winningOf(group),
       brief(group.target),
       brief(group[average]),
@@ -123,6 +133,7 @@ function histogram(scored) {
       headroom: 2.6,
       draw,
     }),
+    scored.groups.length > 1 && html("p", { class: "hint" }, "The guesses of the first round."),
     levels.length > 0 &&
       html(
         "p",
@@ -166,13 +177,11 @@ export function depth(fitted) {
       "Steps that the mean implies": estimate("depth"),
       "Cognitive hierarchy’s τ, by likelihood": estimate("tau_ml"),
     }),
-    bars(levels),
-    html(
-      "p",
-      { class: "hint" },
-      "The share of the class at each level, with 95% intervals.",
-      fitted.convergence && " Fitted to the first round.",
-    ),
+    fitted.separated && [
+      bars(levels),
+      html("p", { class: "hint" }, "The share of the class at each level, with 95% intervals."),
+    ],
+    html("p", { class: "hint" }, fitted.words),
     notices(fitted.warnings),
   ];
 }
