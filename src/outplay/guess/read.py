@@ -44,7 +44,9 @@ def read_guesses(
     columns.named(COUNT, count)
     otree = otree_layout(columns, said, rounds)
     layout = otree or layouts.plain_layout(columns, said, rounds, by)
-    groups = [heading for heading in by or layout.groups if not layouts.is_declined(heading)]
+    picked = [] if otree else [heading for heading in conditions if len(conditions[heading]) == 1]
+    usual = [heading for heading in layout.groups if heading.casefold() not in picked]
+    groups = [heading for heading in by or usual if not layouts.is_declined(heading)]
     _set_aside(columns, layout, "groups", groups)
     _set_aside(columns, layout, "where", list(conditions))
     layout = replace(layout, guesses=layout.guesses or [layouts.lone_guess_column(columns)])
