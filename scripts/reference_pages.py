@@ -13,6 +13,10 @@ from outplay.cli.general import GAMES
 from outplay.core.errors import Limit
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
+PUBLIC = [
+    *(f"outplay{part}" for part in ("", ".io", ".text", ".errors")),
+    *(f"outplay.{game}{part}" for game in GAMES for part in ("", ".io", ".plot")),
+]
 
 LIMITS_INTRODUCTION = """\
 # Limits

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from typer.testing import CliRunner
 from outplay.cli import build_app
 
 ROOT = Path(__file__).parent.parent
+_SECONDS = re.compile(rb'"seconds": [^,]*,')
 
 settings.register_profile(
     "quick",
@@ -77,3 +79,19 @@ def data():
     if not folder or not Path(folder).is_dir():
         pytest.skip("OUTPLAY_DATA does not name the folder of public data")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def same_saved(cli, tmp_path):
+    """Asserts that a command saves what a result does: `same_saved(result, "grid", "count")`."""
+
+    def compare(result, *arguments, endings=(".json",), option="--out"):
+        for ending in endings:
+            ours, theirs = tmp_path / f"python{ending}", tmp_path / f"command{ending}"
+            result.save(ours, replace=True)
+            ran = cli(*arguments, option, theirs, "--replace")
+            assert ran.status in (0, 1), ran.err
+            files = [_SECONDS.sub(b"", path.read_bytes(), 1) for path in (ours, theirs)]
+            assert files[0] == files[1]
+
+    return compare

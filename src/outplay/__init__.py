@@ -3,17 +3,19 @@
 Each game is a package (`outplay.blotto`, `outplay.grid`, ...) that loads on first use.
 """
 
-from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
+from outplay._verify import verify
 from outplay.core.control import Control, Progress
 from outplay.core.errors import AmbiguousError, InputError, LimitError, OutplayError
+from outplay.core.lazy import on_first_use
 from outplay.files.checkpoint import Checkpoint
+from outplay.files.result import Result, SearchResult
 from outplay.files.source import Source
+from outplay.files.verdict import Verdict
 
 if TYPE_CHECKING:
-    from outplay import blotto, grid, guess, market, tournament, voronoi
+    from outplay import blotto, errors, grid, guess, io, market, text, tournament, voronoi
 
 __version__ = "0.1.0"
 __all__ = [
@@ -24,17 +26,19 @@ __all__ = [
     "LimitError",
     "OutplayError",
     "Progress",
+    "Result",
+    "SearchResult",
     "Source",
+    "Verdict",
     "blotto",
+    "errors",
     "grid",
     "guess",
+    "io",
     "market",
+    "text",
     "tournament",
+    "verify",
     "voronoi",
 ]
-
-
-def __getattr__(name: str) -> ModuleType:
-    if name in __all__:
-        return import_module(f"outplay.{name}")
-    raise AttributeError(f"module 'outplay' has no attribute {name!r}")
+__getattr__ = on_first_use(__name__, *__all__)

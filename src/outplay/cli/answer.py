@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from outplay import Result
 from outplay.cli.screen import Screen
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ class Answer:
     says what was done for good, in case an output then fails.
     """
 
-    data: Mapping[str, Any] | Callable[[], Mapping[str, Any]]
+    data: Result | Mapping[str, Any] | Callable[[], Mapping[str, Any]]
     show: Callable[[Screen], object]
     problem: Mapping[str, Any] | Callable[[], Mapping[str, Any]] = field(default_factory=dict)
     saved: Mapping[str, Any] | Callable[[], Mapping[str, Any]] = field(default_factory=dict)
@@ -35,6 +36,7 @@ class Answer:
     ok: bool = True
     writes: bool = True
     recorded: str = ""
+    bare: bool = False
 
 
 def picture(function: str, *arguments: Any, **options: Any) -> "Figure":

@@ -27,6 +27,7 @@ from typing import Any
 import typer
 from typer.core import TyperCommand
 
+from outplay import Result
 from outplay.cli import options
 from outplay.cli.answer import Answer
 from outplay.cli.run import Run
@@ -35,7 +36,7 @@ from outplay.core.clock import CLOCK
 from outplay.core.errors import InputError, OutplayError, explain
 from outplay.core.result import plain
 from outplay.files.document import heading, write_document
-from outplay.files.write import csv_bytes, write_bytes
+from outplay.files.write import check_writable, csv_bytes, write_bytes
 
 TABLES = (".json", ".csv")
 MAPS = (*TABLES, ".geojson")
@@ -111,7 +112,11 @@ def command(
             run.begin(name, shared, flags or {})
             with exit_on_error(run.spell):
                 for path in run.out:
-                    run.output(path, out, (marks or {}).get(Path(path).suffix.lower()))
+                    ending = Path(path).suffix.lower()
+                    if marks is None and ending not in (".json", ".geojson", *_PICTURES):
+                        check_writable(path, out)
+                    else:
+                        run.output(path, out, (marks or {}).get(ending))
                 for path in shared.get("plot") or ():
                     run.output(path, _PICTURES)
                 began = CLOCK.now()
@@ -168,11 +173,13 @@ def _deliver(answer: Answer, run: Run, first: dict[str, Any]) -> int:
 def _show(answer: Answer, run: Run) -> None:
     screen = Screen()
     answer.show(screen)
-    for line in run.read.lines():
-        screen.say(line)
+    for line in (answer.data.read if isinstance(answer.data, Result) else run.read).lines():
+        (warn if answer.bare else screen.say)(line)
 
 
 def _document(answer: Answer, run: Run, first: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(answer.data, Result):
+        return answer.data.to_document() | {"command": run.kind}
     document = first | dict(plain(_made(answer.data))) | {"seconds": first["seconds"]}
     if run.read:
         document["read"] = plain(run.read)
@@ -195,6 +202,11 @@ def _save(answer: Answer, run: Run, first: dict[str, Any]) -> None:
     if not answer.writes:
         if run.out or plots:
             warn("no file was written")
+        return
+    if isinstance(answer.data, Result):
+        for path in (*run.out, *plots):
+            guard = run.guard(path)
+            answer.data.save(path, replace=guard.replace, inputs=guard.inputs)
         return
     for path in run.out:
         ending, guard = Path(path).suffix.lower(), run.guard(path)

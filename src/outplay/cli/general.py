@@ -1,18 +1,19 @@
 """The commands that belong to no one game: `puzzles` and `check`."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from outplay import Verdict, verify
 from outplay.cli.answer import Answer
 from outplay.cli.command import command
 from outplay.cli.options import option
 from outplay.cli.run import Run
 from outplay.cli.screen import Screen
 from outplay.core.errors import quoted
-from outplay.core.result import Verdict
 from outplay.files.document import read_document
 from outplay.files.write import make_folder, write_bytes
 
@@ -76,11 +77,15 @@ def check(
     run: Run, file: Annotated[str, typer.Argument(metavar="FILE", help="A file saved with --out.")]
 ) -> Answer:
     """Recompute a saved result from the rules alone, and say which of its claims hold."""
-    document = read_document(run.source(file))
+    source = run.source(file)
+    document = read_document(source)
     game = document["command"].text().partition(" ")[0]
     if game not in GAMES:
         document.fail(f"there is nothing to check in a file of the kind {quoted(game)}")
-    verdict: Verdict = import_module(f"outplay.{game}.checker").verify(document)
+    if find_spec(f"outplay.{game}._check"):
+        verdict: Verdict = verify(source)
+    else:
+        verdict = import_module(f"outplay.{game}.checker").verify(document)
 
     def show(screen: Screen) -> None:
         screen.say("Valid." if verdict.valid else "Not valid.")

@@ -8,14 +8,10 @@ from typing import Any
 
 import typer
 
+from outplay import Checkpoint, Control, InputError, Result, Source
 from outplay.cli.screen import progress_line, warn
-from outplay.core.control import Control
-from outplay.core.errors import InputError
-from outplay.core.numbers import as_float, as_whole
-from outplay.core.reading import Reading
-from outplay.files.checkpoint import Checkpoint
-from outplay.files.source import Source
-from outplay.files.write import Guard, check_writable, write_bytes
+from outplay.io import Guard, Reading, check_writable, write_bytes
+from outplay.text import as_float, as_whole
 
 _LISTED_ROWS = 10
 
@@ -100,6 +96,11 @@ class Run(typer.Context):
         self._outputs[path] = mark
         self.guard(path).check(path)
         return lambda data: write_bytes(path, data, self.guard(path))
+
+    def will_save(self, kind: type[Result]) -> None:
+        """Check --out against the type of the answer, before the work starts."""
+        for path in self.out:
+            self.output(path, (), kind.marks.get(Path(path).suffix.lower()))
 
     def report(self, read: Reading) -> None:
         """Take note of how the input was read, and list the rows left out, straight after reading.

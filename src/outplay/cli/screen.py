@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any
 
-from outplay.core.control import Progress
-from outplay.core.result import SearchResult, Status
+from outplay import Progress, SearchResult
 
 _LONGEST_EXACT = 30
 _LONGEST_CELL = 60
@@ -84,7 +83,7 @@ class Screen:
     def search(self, found: SearchResult[Any], spell: Callable[[Any], str] = figure) -> None:
         """The line that says how sure a search's answer is."""
         span = f"the optimum lies between {spell(found.lower)} and {spell(found.upper)}"
-        meanings: dict[Status, str] = {
+        meanings = {
             "optimal": "proved; nothing does better",
             "bounded": span,
             "heuristic": "the best found, with no proof that nothing does better",

@@ -17,7 +17,23 @@ _SHOWN_ITEMS = 12
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result:
+class Record:
+    """A part of an answer. Fields that start with an underscore are left out of `to_dict`."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """As plain dicts, lists, numbers and text, under the keys of `--json`."""
+        return _plain_fields(self)
+
+    def _repr_html_(self) -> str:
+        rows = "".join(
+            f"<tr><th>{escape(key)}</th><td style='text-align:left'>{_html(value)}</td></tr>"
+            for key, value in self.to_dict().items()
+        )
+        return f"<table><caption>{escape(type(self).__name__)}</caption>{rows}</table>"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Record):
     """Subclass with `@dataclass(frozen=True, kw_only=True)`.
 
     Fields whose names start with an underscore are left out of `to_dict`.
@@ -31,13 +47,6 @@ class Result:
         if not self.read:
             del found["read"]
         return found
-
-    def _repr_html_(self) -> str:
-        rows = "".join(
-            f"<tr><th>{escape(key)}</th><td style='text-align:left'>{_html(value)}</td></tr>"
-            for key, value in self.to_dict().items()
-        )
-        return f"<table><caption>{escape(type(self).__name__)}</caption>{rows}</table>"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,13 +7,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from outplay.core.errors import InputError
 from outplay.core.result import plain
-from outplay.files.document import read_document, write_document
-from outplay.files.source import Source
+from outplay.files.document import Document, write_document
 from outplay.files.write import Guard, check_writable
 
 _COMMAND = "checkpoint"
+
+
+class _Saved(msgspec.Struct):
+    problem: str
+    digest: str
+    state: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -29,14 +36,13 @@ class Checkpoint:
         check_writable(self.path)
         if not Path(self.path).exists():
             return None
-        document = read_document(Source.open(self.path), _COMMAND)
+        saved = Document.open(self.path, _COMMAND).decode(_Saved)
         Guard(command=_COMMAND).check(self.path)
-        if document["problem"].text() != _digest(problem):
+        if saved.problem != _digest(problem):
             raise InputError(f"{self.path} is the checkpoint of another problem", "checkpoint")
-        state = document["state"].value
-        if document["digest"].text() != _digest(state):
+        if saved.digest != _digest(saved.state):
             raise InputError(f"{self.path} was altered after it was saved", "checkpoint")
-        return dict(state)
+        return saved.state
 
     def save(self, problem: Mapping[str, Any], state: Mapping[str, Any]) -> None:
         saved = plain(state)

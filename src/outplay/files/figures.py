@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from matplotlib import rc_context
@@ -18,6 +19,40 @@ INK, GREY, LIGHT = "#1F2933", "#7B8794", "#E4E7EB"
 def new_figure(width: float = 7.0, height: float = 4.5) -> Figure:
     """An empty figure, sized in inches."""
     return Figure(figsize=(width, height), layout="constrained", facecolor="white")
+
+
+class _Page(Figure):
+    """A figure that is drawn only to be saved, and takes the size that its plot asks for."""
+
+
+def axes_for(ax: Axes | None, width: float = 7.0, height: float = 4.5) -> Axes:
+    """Where a plot goes: the caller's axes, or else a new pyplot figure of this size in inches."""
+    if ax is None:
+        from matplotlib import pyplot
+
+        return pyplot.figure(figsize=(width, height), layout="constrained").add_subplot()
+    if isinstance(ax.figure, _Page):
+        ax.figure.set_size_inches(width, height)
+    return ax
+
+
+def side_by_side(axes: Axes, widths: Sequence[float]) -> list[Axes]:
+    """Share the room of `axes` among panels of these relative widths. It becomes the first."""
+    left, bottom, right, top = axes.get_position().extents
+    room = (
+        axes.get_subplotspec()
+        or axes.figure.add_gridspec(left=left, bottom=bottom, right=right, top=top)[0]
+    )
+    cells = room.subgridspec(1, len(widths), width_ratios=widths)
+    axes.set_subplotspec(cells[0])
+    return [axes, *(axes.figure.add_subplot(cells[place]) for place in range(1, len(widths)))]
+
+
+def picture_bytes(draw: Callable[[Axes], object], ending: str) -> bytes:
+    """What `draw(axes)` draws, as a file with this ending. It needs no pyplot, and no screen."""
+    page = _Page(layout="constrained", facecolor="white")
+    draw(page.add_subplot())
+    return figure_bytes(page, ending)
 
 
 def style(axes: Axes, title: str = "", x: str = "", y: str = "") -> Axes:

@@ -1,0 +1,48 @@
+"""Checking a saved result, with the checker of its game."""
+
+from outplay.core.errors import quoted
+from outplay.files.document import Document
+from outplay.files.result import Result, timed
+from outplay.files.source import File, Source
+from outplay.files.verdict import Verdict
+
+
+@timed
+def verify(saved: File | Result) -> Verdict:
+    """Recompute a result from the rules alone, with code that shares nothing with the search.
+
+    Parameters
+    ----------
+    saved : path, Source or Result
+        A JSON file that `Result.save` or a command's `--out` wrote, or the result itself.
+
+    Returns
+    -------
+    Verdict
+        The claims that were verified, those that could not be, and those that are false.
+
+    Examples
+    --------
+    >>> import outplay
+    >>> outplay.verify(outplay.tournament.solve(players=3, games=2)).valid
+    True
+    """
+    if isinstance(saved, Result):
+        saved = Source("the result", saved.to_bytes(".json"))
+    document = Document.open(saved)
+    match document.command.partition(" ")[0]:
+        case "tournament":
+            from outplay.tournament._check import verify as check
+        case "voronoi":
+            from outplay.voronoi._check import verify as check
+        case "market":
+            from outplay.market._check import verify as check
+        case "blotto":
+            from outplay.blotto._check import verify as check
+        case "guess":
+            from outplay.guess._check import verify as check
+        case "grid":
+            from outplay.grid._check import verify as check
+        case other:
+            document.fail(f"there is nothing to check in a file of the kind {quoted(other)}")
+    return check(document)

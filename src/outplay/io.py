@@ -1,0 +1,18 @@
+"""Files, whatever the game: how one was read, and writing one without destroying another."""
+
+from outplay.core.reading import Reading, Rejected
+from outplay.core.result import plain
+from outplay.files.source import File, Source
+from outplay.files.write import Guard, check_writable, make_folder, write_bytes
+
+__all__ = [
+    "File",
+    "Guard",
+    "Reading",
+    "Rejected",
+    "Source",
+    "check_writable",
+    "make_folder",
+    "plain",
+    "write_bytes",
+]

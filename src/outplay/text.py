@@ -1,0 +1,7 @@
+"""Numbers as people type them, and words for them to read: for a face built on outplay."""
+
+from outplay.core.errors import quoted
+from outplay.core.numbers import as_float, as_whole
+from outplay.core.wording import counted, some
+
+__all__ = ["as_float", "as_whole", "counted", "quoted", "some"]
