@@ -15,7 +15,7 @@ from outplay.files.source import Source
 from outplay.files.verdict import Verdict
 
 if TYPE_CHECKING:
-    from outplay import blotto, errors, grid, guess, io, market, text, tournament, voronoi
+    from outplay import blotto, errors, grid, guess, io, market, puzzles, text, tournament, voronoi
 
 __version__ = "0.1.0"
 __all__ = [
@@ -36,6 +36,7 @@ __all__ = [
     "guess",
     "io",
     "market",
+    "puzzles",
     "text",
     "tournament",
     "verify",

@@ -2,10 +2,12 @@
 
 from outplay.core.reading import Reading, Rejected
 from outplay.core.result import plain
+from outplay.files.document import FORMAT
 from outplay.files.source import File, Source
 from outplay.files.write import Guard, check_writable, make_folder, write_bytes
 
 __all__ = [
+    "FORMAT",
     "File",
     "Guard",
     "Reading",

@@ -3,5 +3,6 @@
 from outplay.core.errors import quoted
 from outplay.core.numbers import as_float, as_whole
 from outplay.core.wording import counted, some
+from outplay.files.pages import render
 
-__all__ = ["as_float", "as_whole", "counted", "quoted", "some"]
+__all__ = ["as_float", "as_whole", "counted", "quoted", "render", "some"]

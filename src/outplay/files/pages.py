@@ -1,8 +1,10 @@
 """HTML pages from Jinja2 templates, in which users' text stays text."""
 
 from functools import cache
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 
 def render(package: str, template: str, /, **values: object) -> str:
@@ -11,7 +13,9 @@ def render(package: str, template: str, /, **values: object) -> str:
 
 
 @cache
-def _environment(package: str) -> Environment:
+def _environment(package: str) -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
     return Environment(
         loader=PackageLoader(package, ""),
         autoescape=True,
