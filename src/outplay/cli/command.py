@@ -206,7 +206,7 @@ def _save(answer: Answer, run: Run, first: dict[str, Any]) -> None:
     if isinstance(answer.data, Result):
         for path in (*run.out, *plots):
             guard = run.guard(path)
-            answer.data.save(path, replace=guard.replace, inputs=guard.inputs)
+            answer.data.save(path, replace=guard.replace, inputs=guard.inputs, plot=path in plots)
         return
     for path in run.out:
         ending, guard = Path(path).suffix.lower(), run.guard(path)

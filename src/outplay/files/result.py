@@ -86,18 +86,24 @@ class Result(Record):
         raise InputError(f"this answer cannot be saved as {ending or 'a file with no ending'}")
 
     def save(
-        self, path: str | Path, *, replace: bool = False, inputs: Collection[str | Path] = ()
+        self,
+        path: str | Path,
+        *,
+        replace: bool = False,
+        inputs: Collection[str | Path] = (),
+        plot: bool = False,
     ) -> None:
         """Write what the command's `--out` or `--plot` writes, as the path's ending says.
 
         A file that exists is replaced only if it is an earlier output of the same kind, or with
         `replace`. An event, a checkpoint, a read-only file, a file that the answer was read from
-        and any further `inputs` never are.
+        and any further `inputs` never are. `plot` asks for the figure where a picture's ending would
+        give something else, such as a grid's print.
         """
         ending = Path(path).suffix.lower()
         guard = Guard(self.marks.get(ending), self.command, replace, (*self.read.inputs, *inputs))
         guard.check(path)
-        write_bytes(path, self.to_bytes(ending), guard)
+        write_bytes(path, Result.to_bytes(self, ending) if plot else self.to_bytes(ending), guard)
 
     def _saved(self) -> Mapping[str, Any]:
         """The keys that only a saved file has: the inputs under `problem`, and any proof."""
