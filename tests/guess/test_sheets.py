@@ -119,6 +119,12 @@ def test_a_round_not_yet_played_is_no_round(run):
     assert found["rejected"] == [{"row": 3, "reason": "round 2: the guess is blank"}]
 
 
+def test_a_stray_word_is_no_round(run):
+    found = run("Round,Guess\nn/a,50\n1,33\n1,22\n1,9\nFinal,5\nFinal,3\n2,4\n").json
+    assert [group["group"]["Round"] for group in found["groups"]] == ["1", "Final", "2"]
+    assert found["rejected"] == [{"row": 2, "reason": "'n/a' is not a round"}]
+
+
 def test_sections_are_scored_apart(run, examples):
     sheet = (examples / "guess/rounds.csv").read_text()
     for options, contests in [([], 8), (["--by", "section"], 8), (["--by", "none"], 4)]:

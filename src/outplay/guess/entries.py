@@ -1,5 +1,6 @@
 """A sheet's entries, sifted down to the guesses that count."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import chain
@@ -69,8 +70,11 @@ class Entries:
                 raise self._range_question(end, wrong, numbers, rules)
         faults |= {i: f"{quoted(said.exact[i])[1:-1]} is outside {span}" for i in beyond}
         for heading, labels in said.labels.items():
-            reason = f"{quoted(heading)} is blank"
-            faults = {index: reason for index, label in enumerate(labels) if not label} | faults
+            strays = _strays(labels) if heading == said.round_heading else {}
+            strays[""] = f"{quoted(heading)} is blank"
+            faults = {
+                i: strays[label] for i, label in enumerate(labels) if label in strays
+            } | faults
         self._drop(faults)
 
     def drop_repeats(self, players: list[str], keep: str | None) -> None:
@@ -143,3 +147,12 @@ class Entries:
             end,
             [Choice(str(wider), examples), Choice(str(usual))],
         )
+
+
+def _strays(rounds: Sequence[str]) -> dict[str, str]:
+    """Among numbered rounds, the words that only one row has, each with the reason to drop it."""
+    counts = Counter(rounds)
+    words = [label for label in counts if not meaning(label).isdigit()]
+    if 2 * sum(counts[label] for label in words) >= len(rounds):
+        return {}
+    return {label: f"{quoted(label)} is not a round" for label in words if counts[label] == 1}
