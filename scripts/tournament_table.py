@@ -7,8 +7,8 @@ from itertools import combinations
 from pathlib import Path
 
 from outplay.tournament import score, solve
-from outplay.tournament.rational import Weigher
-from outplay.tournament.rules import after, margin
+from outplay.tournament._exact.rational import Weigher
+from outplay.tournament._model.rules import after, margin
 
 PAGE = Path(__file__).parent.parent / "docs" / "tournament.md"
 P = Fraction(2, 3)

@@ -6,10 +6,10 @@ from fractions import Fraction
 import numpy as np
 
 from outplay.core.search import Deadline
-from outplay.tournament.pairing import new_pairer
-from outplay.tournament.rational import Weigher, schedule_chance
-from outplay.tournament.rules import Model, follow
-from outplay.tournament.schedule import unfold
+from outplay.tournament._exact.rational import Weigher, schedule_chance
+from outplay.tournament._model.rules import Model, follow
+from outplay.tournament._model.schedule import unfold
+from outplay.tournament._policy.pairing import new_pairer
 
 _BY_PLAYERS_AND_P = {
     (3, "2/3"): "1:4/9 2:14/27 3:44/81 4:140/243 5:148/243 6:1376/2187 7:4304/6561 8:13256/19683",

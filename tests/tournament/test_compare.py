@@ -13,10 +13,10 @@ from outplay.core.errors import InputError
 from outplay.core.search import Deadline
 from outplay.files.checkpoint import Checkpoint
 from outplay.tournament import compare, score
-from outplay.tournament.arena import BEST, beats, begin, new_arena
-from outplay.tournament.formats import CLASSICS, least_games, ways_to_run
-from outplay.tournament.rules import Model
-from outplay.tournament.simulation import Setting, outcomes_of
+from outplay.tournament._formats.budgets import CLASSICS, least_games, ways_to_run
+from outplay.tournament._formats.monte_carlo import Setting, outcomes_of
+from outplay.tournament._model.oracle import BEST, beats, begin, new_arena
+from outplay.tournament._model.rules import Model
 from tests.naive.tournament_formats import Organiser
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from outplay.core.errors import InputError
 from outplay.tournament import Event, EventFile, StaleError, select
-from outplay.tournament.rational import Weigher
-from outplay.tournament.rules import after
+from outplay.tournament._exact.rational import Weigher
+from outplay.tournament._model.rules import after
 
 NAMES = ["Crème, brûlée", 'The "Owls"', "<b>[red]Bold", "=1+1", "Otters", "Herons"]
 MODELS = pytest.mark.parametrize("model", ["constant", "bradley-terry"])

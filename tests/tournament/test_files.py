@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from outplay.core.errors import OutplayError
 from outplay.files.node import Node
 from outplay.files.source import Source
-from outplay.tournament.checker import verify
-from outplay.tournament.store import read_event
+from outplay.tournament._check.claims import verify
+from outplay.tournament._event.event_file import read_event
 
 KINDS = [
     "solve",

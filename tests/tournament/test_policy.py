@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from outplay.tournament import Event, beliefs, compare, policy, select, strengths
-from outplay.tournament.chances import propagated
-from outplay.tournament.rules import Model
+from outplay.tournament import Event, compare, select
+from outplay.tournament._model.rules import Model
+from outplay.tournament._policy import belief_propagation, knowledge_gradient, lookahead
+from outplay.tournament._policy.posterior import propagated
 from tests.naive import tournament as naive
 from tests.naive import tournament_policy as twin
 from tests.tournament.known import OPTIMA, policy_chance
@@ -66,11 +67,13 @@ def test_bradley_terry_chances_are_near_the_posterior(history):
 @given(histories(10, 25), st.integers(1, 10), st.sampled_from([0.6, 2 / 3, 0.9]))
 def test_the_constant_policy_plays_the_game_that_recursion_prefers(history, left, p):
     players, results = history
-    known, plan = beliefs.new_beliefs(players, len(results), p), policy.new_plan()
+    known, plan = belief_propagation.new_beliefs(players, len(results), p), lookahead.new_plan()
     for winner, loser in results:
-        beliefs.observe(known, winner, loser)
-    pair = policy.choose(known, np.ones(players, np.int64), left, plan)
-    chances = known.belief[:, beliefs.TOP] / known.belief[:, beliefs.TOP].sum()
+        belief_propagation.observe(known, winner, loser)
+    pair = lookahead.choose(known, np.ones(players, np.int64), left, plan)
+    chances = (
+        known.belief[:, belief_propagation.TOP] / known.belief[:, belief_propagation.TOP].sum()
+    )
     seated = plan.seated[: min(players, 8)].tolist()
     assert chances[seated] == pytest.approx(sorted(chances, reverse=True)[:8], rel=1e-4)
     start = twin.sketch(chances[seated], plan.above[0, : len(seated), : len(seated)], p)
@@ -80,19 +83,19 @@ def test_the_constant_policy_plays_the_game_that_recursion_prefers(history, left
 
 @given(histories(6, 30), st.integers(1, 100))
 def test_the_bradley_terry_policy_removes_the_most_doubt(history, left):
-    known = strengths.new_strengths(history[0])
+    known = knowledge_gradient.new_strengths(history[0])
     for winner, loser in history[1]:
-        strengths.observe(known, winner, loser, 1.0)
-    pair = strengths.choose(known, np.ones(history[0], np.int64), left)
+        knowledge_gradient.observe(known, winner, loser, 1.0)
+    pair = knowledge_gradient.choose(known, np.ones(history[0], np.int64), left)
     merits = twin.bradley_terry_merits(*naive.matched_moments(*history), left)
     assert merits[tuple(sorted(pair))] == pytest.approx(max(merits.values()), rel=1e-4)
 
 
 @given(histories(7, 30))
 def test_normal_posterior(history):
-    known = strengths.new_strengths(history[0])
+    known = knowledge_gradient.new_strengths(history[0])
     for winner, loser in history[1]:
-        strengths.observe(known, winner, loser, 1.0)
+        knowledge_gradient.observe(known, winner, loser, 1.0)
     mean, covariance = naive.matched_moments(*history)
     assert known.mean == pytest.approx(mean, abs=1e-9)
     assert np.triu(known.covariance) == pytest.approx(np.triu(covariance), abs=1e-9)

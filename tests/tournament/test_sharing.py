@@ -82,7 +82,7 @@ def test_two_users_share_an_event(shared, tmp_path):
 def test_a_reader_keeps_writers_out_but_does_not_need_to(tmp_path, monkeypatch):
     file, lock = EventFile(tmp_path / "cup.json"), FileLock(tmp_path / ".cup.json.lock", timeout=0)
     file.create(Event(["a", "b"], 9))
-    monkeypatch.setattr("outplay.tournament.locking._READER_SECONDS", 0)
+    monkeypatch.setattr("outplay.tournament.io._locking._READER_SECONDS", 0)
     with file.edit():
         assert file.read().played == 0
     opened = Source.open

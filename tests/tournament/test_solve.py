@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 from outplay.core.control import Control
 from outplay.core.errors import InputError, Limit, LimitError
 from outplay.core.search import Deadline
-from outplay.tournament import describe, rational, score, scoring, solve
-from outplay.tournament.bounds import least_share, upper_bound
-from outplay.tournament.positions import canonical, pack, unpack
-from outplay.tournament.rational import Weigher
-from outplay.tournament.rules import after
-from outplay.tournament.schedule import Game
+from outplay.tournament import _score, describe, score, solve
+from outplay.tournament._exact import rational
+from outplay.tournament._exact.bounds import least_share, upper_bound
+from outplay.tournament._exact.canonical_form import canonical, pack, unpack
+from outplay.tournament._exact.rational import Weigher
+from outplay.tournament._model.rules import after
+from outplay.tournament._model.schedule import Game
 from tests.naive import tournament as naive
 from tests.tournament.known import OPTIMA
 from tests.tournament.strategies import any_p, histories
@@ -50,7 +51,7 @@ def test_a_p_that_no_float_can_tell_from_a_half_or_one(offset):
 
 
 def test_whole_numbers_and_filtered_floats_agree(monkeypatch):
-    monkeypatch.setattr("outplay.tournament.exact._FLOAT_WHOLES", 0)
+    monkeypatch.setattr("outplay.tournament._exact.solver._FLOAT_WHOLES", 0)
     assert solve(6, 10, workers=1).exact == SIX_TEN
 
 
@@ -126,7 +127,7 @@ def test_a_stop_leaves_true_bounds():
 
 
 def test_past_the_frontier_the_policy_gives_the_lower_bound(monkeypatch):
-    monkeypatch.setattr("outplay.tournament.simulation.Setting.usual_trials", 300)
+    monkeypatch.setattr("outplay.tournament._formats.monte_carlo.Setting.usual_trials", 300)
     found = solve(16, 60, workers=1)
     assert (found.status, found.schedule, found.exact) == ("bounded", None, None)
     assert 0.35 < found.lower == found.value < found.estimate < 0.58 < found.upper < 0.7
@@ -209,7 +210,7 @@ def test_a_schedule_that_reaches_or_links_too_much_is_refused(monkeypatch):
     steps = [{"pair": [k, k + 1], "then": [k + 1, k + 1]} for k in range(6)]
     chain = {"players": 7, "games": 6, "steps": [*steps, {"champion": 3}]}
     assert score(chain).value == Fraction(1, 7)
-    monkeypatch.setattr(scoring, "LINKED", Limit("linked players", 2))
+    monkeypatch.setattr(_score, "LINKED", Limit("linked players", 2))
     with pytest.raises(LimitError, match="linked players"):
         score(chain)
     monkeypatch.setattr(rational, "POSITIONS", Limit("positions", 10))

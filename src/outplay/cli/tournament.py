@@ -45,7 +45,7 @@ def solve(
 ) -> Answer:
     """The schedule that most often crowns the best player."""
     from outplay import tournament
-    from outplay.cli.tournament_answers import problem_of, solve_answer
+    from outplay.cli.tournament_screen import problem_of, solve_answer
 
     found = tournament.solve(players, games, p=p, fixed=fixed, seed=run.seed, **run.search)
     return solve_answer(found, problem_of(players, games, p) | {"fixed": fixed})
@@ -81,9 +81,9 @@ def score(
 ) -> Answer:
     """The chance that a schedule or a format crowns the best player."""
     from outplay import tournament
-    from outplay.cli.tournament_answers import score_answer
-    from outplay.tournament.formats import as_format, find_format
-    from outplay.tournament.read import saved_schedule
+    from outplay.cli.tournament_screen import score_answer
+    from outplay.tournament._formats.budgets import as_format, find_format
+    from outplay.tournament.io._schedules import saved_schedule
 
     play: str | tournament.Schedule
     if find_format(schedule) or not (
@@ -133,7 +133,7 @@ def compare(
 ) -> Answer:
     """The adaptive policy beside the classic formats, on the same simulated players."""
     from outplay import tournament
-    from outplay.cli.tournament_answers import compare_answer, problem_of
+    from outplay.cli.tournament_screen import compare_answer, problem_of
 
     world: dict[str, Any] = {"model": model, "true_p": true_p, "true_model": true_model}
     found = tournament.compare(

@@ -56,9 +56,9 @@ def start(
     ] = False,
 ) -> Answer:
     """Begin an event, and say which game to play first."""
-    from outplay.cli.tournament_answers import event_answer
+    from outplay.cli.tournament_screen import event_answer
     from outplay.tournament import Event, EventFile
-    from outplay.tournament.players import read_players
+    from outplay.tournament.io._players import read_players
 
     run.protect(file)
     players = read_players(run.source(names), column=column, header=header, footer=footer)
@@ -74,7 +74,7 @@ def start(
 
 def next_game(run: Run, file: File, boards: Boards = "1") -> Answer:
     """Say which game to play next, and each player's chance of being the best."""
-    from outplay.cli.tournament_answers import event_answer
+    from outplay.cli.tournament_screen import event_answer
     from outplay.tournament import EventFile
 
     run.protect(file)
@@ -95,7 +95,7 @@ def record(
     boards: Boards = "1",
 ) -> Answer:
     """Record a game, suggested or not, or a table of games."""
-    from outplay.cli.tournament_answers import event_answer, spell_record
+    from outplay.cli.tournament_screen import event_answer, spell_record
     from outplay.tournament import EventFile
 
     if (loser is None) == (results is None) or (winner is None) != (loser is None):
@@ -118,7 +118,7 @@ def record(
 
 def undo(run: Run, file: File, boards: Boards = "1") -> Answer:
     """Take back the last game or withdrawal."""
-    from outplay.cli.tournament_answers import event_answer, spell_record
+    from outplay.cli.tournament_screen import event_answer, spell_record
     from outplay.tournament import EventFile
 
     as_whole(boards, "boards", 1)
@@ -131,7 +131,7 @@ def withdraw(
     run: Run, file: File, name: Annotated[str, typer.Argument(metavar="NAME")], boards: Boards = "1"
 ) -> Answer:
     """Take a player out of the event. Their games still tell about the others."""
-    from outplay.cli.tournament_answers import event_answer, spell_record
+    from outplay.cli.tournament_screen import event_answer, spell_record
     from outplay.tournament import EventFile
 
     as_whole(boards, "boards", 1)
@@ -168,7 +168,7 @@ def add_event_commands(app: typer.Typer) -> None:
 
 
 def _load(run: Run, results: str, event: "Event[str]") -> None:
-    from outplay.tournament.results import read_results
+    from outplay.tournament.io._games import read_results
 
     said = {name: value for name, value in run.options.items() if name.endswith("_column")}
     event.tell_all(read_results(run.source(results), **said))

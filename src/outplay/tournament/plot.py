@@ -8,13 +8,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, PercentFormatter
 
 from outplay.files.figures import BLUE, GREY, INK, LIGHT, ORANGE, PALETTE, label, new_figure, style
-from outplay.tournament.formats import ADAPTIVE, CLASSICS
-from outplay.tournament.rules import letter
-from outplay.tournament.schedule import Game, Schedule, forward_order
+from outplay.tournament._formats.budgets import ADAPTIVE, CLASSICS
+from outplay.tournament._model.rules import letter
+from outplay.tournament._model.schedule import Game, Schedule, forward_order
 
 if TYPE_CHECKING:
-    from outplay.tournament.comparison import Comparison
-    from outplay.tournament.event import Standing
+    from outplay.tournament._compare import Comparison
+    from outplay.tournament._event.event import Standing
 
 _WIDEST_ROUND = 26
 _MOST_ROUNDS = 14

@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field
 from outplay import tournament
 from outplay.core.errors import blaming
 from outplay.tournament import Event, EventFile
-from outplay.tournament.players import Players, read_players
-from outplay.tournament.store import KIND, read_event
+from outplay.tournament._event.event_file import KIND, read_event
+from outplay.tournament.io._players import Players, read_players
 from outplay.web import limits
 from outplay.web.exchange import (
     Answer,

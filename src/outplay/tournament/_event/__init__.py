@@ -1,0 +1,1 @@
+"""The verbs of a live event: start, next, record, undo and withdraw."""

@@ -1,0 +1,1 @@
+"""Optimal schedules: exhaustive search, exact arithmetic, and bounds past its reach."""

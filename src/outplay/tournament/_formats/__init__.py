@@ -1,0 +1,1 @@
+"""Knockout, Swiss and the other classic formats, rated by Monte Carlo simulation."""

@@ -1,0 +1,1 @@
+"""The rules, schedules, limits, and simulated players who follow the rules."""

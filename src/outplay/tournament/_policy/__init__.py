@@ -1,0 +1,1 @@
+"""Active sampling: the posterior over players, and the choice of the next game."""
