@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import Path
 
 from outplay.tournament import score, solve
-from outplay.tournament._exact.rational import Weigher
+from outplay.tournament._exact.rational import Posterior
 from outplay.tournament._model.rules import after, margin
 
 PAGE = Path(__file__).parent.parent / "docs" / "tournament.md"
@@ -62,18 +62,18 @@ def crowds():
 
 
 def without_rematches(players, games):
-    weigher = Weigher(players, P)
+    posterior = Posterior(players, P)
 
     @cache
     def value(position, left):
-        best = max(weigher.weights(position)) * P.denominator**left
+        best = max(posterior.weights(position)) * P.denominator**left
         for a, b in combinations(range(players), 2):
             if left and not margin(position, a, b):
                 sides = after(position, a, b), after(position, b, a)
                 best = max(best, sum(value(side, left - 1) for side in sides))
         return best
 
-    return Fraction(value((), games), weigher.total(games))
+    return Fraction(value((), games), posterior.total(games))
 
 
 def restrictions():

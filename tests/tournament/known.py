@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from outplay.core.search import Deadline
-from outplay.tournament._exact.rational import Weigher, schedule_chance
+from outplay.tournament._exact.rational import Posterior, schedule_chance
 from outplay.tournament._model.rules import Model, follow
 from outplay.tournament._model.schedule import unfold
 from outplay.tournament._policy.pairing import new_pairer
@@ -33,12 +33,12 @@ OPTIMA = [
 
 def policy_chance(players, games, p):
     """The exact chance of the policy, with no help from the exact search."""
-    weigher = Weigher(players, p)
+    posterior = Posterior(players, p)
 
     def decide(state):
         position, left = state
         if not left:
-            return int(np.argmax(weigher.weights(position)))
+            return int(np.argmax(posterior.weights(position)))
         pairer = new_pairer(Model("constant", p), players, games)
         for ahead, behind, lead in position:
             for _ in range(lead):
@@ -46,4 +46,4 @@ def policy_chance(players, games, p):
         return pairer.choose(np.ones(players, np.int64), left)
 
     steps = unfold(((), games), decide, follow)
-    return schedule_chance(steps, weigher, Deadline())
+    return schedule_chance(steps, posterior, Deadline())

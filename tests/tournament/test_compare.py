@@ -15,7 +15,7 @@ from outplay.files.checkpoint import Checkpoint
 from outplay.tournament import compare, score
 from outplay.tournament._formats.budgets import CLASSICS, least_games, ways_to_run
 from outplay.tournament._formats.monte_carlo import Setting, outcomes_of
-from outplay.tournament._model.oracle import BEST, beats, begin, new_arena
+from outplay.tournament._model.oracle import BEST, beats, begin, new_oracle
 from outplay.tournament._model.rules import Model
 from tests.naive.tournament_formats import Organiser
 
@@ -36,25 +36,25 @@ def naive_champion(name, organiser, way):
 def test_formats_agree_with_their_twins_and_keep_to_the_budget(name, players, spare, model):
     assume(least_games(name, players) is not None)
     games, model = least_games(name, players) + spare, Model(model)
-    arena = new_arena(model, players, 3)
+    oracle = new_oracle(model, players, 3)
     for way in ways_to_run(name, players, games, model):
         outcomes = outcomes_of(Setting(players, games, model, model, 3), way, range(8), Deadline())
         for trial, (hit, used) in enumerate(outcomes):
-            begin(arena, trial)
-            organiser = Organiser(players, way.budget, partial(beats, arena))
-            assert hit == (naive_champion(name, organiser, way) == arena.strength.argmax())
+            begin(oracle, trial)
+            organiser = Organiser(players, way.budget, partial(beats, oracle))
+            assert hit == (naive_champion(name, organiser, way) == oracle.strength.argmax())
             assert used == way.budget - organiser.left <= games
 
 
 @pytest.mark.parametrize("model", [Model(), Model("bradley-terry")])
-def test_the_arena_follows_its_model(model):
-    arena, strengths, surprise = new_arena(model, 2, 0), [], 0
+def test_the_oracle_follows_its_model(model):
+    oracle, strengths, surprise = new_oracle(model, 2, 0), [], 0
     for trial in range(10_000):
-        begin(arena, trial)
-        strengths += list(np.log(arena.strength))
-        best = arena.trial[BEST]
-        expected = 2 / 3 if model.constant else arena.strength[best] / arena.strength.sum()
-        surprise += beats(arena, best, 1 - best) - expected
+        begin(oracle, trial)
+        strengths += list(np.log(oracle.strength))
+        best = oracle.trial[BEST]
+        expected = 2 / 3 if model.constant else oracle.strength[best] / oracle.strength.sum()
+        surprise += beats(oracle, best, 1 - best) - expected
     assert abs(surprise) < 150
     assert (np.mean(strengths), np.std(strengths)) == pytest.approx((0, 1), abs=0.025)
 

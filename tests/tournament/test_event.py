@@ -7,7 +7,7 @@ import pytest
 
 from outplay.core.errors import InputError
 from outplay.tournament import Event, EventFile, StaleError, select
-from outplay.tournament._exact.rational import Weigher
+from outplay.tournament._exact.rational import Posterior
 from outplay.tournament._model.rules import after
 
 NAMES = ["Crème, brûlée", 'The "Owls"', "<b>[red]Bold", "=1+1", "Otters", "Herons"]
@@ -22,20 +22,20 @@ def file(tmp_path):
 
 
 def test_a_small_event_plays_the_optimum():
-    event, weigher = Event(range(5), 5), Weigher(5, Fraction(2, 3))
+    event, posterior = Event(range(5), 5), Posterior(5, Fraction(2, 3))
 
     def weight(position):
         standing = event.standing()
         if standing.pair is None:
-            return weigher.weight(position, standing.champion)
+            return posterior.weight(position, standing.champion)
         total = 0
         for result in (standing.pair, standing.pair[::-1]):
             event.tell(*result)
-            total += weigher.undoing(position, *result) * weight(after(position, *result))
+            total += posterior.undoing(position, *result) * weight(after(position, *result))
             event.undo()
         return total
 
-    assert Fraction(weight(()), weigher.total(5)) == Fraction(1496, 3645)
+    assert Fraction(weight(()), posterior.total(5)) == Fraction(1496, 3645)
 
 
 @MODELS

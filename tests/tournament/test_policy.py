@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from outplay.tournament import Event, compare, select
 from outplay.tournament._model.rules import Model
 from outplay.tournament._policy import belief_propagation, knowledge_gradient, lookahead
-from outplay.tournament._policy.posterior import propagated
+from outplay.tournament._policy.chances import propagated
 from tests.naive import tournament as naive
 from tests.naive import tournament_policy as twin
 from tests.tournament.known import OPTIMA, policy_chance

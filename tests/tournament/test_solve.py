@@ -11,9 +11,9 @@ from outplay.core.errors import InputError, Limit, LimitError
 from outplay.core.search import Deadline
 from outplay.tournament import _score, describe, score, solve
 from outplay.tournament._exact import rational
-from outplay.tournament._exact.bounds import least_share, upper_bound
+from outplay.tournament._exact.bounds import chernoff_bound, upper_bound
 from outplay.tournament._exact.canonical_form import canonical, pack, unpack
-from outplay.tournament._exact.rational import Weigher
+from outplay.tournament._exact.rational import Posterior
 from outplay.tournament._model.rules import after
 from outplay.tournament._model.schedule import Game
 from tests.naive import tournament as naive
@@ -72,9 +72,11 @@ def test_known_fixed_optima(size, exact):
 @given(histories(), any_p)
 def test_whole_number_weights(history, p):
     players, results = history
-    position, weigher = position_of(results), Weigher(players, p)
+    position, posterior = position_of(results), Posterior(players, p)
     undone = (len(results) - sum(games for _, _, games in position)) // 2
-    weights = [w * (weigher.right * weigher.wrong) ** undone for w in weigher.weights(position)]
+    weights = [
+        w * (posterior.right * posterior.wrong) ** undone for w in posterior.weights(position)
+    ]
     assert weights == naive.best_weights(players, results, p)
 
 
@@ -134,9 +136,9 @@ def test_past_the_frontier_the_policy_gives_the_lower_bound(monkeypatch):
 
 
 def test_confidence_bound():
-    assert least_share(0, 10) == 0
-    assert least_share(10, 10) == pytest.approx(1e-4**0.1)
-    assert least_share(5000, 10_000) == pytest.approx(0.5 - 4.29 * 0.005, abs=1e-4)
+    assert chernoff_bound(0, 10) == 0
+    assert chernoff_bound(10, 10) == pytest.approx(1e-4**0.1)
+    assert chernoff_bound(5000, 10_000) == pytest.approx(0.5 - 4.29 * 0.005, abs=1e-4)
 
 
 def follow_words(lines, first_wins):

@@ -11,7 +11,7 @@ from outplay.core.numbers import Number
 from outplay.core.result import Result
 from outplay.core.search import Deadline, Search, UnfinishedError
 from outplay.tournament._exact.bounds import knockout_chance
-from outplay.tournament._exact.rational import Weigher, schedule_chance
+from outplay.tournament._exact.rational import Posterior, schedule_chance
 from outplay.tournament._formats.budgets import as_format, least_games, usual_games
 from outplay.tournament._formats.monte_carlo import Setting
 from outplay.tournament._formats.ratings import as_trials, fits, rate_formats
@@ -123,7 +123,7 @@ def _score_schedule(
     return Score(value=value, players=field, games=schedule.games, p=model.p)
 
 
-class _Limited(Weigher):
+class _Limited(Posterior):
     """A user's schedule, unlike a search's, may link more players than can be weighed."""
 
     def _orders_of_involved(self, position: Position) -> int:

@@ -9,7 +9,7 @@ from outplay.core.control import Control
 from outplay.core.numbers import Number
 from outplay.core.result import SearchResult, status_of
 from outplay.core.search import Deadline, Search, UnfinishedError
-from outplay.tournament._exact.bounds import knockout, least_share, upper_bound
+from outplay.tournament._exact.bounds import chernoff_bound, knockout, upper_bound
 from outplay.tournament._exact.non_adaptive import best_list
 from outplay.tournament._exact.solver import Solver, positions_estimate
 from outplay.tournament._formats.budgets import ADAPTIVE
@@ -121,7 +121,7 @@ def _by_policy(setting: Setting, trials: int, search: Search) -> Solution:
     if search.over or bracket.status == "optimal":
         return bracket
     (row,) = simulate(setting, [ADAPTIVE], trials, search)
-    lower = min(least_share(int(row[HITS]), int(row[TRIALS])), bracket.upper)
+    lower = min(chernoff_bound(int(row[HITS]), int(row[TRIALS])), bracket.upper)
     if lower <= chance:
         return bracket
     estimate, stderr = success(row)

@@ -29,13 +29,13 @@ def plot_schedule(schedule: Schedule, title: str = "") -> Figure:
     widest = max(map(len, rounds), default=1)
     figure = new_figure(max(6.5, 0.72 * widest + 1), 0.95 * len(rounds) + 1.3)
     axes = figure.subplots()
-    spots = {
+    nodes = {
         index: ((place + 0.5) * widest / len(games), -float(depth))
         for depth, games in enumerate(rounds)
         for place, index in enumerate(games)
     }
-    for index in spots:
-        _draw_game(axes, schedule, index, spots)
+    for index in nodes:
+        _draw_game(axes, schedule, index, nodes)
     if not isinstance(first := schedule.steps[0], Game):
         _draw_champion(axes, letter(first), (0.5, -0.2))
     axes.plot([], [], color=BLUE, label="the first wins")
@@ -45,7 +45,7 @@ def plot_schedule(schedule: Schedule, title: str = "") -> Figure:
     axes.set(xlim=(-0.1, widest + 0.1), ylim=(0.25 - max(len(rounds), 1), 0.3))
     axes.set_axis_off()
     title = title or f"{schedule.players} players, {schedule.games} games"
-    cut = len(spots) < sum(isinstance(step, Game) for step in schedule.steps)
+    cut = len(nodes) < sum(isinstance(step, Game) for step in schedule.steps)
     suffix = f" (the first {len(rounds)} games)" if cut else ""
     axes.set_title(label(title, 90) + suffix, loc="left", color=INK, fontsize=11)
     return figure
@@ -78,15 +78,15 @@ def _rounds(schedule: Schedule) -> list[list[int]]:
 
 
 def _draw_game(
-    axes: Axes, schedule: Schedule, index: int, spots: dict[int, tuple[float, float]]
+    axes: Axes, schedule: Schedule, index: int, nodes: dict[int, tuple[float, float]]
 ) -> None:
-    game, (x, y) = schedule.steps[index], spots[index]
+    game, (x, y) = schedule.steps[index], nodes[index]
     assert isinstance(game, Game)
     for child, lean, colour, dashes in zip(
         game.then, (-1, 1), (BLUE, ORANGE), ("-", "--"), strict=True
     ):
-        end = spots.get(child, (x + 0.2 * lean, y - 0.45))
-        top = end[1] + 0.12 * (child in spots)
+        end = nodes.get(child, (x + 0.2 * lean, y - 0.45))
+        top = end[1] + 0.12 * (child in nodes)
         axes.plot([x + 0.12 * lean, end[0]], [y - 0.1, top], dashes, color=colour, linewidth=1.1)
         if not isinstance(champion := schedule.steps[child], Game):
             _draw_champion(axes, letter(champion), end)
@@ -95,9 +95,9 @@ def _draw_game(
     axes.text(x, y, text, ha="center", va="center", fontsize=9, color=INK, bbox=box)
 
 
-def _draw_champion(axes: Axes, name: str, spot: tuple[float, float]) -> None:
+def _draw_champion(axes: Axes, name: str, node: tuple[float, float]) -> None:
     disc = {"boxstyle": "circle,pad=0.2", "facecolor": INK, "edgecolor": "none"}
-    axes.text(*spot, name, ha="center", va="center", fontsize=8, color="white", bbox=disc)
+    axes.text(*node, name, ha="center", va="center", fontsize=8, color="white", bbox=disc)
 
 
 def plot_comparison(comparison: "Comparison") -> Figure:

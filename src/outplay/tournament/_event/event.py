@@ -26,8 +26,8 @@ from outplay.tournament._model.rules import (
     involved,
     renumbered,
 )
+from outplay.tournament._policy.chances import Wins, chances, net_scores
 from outplay.tournament._policy.pairing import Pairer, new_pairer
-from outplay.tournament._policy.posterior import Wins, chances, net_scores
 from outplay.tournament.io._games import Results
 from outplay.tournament.io._players import Players
 

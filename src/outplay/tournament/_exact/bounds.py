@@ -12,7 +12,7 @@ from outplay.tournament._model.schedule import Step, unfold
 _LARGEST_BRACKET = 16
 _ROUNDING = 1e-8
 _LONGEST_TEST = 3000
-_PRICES = 14
+_MULTIPLIERS = 14
 _ZOOMS = 4
 RISK = 1e-4
 """The chance that a bound drawn from a simulation is false."""
@@ -36,7 +36,7 @@ def knockout(players: int, games: int, p: Fraction) -> tuple[tuple[Step, ...], F
     return steps, knockout_chance(entrants, p) * entrants / players
 
 
-def least_share(hits: int, trials: int) -> float:
+def chernoff_bound(hits: int, trials: int) -> float:
     """The lowest chance that could have given so many hits, by Chernoff's bound at `RISK`."""
     if not hits:
         return 0.0
@@ -52,13 +52,13 @@ def least_share(hits: int, trials: int) -> float:
 
 
 def upper_bound(players: int, games: int, p: Fraction, deadline: Deadline) -> float:
-    bound = _packing(players, games, float(p))
+    bound = _sphere_packing(players, games, float(p))
     if 0.5 < float(p) < 1 and games <= _LONGEST_TEST:
-        bound = min(bound, _odd_coin(players, games, float(p), deadline))
+        bound = min(bound, _lagrangian(players, games, float(p), deadline))
     return min(bound * (1 + _ROUNDING), 1.0)
 
 
-def _packing(players: int, games: int, p: float) -> float:
+def _sphere_packing(players: int, games: int, p: float) -> float:
     """The bound of `expectimax.py` at the start: each player has an equal share of the endings."""
     if p == 1:
         return min(2 ** min(games, players) / players, 1.0)
@@ -72,23 +72,23 @@ def _packing(players: int, games: int, p: float) -> float:
     )
 
 
-def _odd_coin(players: int, games: int, p: float, deadline: Deadline) -> float:
-    """A bound from a game that is easier: finding one odd coin.
+def _lagrangian(players: int, games: int, p: float, deadline: Deadline) -> float:
+    """The Lagrangian relaxation of a game that is easier: finding one odd coin.
 
     Make the true order by lifting a random player to the top of a random order, and reveal
     that order. A game then only tests whether its lower player is the lifted one, who alone
     wins it with chance p and not 1 - p. The head of the order cannot be tested at all.
 
     With no one lifted, let L be a player's likelihood ratio. The chance of success is the mean
-    over players of E[L, if crowned]. Put prices on the one crown and on each game: the
-    players' problems fall apart, and each is one of optimal stopping. Any prices give a bound.
+    over players of E[L, if crowned]. Relax the one crown and the budget of games: the
+    players' problems fall apart, and each is one of optimal stopping. Any multipliers give a bound.
     """
     odds = p / (1 - p)
     reach = min(games, ceil(12 / log(odds)), 60) + 1
     ratios = (odds ** np.arange(-reach, reach + 1.0))[:, None]
     centre, width, best = np.log([1.0, 1 / max(games, 1)]), 6.0, 1.0
     for _ in range(_ZOOMS):
-        offsets = np.linspace(-width, width, _PRICES)
+        offsets = np.linspace(-width, width, _MULTIPLIERS)
         crown, game = (np.exp(axis).ravel() for axis in np.meshgrid(*(centre[:, None] + offsets)))
         stop = np.maximum(ratios - crown, 0)
         worth = stop.copy()

@@ -19,8 +19,14 @@ from outplay.core.arrays import Array, Floats, Ints
 from outplay.core.bits import as_word
 from outplay.core.jit import inner_kernel, lean_kernel
 from outplay.tournament._exact.canonical_form import canonical, key_of, label_bits, play, scramble
-from outplay.tournament._exact.subset_dp import Scales, compare_pairs, new_scales, set_duels, weigh
-from outplay.tournament._exact.transposition_table import Memo, recall, remember
+from outplay.tournament._exact.subset_dp import (
+    Tables,
+    compare_pairs,
+    new_tables,
+    set_likelihoods,
+    weigh,
+)
+from outplay.tournament._exact.transposition_table import Memo, probe, store
 
 _PACKED_GAMES = 6  # With more games left, the bound is too loose to repay its cost.
 _SHUFFLED_GAMES = 6
@@ -54,7 +60,7 @@ class Stack(NamedTuple):
     shortlist: Ints  # [move, side]
     upsets: Ints
     labels: Ints
-    scales: Scales
+    tables: Tables
 
 
 def new_problem(players: int, games: int, right: float, wrong: float) -> Problem:
@@ -75,7 +81,7 @@ def new_stack(players: int, games: int) -> Stack:
         shortlist=np.zeros((comb(players, 2), 2), np.int64),
         upsets=np.zeros(players + 1, np.int64),
         labels=np.zeros((2, players), np.int64),
-        scales=new_scales(players),
+        tables=new_tables(players),
     )
 
 
@@ -108,11 +114,11 @@ def packing(problem: Problem, weights: Floats, left: int, upsets: Ints) -> tuple
 
 
 @inner_kernel
-def _stronger(scales: Scales, known: int, best: int, a: int, b: int) -> float:
+def _stronger(tables: Tables, known: int, best: int, a: int, b: int) -> float:
     """The weight of the orders that `best` heads and in which a is stronger than b."""
     if best == b:
         return 0.0
-    return float(scales.best[best] if best == a else scales.above[min(best, known), a, b])
+    return float(tables.best[best] if best == a else tables.above[min(best, known), a, b])
 
 
 @inner_kernel
@@ -122,25 +128,25 @@ def _last_rival(players: int, known: int, a: int) -> int:
 
 
 @inner_kernel
-def _last_two_games(problem: Problem, position: Ints, scales: Scales) -> tuple[float, int]:
+def _last_two_games(problem: Problem, position: Ints, tables: Tables) -> tuple[float, int]:
     """The value with two games left, and the number of players known."""
     players, right, wrong = problem.players, problem.right, problem.wrong
-    known = set_duels(position, right, wrong, scales)
-    weigh(players, known, scales)
+    known = set_likelihoods(position, right, wrong, tables)
+    weigh(players, known, tables)
     first = second = 0.0
     for player in range(players):
-        weight = scales.best[player]
+        weight = tables.best[player]
         first, second = max(first, weight), max(second, min(first, weight))
     floor = second * wrong / right  # No lighter player can be one of the top two after a game.
-    compare_pairs(players, known, floor, scales)
+    compare_pairs(players, known, floor, tables)
     value = 0.0
     for a in range(min(known + 1, players)):
         for b in range(a + 1, _last_rival(players, known, a) + 1):
             won_first = won_second = lost_first = lost_second = 0.0
             for best in range(min(known + 4, players)):
-                weight = scales.best[best]
+                weight = tables.best[best]
                 if weight >= floor:
-                    edge = (right - wrong) * _stronger(scales, known, best, a, b)
+                    edge = (right - wrong) * _stronger(tables, known, best, a, b)
                     won, lost = wrong * weight + edge, right * weight - edge
                     won_second = max(won_second, min(won_first, won))
                     lost_second = max(lost_second, min(lost_first, lost))
@@ -154,10 +160,10 @@ def _last_two_games(problem: Problem, position: Ints, scales: Scales) -> tuple[f
 @inner_kernel
 def _open(problem: Problem, stack: Stack, depth: int, left: int, salt: int) -> int:
     """List a position's moves with their bounds, likeliest first. Returns the players known."""
-    players, right, wrong, scales = problem.players, problem.right, problem.wrong, stack.scales
-    known = set_duels(stack.positions[depth], right, wrong, scales)
-    weigh(players, known, scales)
-    compare_pairs(players, known, 0.0, scales)
+    players, right, wrong, tables = problem.players, problem.right, problem.wrong, stack.tables
+    known = set_likelihoods(stack.positions[depth], right, wrong, tables)
+    weigh(players, known, tables)
+    compare_pairs(players, known, 0.0, tables)
     frame, moves = stack.frames[depth], stack.moves[depth]
     frame["moves"] = frame["move"] = 0
     frame["best"] = 0.0
@@ -165,11 +171,11 @@ def _open(problem: Problem, stack: Stack, depth: int, left: int, salt: int) -> i
     for a in range(min(known + 1, players)):
         for b in range(a + 1, _last_rival(players, known, a) + 1):
             for best in range(players):
-                edge = (right - wrong) * _stronger(scales, known, best, a, b)
-                stack.sides[0, best] = wrong * scales.best[best] + edge
-                stack.sides[1, best] = right * scales.best[best] - edge
+                edge = (right - wrong) * _stronger(tables, known, best, a, b)
+                stack.sides[0, best] = wrong * tables.best[best] + edge
+                stack.sides[1, best] = right * tables.best[best] - edge
             move["a"], move["b"] = a, b
-            move["rank"] = scales.best[a] * scales.best[b]
+            move["rank"] = tables.best[a] * tables.best[b]
             if salt and left > _SHUFFLED_GAMES:  # Threads part ways, and meet in the memo.
                 move["rank"] = scramble(scramble(salt + frame["low"]) + frame["moves"])
             for side in range(2):
@@ -236,7 +242,7 @@ def explore(
     known = _open(problem, stack, depth, left, salt)
     slack = 0.0
     for player in range(problem.players):
-        stack.opening[player] = stack.scales.best[player]
+        stack.opening[player] = stack.tables.best[player]
         slack += error * stack.opening[player]
     while True:
         frame = stack.frames[depth]
@@ -248,7 +254,7 @@ def explore(
             frame["scale"] = problem.right * problem.wrong if undid else 1.0
             canonical(position, stack.labels)
             high, low = key_of(position, left - depth - 1, problem.bits_per_label)
-            value = recall(memo, high, low)
+            value = probe(memo, high, low)
             if value == 0 and frame["scale"] > 0:
                 if added >= room or (effort < 0 and added):
                     return 0, 0.0, added
@@ -258,14 +264,14 @@ def explore(
                     known = _open(problem, stack, depth, left - depth, salt)
                     effort -= (known * known << known) + 4000
                     continue
-                value, known = _last_two_games(problem, position, stack.scales)
-                remember(memo, high, low, value)
+                value, known = _last_two_games(problem, position, stack.tables)
+                store(memo, high, low, value)
                 effort, added = effort - (known * known << known), added + 1
         elif depth == 0:
             return _shortlist(stack, slack), frame["best"], added
         else:
             value = frame["best"]
-            remember(memo, frame["high"], frame["low"], value)
+            store(memo, frame["high"], frame["low"], value)
             depth, added = depth - 1, added + 1
             frame = stack.frames[depth]
         move = stack.moves[depth, frame["move"]]

@@ -17,9 +17,9 @@ from outplay.core.arrays import Floats, Ints
 from outplay.core.jit import lean_kernel
 from outplay.core.search import Deadline, Search, UnfinishedError
 from outplay.tournament._exact.canonical_form import canonical, pack, unpack
-from outplay.tournament._exact.rational import Weigher, schedule_chance
+from outplay.tournament._exact.rational import Posterior, schedule_chance
 from outplay.tournament._exact.solver import contenders
-from outplay.tournament._exact.subset_dp import Scales, new_scales, weigh_known
+from outplay.tournament._exact.subset_dp import Tables, new_tables, weigh_known
 from outplay.tournament._model.rules import Pair, Position, State, follow, involved, opening
 from outplay.tournament._model.schedule import Step, unfold
 
@@ -33,7 +33,7 @@ _BATCH = 32
 
 @lean_kernel
 def _sum_results(
-    known: int, meetings: Ints, chances: Floats, first: int, end: int, scales: Scales
+    known: int, meetings: Ints, chances: Floats, first: int, end: int, tables: Tables
 ) -> float:
     """The champion's weight, summed over the results numbered from `first` to `end`.
 
@@ -42,20 +42,20 @@ def _sum_results(
     """
     for player in range(known):
         for rival in range(known):
-            scales.duel[player, rival] = 1.0
+            tables.likelihood[player, rival] = 1.0
     total = 0.0
     for number in range(first, end):
         for row in range(len(meetings)):
             a, b, games = meetings[row, 0], meetings[row, 1], meetings[row, 2]
             number, wins = number // (games + 1), number % (games + 1)
-            scales.duel[a, b], scales.duel[b, a] = (
+            tables.likelihood[a, b], tables.likelihood[b, a] = (
                 chances[games, wins],
                 chances[games, games - wins],
             )
-        weigh_known(known, scales)
+        weigh_known(known, tables)
         heaviest = 0.0
         for player in range(known):
-            heaviest = max(heaviest, scales.best[player])
+            heaviest = max(heaviest, tables.best[player])
         total += heaviest
     return total
 
@@ -84,7 +84,7 @@ def _meetings(both_ways: Position) -> Position:
 def _rate(piece: tuple[list[Position], Floats], deadline: Deadline) -> list[float]:
     """For each list finished in time: its chance of success, times the number of players."""
     lists, chances = piece
-    scales = new_scales(max(len(involved(listed)) for listed in lists))
+    tables = new_tables(max(len(involved(listed)) for listed in lists))
     values: list[float] = []
     for listed in lists:
         known, meetings = len(involved(listed)), np.array(_meetings(listed), np.int64)
@@ -97,7 +97,7 @@ def _rate(piece: tuple[list[Position], Floats], deadline: Deadline) -> list[floa
             if deadline.over:
                 return values
             total += _sum_results(
-                known, meetings, chances, first, min(first + step, results), scales
+                known, meetings, chances, first, min(first + step, results), tables
             )
         values.append(total / factorial(known - 1))
     return values
@@ -135,18 +135,18 @@ def _score(
 ) -> tuple[Fraction, list[Pair], tuple[Step, ...]]:
     """A list's exact chance times the number of players, its pairings, and its schedule."""
     pairings = [(a, b) for a, b, games in _meetings(listed) for _ in range(games)]
-    weigher = Weigher(len(involved(listed)), p)
+    posterior = Posterior(len(involved(listed)), p)
 
     def decide(state: State) -> Pair | int:
         if deadline.over:
             raise UnfinishedError
         if state[1]:
             return pairings[-state[1]]
-        weights = weigher.weights(state[0])
+        weights = posterior.weights(state[0])
         return weights.index(max(weights))
 
     steps = unfold(opening(len(pairings)), decide, follow, drop_idle=False)
-    return schedule_chance(steps, weigher, deadline) * weigher.players, pairings, steps
+    return schedule_chance(steps, posterior, deadline) * posterior.players, pairings, steps
 
 
 def best_list(

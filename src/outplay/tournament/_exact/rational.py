@@ -27,7 +27,7 @@ def linked_groups(position: Position) -> list[Position]:
     return [tuple(sorted(leads)) for _, leads in groups]
 
 
-class Weigher:
+class Posterior:
     """The weights of `subset_dp.py` for `players` players, exactly."""
 
     def __init__(self, players: int, p: Fraction) -> None:
@@ -95,7 +95,7 @@ class Weigher:
 
 
 def _arrivals(
-    steps: tuple[Step, ...], weigher: Weigher
+    steps: tuple[Step, ...], posterior: Posterior
 ) -> Iterator[tuple[Step, Position, int, int]]:
     """Each step with each position that play reaches it in, the games played, and their scale.
 
@@ -109,16 +109,16 @@ def _arrivals(
             yield step, position, played, scale
             if isinstance(step, Game):
                 for child, pair in zip(step.then, (step.pair, step.pair[::-1]), strict=True):
-                    carried = scale * weigher.undoing(position, *pair)
+                    carried = scale * posterior.undoing(position, *pair)
                     waiting[child][after(position, *pair), played + 1] += carried
 
 
-def schedule_chance(steps: tuple[Step, ...], weigher: Weigher, deadline: Deadline) -> Fraction:
-    """The chance that a schedule crowns the best of the weigher's players."""
+def schedule_chance(steps: tuple[Step, ...], posterior: Posterior, deadline: Deadline) -> Fraction:
+    """The chance that a schedule crowns the best of the posterior's players."""
     won: dict[int, int] = defaultdict(int)
-    for reached, (step, position, played, scale) in enumerate(_arrivals(steps, weigher), 1):
+    for reached, (step, position, played, scale) in enumerate(_arrivals(steps, posterior), 1):
         if deadline.over or reached > POSITIONS.most:
             raise UnfinishedError
         if not isinstance(step, Game):
-            won[played] += scale * weigher.weight(position, step)
-    return sum((Fraction(won[played], weigher.total(played)) for played in won), Fraction(0))
+            won[played] += scale * posterior.weight(position, step)
+    return sum((Fraction(won[played], posterior.total(played)) for played in won), Fraction(0))

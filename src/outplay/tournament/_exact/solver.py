@@ -12,7 +12,7 @@ from math import comb, factorial, inf
 from outplay.core.search import Deadline, Search, UnfinishedError
 from outplay.tournament._exact.canonical_form import canonical, has_keys, pack, unpack
 from outplay.tournament._exact.expectimax import Stack, explore, new_problem, new_stack
-from outplay.tournament._exact.rational import Weigher, schedule_chance
+from outplay.tournament._exact.rational import Posterior, schedule_chance
 from outplay.tournament._exact.transposition_table import copy_rows, new_memo
 from outplay.tournament._model.limits import POSITIONS
 from outplay.tournament._model.rules import (
@@ -63,9 +63,9 @@ class Solver:
 
     def __init__(self, players: int, games: int, p: Fraction) -> None:
         self.players, self.games = contenders(players, games), games
-        self.weigher = Weigher(self.players, p)
-        self.whole = self.players * self.weigher.total(games) < _FLOAT_WHOLES
-        odds = (self.weigher.right, self.weigher.wrong) if self.whole else (p, 1 - p)
+        self.posterior = Posterior(self.players, p)
+        self.whole = self.players * self.posterior.total(games) < _FLOAT_WHOLES
+        odds = (self.posterior.right, self.posterior.wrong) if self.whole else (p, 1 - p)
         self._problem = new_problem(self.players, games, float(odds[0]), float(odds[1]))
         # No value is more than this many roundings, each of a weight at most, from its inputs.
         roundings = 8 * self.players * (2**self.players + 64 * games)
@@ -82,14 +82,14 @@ class Solver:
 
         Raises `UnfinishedError` if the search itself does not end.
         """
-        total, steps = self.weigher.total(self.games), None
+        total, steps = self.posterior.total(self.games), None
         estimate = self.estimate(search, deadline)
         lower, upper = estimate - Fraction(self._error), estimate + Fraction(self._error)
         with suppress(UnfinishedError):
             found = self._unfold(deadline, exactly=False)
             if self.whole:
                 return found, lower, upper
-            steps, lower = found, schedule_chance(found, self.weigher, deadline)
+            steps, lower = found, schedule_chance(found, self.posterior, deadline)
             upper = Fraction(self._value((), self.games, deadline), total)
             if upper > lower:
                 steps, lower = self._unfold(deadline, exactly=True), upper
@@ -99,7 +99,7 @@ class Solver:
         """The kernel's optimum, found with a thread on each core. It is exact if `whole`."""
         threads = 1 if positions_estimate(self.players, self.games) < 20_000 else search.workers
         stacks = [new_stack(self.players, self.games) for _ in range(threads)]
-        total = self.weigher.total(self.games if self.whole else 0)
+        total = self.posterior.total(self.games if self.whole else 0)
 
         def work(salt: int, _: Deadline) -> tuple[int, float, int]:
             return self._explore(stacks[salt], self.games, salt, room)
@@ -149,8 +149,8 @@ class Solver:
         return int(weights.index(max(weights)))
 
     def _decide_exactly(self, state: State, deadline: Deadline) -> Pair | int:
-        weights = self.weigher.weights(state[0])
-        if_stopped = max(weights) * (self.weigher.right + self.weigher.wrong) ** state[1]
+        weights = self.posterior.weights(state[0])
+        if_stopped = max(weights) * (self.posterior.right + self.posterior.wrong) ** state[1]
         if self._value(*state, deadline) == if_stopped:
             return weights.index(max(weights))
         pairs = self._near_best(state, deadline)[0]
@@ -200,7 +200,7 @@ class Solver:
             elif state not in self._values:
                 if deadline.over or len(self._values) > POSITIONS.most:
                     raise UnfinishedError
-                bound, attained = self.weigher.packing(*state)
+                bound, attained = self.posterior.packing(*state)
                 if attained:
                     self._values[state] = bound
                     continue
@@ -215,7 +215,10 @@ class Solver:
 
     def _sides(self, position: Position, left: int, pair: Pair) -> list[tuple[int, State]]:
         return [
-            (self.weigher.undoing(position, a, b), self._seated(after(position, a, b), left - 1)[0])
+            (
+                self.posterior.undoing(position, a, b),
+                self._seated(after(position, a, b), left - 1)[0],
+            )
             for a, b in (pair, pair[::-1])
         ]
 

@@ -15,10 +15,10 @@ from outplay.core.jit import inner_kernel, lean_kernel
 from outplay.tournament._exact.canonical_form import parts
 
 
-class Scales(NamedTuple):
+class Tables(NamedTuple):
     """Working space. "Fresh" players are those after the last one involved."""
 
-    duel: Floats  # [a, b]: the weight of their games if a is the stronger.
+    likelihood: Floats  # [a, b]: the weight of their games if a is the stronger.
     atop: Floats  # [a, set]: the same against each of a set.
     orders: Floats  # [set]: the weight of all its orders.
     heads: Floats  # [set]: the weight of all ways to order the others above it.
@@ -26,10 +26,10 @@ class Scales(NamedTuple):
     above: Floats  # [x, a, b], a < b: the part of that in which a is stronger than b.
 
 
-def new_scales(players: int) -> Scales:
+def new_tables(players: int) -> Tables:
     sets, seats = 1 << players, players + 2
-    return Scales(
-        duel=np.empty((players, players)),
+    return Tables(
+        likelihood=np.empty((players, players)),
         atop=np.empty((players, sets + 8)),  # The padding keeps rows in different cache sets.
         orders=np.empty(sets),
         heads=np.empty(sets),
@@ -39,32 +39,32 @@ def new_scales(players: int) -> Scales:
 
 
 @inner_kernel
-def set_duels(position: Ints, right: float, wrong: float, scales: Scales) -> int:
-    """Fill `duel`. Returns the number of players up to the last one involved."""
+def set_likelihoods(position: Ints, right: float, wrong: float, tables: Tables) -> int:
+    """Fill `likelihood`. Returns the number of players up to the last one involved."""
     known = 0
     for index in range(1, position[0] + 1):
         ahead, behind, _ = parts(position[index])
         known = max(known, ahead + 1, behind + 1)
     for player in range(known):
         for rival in range(known):
-            scales.duel[player, rival] = 1.0
+            tables.likelihood[player, rival] = 1.0
     for index in range(1, position[0] + 1):
         ahead, behind, games = parts(position[index])
         for _ in range(games):
-            scales.duel[ahead, behind] *= right
-            scales.duel[behind, ahead] *= wrong
+            tables.likelihood[ahead, behind] *= right
+            tables.likelihood[behind, ahead] *= wrong
     return known
 
 
 @lean_kernel
-def weigh_known(known: int, scales: Scales) -> float:
-    """From `duel`, fill `best` as if there were no other players. Returns its sum."""
-    atop, orders = scales.atop, scales.orders
+def weigh_known(known: int, tables: Tables) -> float:
+    """From `likelihood`, fill `best` as if there were no other players. Returns its sum."""
+    atop, orders = tables.atop, tables.orders
     for player in range(known):
         row = atop[player]
         row[0] = 1.0
         for rival in range(known):
-            factor, joined = scales.duel[player, rival], row[1 << rival :]
+            factor, joined = tables.likelihood[player, rival], row[1 << rival :]
             for others in range(1 << rival):
                 joined[others] = row[others] * factor
     orders[0] = 1.0
@@ -78,32 +78,32 @@ def weigh_known(known: int, scales: Scales) -> float:
             total += atop[np.uint64(top), rest] * orders[rest]
         orders[members] = total
     for player in range(known):
-        scales.best[player] = atop[player, everyone ^ 1 << player] * orders[everyone ^ 1 << player]
+        tables.best[player] = atop[player, everyone ^ 1 << player] * orders[everyone ^ 1 << player]
     return float(orders[everyone])
 
 
 @inner_kernel
-def weigh(players: int, known: int, scales: Scales) -> None:
+def weigh(players: int, known: int, tables: Tables) -> None:
     """Fill `best` for all `players`: the fresh ones go into every order in every way."""
-    total = weigh_known(known, scales)
+    total = weigh_known(known, tables)
     ways = 1.0
     for seat in range(known + 1, players):
         ways *= seat
     if known < players:
         for player in range(known):
-            scales.best[player] *= ways * known
+            tables.best[player] *= ways * known
         for player in range(known, players):
-            scales.best[player] = total * ways
+            tables.best[player] = total * ways
 
 
 @inner_kernel
-def _compare_under(best: int, known: int, scales: Scales) -> None:
+def _compare_under(best: int, known: int, tables: Tables) -> None:
     """Fill `above[best]` for the known players, peeling orders from the top down."""
-    atop, orders, heads, above = scales.atop, scales.orders, scales.heads, scales.above[best]
+    atop, orders, heads, above = tables.atop, tables.orders, tables.heads, tables.above[best]
     others = (1 << known) - 1 ^ 1 << best
     for members in range(others):
         heads[members] = 0.0
-    heads[others] = scales.best[best] / orders[others] if orders[others] else 0.0
+    heads[others] = tables.best[best] / orders[others] if orders[others] else 0.0
     members = others
     while members:
         untried, head = members, heads[members]
@@ -121,21 +121,21 @@ def _compare_under(best: int, known: int, scales: Scales) -> None:
 
 
 @inner_kernel
-def _compare_under_fresh(known: int, scales: Scales) -> None:
+def _compare_under_fresh(known: int, tables: Tables) -> None:
     """Under a fresh best player the known ones come in any order, whoever heads it."""
-    above = scales.above
+    above = tables.above
     for a in range(known):
         for b in range(a + 1, known):
-            total = scales.best[a]
+            total = tables.best[a]
             for head in range(known):
                 total += above[head, a, b]
             above[known, a, b] = total / known
 
 
 @inner_kernel
-def _compare_with_fresh(best: int, known: int, scales: Scales) -> None:
+def _compare_with_fresh(best: int, known: int, tables: Tables) -> None:
     """A fresh player is as likely to be in any gap of the order as in any other."""
-    above, weight = scales.above[best], scales.best[best]
+    above, weight = tables.above[best], tables.best[best]
     gaps = known if best < known else known + 1
     for a in range(known):
         gaps_below = weight
@@ -147,20 +147,20 @@ def _compare_with_fresh(best: int, known: int, scales: Scales) -> None:
 
 
 @inner_kernel
-def compare_pairs(players: int, known: int, floor: float, scales: Scales) -> None:
+def compare_pairs(players: int, known: int, floor: float, tables: Tables) -> None:
     """After `weigh`, fill `above[x]` wherever x weighs `floor` or more.
 
     Row `known` stands for any fresh x. Entries in which x is a or b are not meaningful.
     """
-    fresh_counts = known < players and scales.best[known] >= floor
+    fresh_counts = known < players and tables.best[known] >= floor
     for best in range(known):
-        if fresh_counts or scales.best[best] >= floor:
+        if fresh_counts or tables.best[best] >= floor:
             for a in range(known):
                 for b in range(a + 1, known):
-                    scales.above[best, a, b] = 0.0
-            _compare_under(best, known, scales)
+                    tables.above[best, a, b] = 0.0
+            _compare_under(best, known, tables)
             if known < players:
-                _compare_with_fresh(best, known, scales)
+                _compare_with_fresh(best, known, tables)
     if fresh_counts:
-        _compare_under_fresh(known, scales)
-        _compare_with_fresh(known, known, scales)
+        _compare_under_fresh(known, tables)
+        _compare_with_fresh(known, known, tables)

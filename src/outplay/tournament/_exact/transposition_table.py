@@ -52,7 +52,7 @@ def _home(high: int, low: int) -> int:
 
 
 @inner_kernel
-def recall(memo: Memo, high: int, low: int) -> float:
+def probe(memo: Memo, high: int, low: int) -> float:
     """The value stored under a key, or 0."""
     row = _home(high, low) & memo.mask
     while memo.words[_ROW * row]:
@@ -63,7 +63,7 @@ def recall(memo: Memo, high: int, low: int) -> float:
 
 
 @inner_kernel
-def remember(memo: Memo, high: int, low: int, value: float) -> None:
+def store(memo: Memo, high: int, low: int, value: float) -> None:
     """Store a value. The caller sees to it that the table never fills."""
     row = _home(high, low) & memo.mask
     while memo.words[_ROW * row] or not _claim(memo.words, _ROW * row, high):
@@ -77,4 +77,4 @@ def copy_rows(old: Memo, new: Memo, first: int, end: int) -> None:
     for row in range(first, end):
         high, low = old.words[_ROW * row], old.words[_ROW * row + 1]
         if high:
-            remember(new, high, low, old.numbers[_ROW * row + 2])
+            store(new, high, low, old.numbers[_ROW * row + 2])

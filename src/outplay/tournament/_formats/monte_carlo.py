@@ -10,8 +10,8 @@ from outplay.core.arrays import Ints
 from outplay.core.errors import InputError
 from outplay.core.search import Deadline, Search
 from outplay.tournament._formats.budgets import ADAPTIVE, ways_to_run
-from outplay.tournament._formats.classics import Format, new_desk, run_classic
-from outplay.tournament._model.oracle import new_arena
+from outplay.tournament._formats.classics import Format, new_scoresheet, run_classic
+from outplay.tournament._model.oracle import new_oracle
 from outplay.tournament._model.rules import Model
 from outplay.tournament._policy.pairing import new_pairer
 
@@ -55,21 +55,21 @@ class Setting:
 def outcomes_of(setting: Setting, format: Format | None, trials: range, deadline: Deadline) -> Ints:
     """A row for each trial finished in time: a hit, and the games used. None is the policy."""
     players, games = setting.players, setting.games
-    arena, outcomes = (
-        new_arena(setting.truth, players, setting.seed),
+    oracle, outcomes = (
+        new_oracle(setting.truth, players, setting.seed),
         np.zeros((len(trials), 2), np.int64),
     )
     done = 0
     if format is not None:
-        desk, batch = new_desk(players, games), 500_000 // (games + players) + 1
+        sheet, batch = new_scoresheet(players, games), 500_000 // (games + players) + 1
         while done < len(trials) and not deadline.over:
-            run_classic(arena, desk, format, trials[done], outcomes[done : done + batch])
+            run_classic(oracle, sheet, format, trials[done], outcomes[done : done + batch])
             done += batch
         return outcomes[:done]
     pairer = new_pairer(setting.model, players, games)
     steps = max(setting.slice_games * games // (games + _PLANNING_GAMES), 1)
     while done < len(trials) and not deadline.over:
-        done += pairer.run(arena, trials[done], outcomes[done:], steps)
+        done += pairer.run(oracle, trials[done], outcomes[done:], steps)
     return outcomes[:done]
 
 

@@ -1,4 +1,4 @@
-"""A simulated field of players, the same for every format.
+"""A noisy comparison oracle: simulated players, the same for every format.
 
 All luck is a hash of the seed, the trial and a counter, so a trial comes out alike on any
 worker. A game's luck belongs to its stronger player's n-th game: whatever the format, the
@@ -17,7 +17,7 @@ from outplay.tournament._model.rules import Model
 KEY, USED, BEST = range(3)
 
 
-class Arena(NamedTuple):
+class Oracle(NamedTuple):
     constant: bool
     p: float
     seed: int
@@ -26,9 +26,9 @@ class Arena(NamedTuple):
     trial: Ints  # Its KEY, the games USED so far and its BEST player.
 
 
-def new_arena(model: Model, players: int, seed: int) -> Arena:
+def new_oracle(model: Model, players: int, seed: int) -> Oracle:
     played, trial = np.zeros(players, np.int64), np.zeros(3, np.int64)
-    return Arena(model.constant, float(model.p), seed, np.zeros(players), played, trial)
+    return Oracle(model.constant, float(model.p), seed, np.zeros(players), played, trial)
 
 
 @inner_kernel
@@ -41,33 +41,33 @@ def _mix(key: int, counter: int) -> int:
 
 
 @inner_kernel
-def _luck(arena: Arena, player: int, counter: int) -> float:
+def _luck(oracle: Oracle, player: int, counter: int) -> float:
     """A uniform number between 0 and 1."""
-    return ((_mix(arena.trial[KEY], player << 32 | counter) >> 12) + 0.5) * 2.0**-52 + 0.5
+    return ((_mix(oracle.trial[KEY], player << 32 | counter) >> 12) + 0.5) * 2.0**-52 + 0.5
 
 
 @lean_kernel
-def begin(arena: Arena, trial: int) -> None:
+def begin(oracle: Oracle, trial: int) -> None:
     """Draw the strengths of a trial."""
-    arena.trial[KEY] = _mix(_mix(arena.seed, as_word(0)), trial)
-    arena.trial[USED] = arena.trial[BEST] = 0
-    for player in range(len(arena.strength)):
-        radius = np.sqrt(-2 * np.log(_luck(arena, player, as_word(0))))
-        angle = 2 * np.pi * _luck(arena, player, as_word(1))
-        arena.strength[player], arena.played[player] = np.exp(radius * np.cos(angle)), 0
-        if arena.strength[player] > arena.strength[arena.trial[BEST]]:
-            arena.trial[BEST] = player
+    oracle.trial[KEY] = _mix(_mix(oracle.seed, as_word(0)), trial)
+    oracle.trial[USED] = oracle.trial[BEST] = 0
+    for player in range(len(oracle.strength)):
+        radius = np.sqrt(-2 * np.log(_luck(oracle, player, as_word(0))))
+        angle = 2 * np.pi * _luck(oracle, player, as_word(1))
+        oracle.strength[player], oracle.played[player] = np.exp(radius * np.cos(angle)), 0
+        if oracle.strength[player] > oracle.strength[oracle.trial[BEST]]:
+            oracle.trial[BEST] = player
 
 
 @lean_kernel
-def beats(arena: Arena, a: int, b: int) -> bool:
+def beats(oracle: Oracle, a: int, b: int) -> bool:
     """Play a game."""
-    stronger = a if arena.strength[a] > arena.strength[b] else b
-    chance = arena.p
-    if not arena.constant:
-        chance = arena.strength[stronger] / (arena.strength[a] + arena.strength[b])
-    held = _luck(arena, stronger, arena.played[stronger] + 2) < chance
-    arena.played[a] += 1
-    arena.played[b] += 1
-    arena.trial[USED] += 1
+    stronger = a if oracle.strength[a] > oracle.strength[b] else b
+    chance = oracle.p
+    if not oracle.constant:
+        chance = oracle.strength[stronger] / (oracle.strength[a] + oracle.strength[b])
+    held = _luck(oracle, stronger, oracle.played[stronger] + 2) < chance
+    oracle.played[a] += 1
+    oracle.played[b] += 1
+    oracle.trial[USED] += 1
     return held == (stronger == a)

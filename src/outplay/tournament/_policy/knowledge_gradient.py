@@ -106,7 +106,7 @@ def _seat(strengths: Strengths, free: Ints, left: int) -> int:
 
 
 @inner_kernel
-def _doubt_removed(strengths: Strengths, seats: int, a: int, b: int) -> float:
+def _variance_reduction(strengths: Strengths, seats: int, a: int, b: int) -> float:
     """The weighted share of each gap's variance that a game between `a` and `b` would remove."""
     first, variance = strengths.seated[0], _gap_variance(strengths, a, b)
     lead = (strengths.mean[a] - strengths.mean[b]) ** 2 / (1 + _FLATTENING * variance)
@@ -129,7 +129,7 @@ def choose(strengths: Strengths, free: Ints, left: int) -> tuple[int, int]:
     best, pair = 0.0, (seated[0], seated[1])
     for a in range(seats):
         for b in range(a + 1, seats):
-            removed = _doubt_removed(strengths, seats, seated[a], seated[b])
+            removed = _variance_reduction(strengths, seats, seated[a], seated[b])
             removed *= 1.0 if a else _LEADER_DISCOUNT
             if removed > best * (1 + _ALIKE):
                 best, pair = removed, (seated[a], seated[b])

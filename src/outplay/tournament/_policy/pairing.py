@@ -7,7 +7,7 @@ import numpy as np
 from outplay.core.arrays import Ints
 from outplay.core.bits import as_word
 from outplay.core.jit import lean_kernel
-from outplay.tournament._model.oracle import BEST, USED, Arena, beats, begin
+from outplay.tournament._model.oracle import BEST, USED, Oracle, beats, begin
 from outplay.tournament._model.rules import Model, Pair
 from outplay.tournament._policy import belief_propagation, knowledge_gradient, lookahead
 from outplay.tournament._policy.belief_propagation import TOP, Beliefs
@@ -22,7 +22,7 @@ class Pairer(Protocol):
 
     def choose(self, free: Ints, left: int) -> Pair: ...
 
-    def run(self, arena: Arena, first: int, outcomes: Ints, steps: int) -> int:
+    def run(self, oracle: Oracle, first: int, outcomes: Ints, steps: int) -> int:
         """As `run_classic`, but pauses after `steps` games. Returns the trials finished."""
 
 
@@ -45,9 +45,9 @@ class _Constant:
     def choose(self, free: Ints, left: int) -> Pair:
         return lookahead.choose(self._beliefs, free, left, self._plan)
 
-    def run(self, arena: Arena, first: int, outcomes: Ints, steps: int) -> int:
+    def run(self, oracle: Oracle, first: int, outcomes: Ints, steps: int) -> int:
         state = self._beliefs, self._plan, self._everyone, self._games, self._reversed
-        return _run_constant(arena, *state, first, outcomes, steps)
+        return _run_constant(oracle, *state, first, outcomes, steps)
 
 
 class _BradleyTerry:
@@ -61,14 +61,14 @@ class _BradleyTerry:
     def choose(self, free: Ints, left: int) -> Pair:
         return knowledge_gradient.choose(self._strengths, free, left)
 
-    def run(self, arena: Arena, first: int, outcomes: Ints, steps: int) -> int:
+    def run(self, oracle: Oracle, first: int, outcomes: Ints, steps: int) -> int:
         state = self._strengths, self._everyone, self._games
-        return _run_bradley_terry(arena, *state, first, outcomes, steps)
+        return _run_bradley_terry(oracle, *state, first, outcomes, steps)
 
 
 @lean_kernel
 def _run_constant(
-    arena: Arena,
+    oracle: Oracle,
     known: Beliefs,
     plan: Plan,
     everyone: Ints,
@@ -79,14 +79,14 @@ def _run_constant(
     steps: int,
 ) -> int:
     for index in range(len(outcomes)):
-        if arena.trial[USED] == 0:
-            begin(arena, first + index)
+        if oracle.trial[USED] == 0:
+            begin(oracle, first + index)
             belief_propagation.forget(known)
-        while arena.trial[USED] < games:
+        while oracle.trial[USED] < games:
             if (steps := steps - 1) < 0:
                 return index
-            a, b = lookahead.choose(known, everyone, games - arena.trial[USED], plan)
-            if beats(arena, a, b) == reverse:
+            a, b = lookahead.choose(known, everyone, games - oracle.trial[USED], plan)
+            if beats(oracle, a, b) == reverse:
                 a, b = b, a
             belief_propagation.observe(known, a, b)
         belief_propagation.settle(known, as_word(_LAST_SWEEPS))
@@ -94,14 +94,14 @@ def _run_constant(
         for player in range(len(everyone)):
             if known.belief[player, TOP] > known.belief[champion, TOP]:
                 champion = player
-        outcomes[index, 0], outcomes[index, 1] = champion == arena.trial[BEST], games
-        arena.trial[USED] = 0
+        outcomes[index, 0], outcomes[index, 1] = champion == oracle.trial[BEST], games
+        oracle.trial[USED] = 0
     return len(outcomes)
 
 
 @lean_kernel
 def _run_bradley_terry(
-    arena: Arena,
+    oracle: Oracle,
     known: Strengths,
     everyone: Ints,
     games: int,
@@ -110,14 +110,14 @@ def _run_bradley_terry(
     steps: int,
 ) -> int:
     for index in range(len(outcomes)):
-        if arena.trial[USED] == 0:
-            begin(arena, first + index)
+        if oracle.trial[USED] == 0:
+            begin(oracle, first + index)
             knowledge_gradient.forget(known)
-        while arena.trial[USED] < games:
+        while oracle.trial[USED] < games:
             if (steps := steps - 1) < 0:
                 return index
-            a, b = knowledge_gradient.choose(known, everyone, games - arena.trial[USED])
-            knowledge_gradient.observe(known, a, b, 1.0 if beats(arena, a, b) else 0.0)
-        outcomes[index, 0] = knowledge_gradient.leader(known, everyone) == arena.trial[BEST]
-        outcomes[index, 1], arena.trial[USED] = games, 0
+            a, b = knowledge_gradient.choose(known, everyone, games - oracle.trial[USED])
+            knowledge_gradient.observe(known, a, b, 1.0 if beats(oracle, a, b) else 0.0)
+        outcomes[index, 0] = knowledge_gradient.leader(known, everyone) == oracle.trial[BEST]
+        outcomes[index, 1], oracle.trial[USED] = games, 0
     return len(outcomes)

@@ -13,7 +13,7 @@ import numpy as np
 
 from outplay.core.arrays import Floats
 from outplay.tournament._exact.rational import linked_groups
-from outplay.tournament._exact.subset_dp import new_scales, weigh_known
+from outplay.tournament._exact.subset_dp import new_tables, weigh_known
 from outplay.tournament._model.rules import Model, Pair, Position, involved, renumbered
 from outplay.tournament._policy.belief_propagation import TOP, new_beliefs, observe, settle
 
@@ -81,12 +81,14 @@ def _shares(position: Position, players: int, model: Model) -> Floats:
 
 def _group_weights(position: Position, players: int, model: Model) -> Floats:
     if players <= _EXACT_PLAYERS:
-        scales = new_scales(players)
-        scales.duel[:] = 1
+        tables = new_tables(players)
+        tables.likelihood[:] = 1
         for ahead, behind, games in position:
-            scales.duel[behind, ahead] = max(float(1 / model.reliability - 1) ** games, _LEAST_ODDS)
-        if weigh_known(players, scales) > 0:
-            return scales.best[:players]
+            tables.likelihood[behind, ahead] = max(
+                float(1 / model.reliability - 1) ** games, _LEAST_ODDS
+            )
+        if weigh_known(players, tables) > 0:
+            return tables.best[:players]
     return propagated(position, players, model)
 
 
