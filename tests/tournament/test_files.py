@@ -6,11 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from outplay.core.errors import OutplayError
-from outplay.files.node import Node
-from outplay.files.source import Source
-from outplay.tournament._check.claims import verify
-from outplay.tournament._event.event_file import read_event
+from outplay import OutplayError, Source, verify
+from outplay.tournament import Event
 
 KINDS = [
     "solve",
@@ -54,7 +51,7 @@ def test_saved_files_still_pass(cli, saved, kind):
         ("solve", ["schedule", "steps", -1], {"champion": 0}, "the value"),
         ("solve", ["schedule", "steps", 1, "then"], [0, 3], "steps[1]: a cycle"),
         ("solve", ["schedule", "steps", 2, "then"], [5], "steps[2]: a branch is missing"),
-        ("solve", ["schedule", "steps", 2, "then"], [5, 99], "then[1]: a branch is missing"),
+        ("solve", ["schedule", "steps", 2, "then"], [5, 99], "steps[2]: a branch is missing"),
         ("solve", ["schedule", "steps", 0, "pair"], [1, 1], "steps[0]: player 1 cannot"),
         ("solve", ["schedule", "games"], 3, "]: too many games"),
         ("solve-fixed", ["pairings", 0], [2, 3], "listed pairings"),
@@ -112,10 +109,8 @@ JUNK = st.recursive(
 def test_fuzz_damaged_files_raise_only_our_error(saved, kind, choices):
     document = load(saved, kind)
     path = choices.draw(st.sampled_from(paths_in(document)))
-    node = Node(altered(document, path, choices.draw(JUNK)), "damaged.json")
+    file = Source.from_text(json.dumps(altered(document, path, choices.draw(JUNK))))
     with suppress(OutplayError):
-        assert verify(node).valid in (True, False)
+        assert verify(file).valid in (True, False)
     with suppress(OutplayError):
-        assert sum(
-            read_event(Source.from_text(json.dumps(node.value))).standing().chances.values()
-        ) == pytest.approx(1)
+        assert sum(Event.load(file).standing().chances.values()) == pytest.approx(1)

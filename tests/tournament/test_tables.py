@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from outplay.core.errors import AmbiguousError, InputError, LimitError, OutplayError
 from outplay.files.source import Source
 from outplay.tournament import Event
-from outplay.tournament.io._games import read_results
-from outplay.tournament.io._players import read_players
+from outplay.tournament.io import read_players, read_results
 
 TREES = ["Ash", "Elm", "Oak", "Yew"]
 RATED = "Ash,1500\nElm,1510\nOak,1720\nYew,1404\n"

@@ -1,16 +1,16 @@
 """`outplay tournament`: schedules and formats. An event's commands are in `tournament_event`."""
 
-import os
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+import outplay
 from outplay.cli.answer import Answer
 from outplay.cli.command import TABLES, command, new_app
 from outplay.cli.options import option
 from outplay.cli.run import Run
-from outplay.cli.tournament_event import add_event_commands
-from outplay.cli.tournament_options import ModelName, P
+from outplay.cli.tournament_event import Games, ModelName, P, add_event_commands
+from outplay.cli.tournament_screen import show_comparison, show_score, show_solution
 
 app = new_app(
     "Crown the best of many players from few noisy games.",
@@ -20,10 +20,7 @@ app = new_app(
 
 Players = Annotated[str, option("--players N", "How many players.")]
 Budget = Annotated[str | None, option("--games G", "The most games.")]
-Trials = Annotated[
-    str | None,
-    option("--trials T", "Tournaments to simulate.  [default: by size]"),
-]
+Trials = Annotated[str | None, option("T", "Tournaments to simulate.  [default: by size]")]
 
 
 @command(
@@ -34,21 +31,18 @@ Trials = Annotated[
     seed=True,
     plot=True,
     out=(".json", ".txt"),
-    marks={".txt": r"(Game 1|Step 0): [A-Z]+ plays [A-Z]+\.(\n| If )|The champion is A\.\n\Z"},
 )
 def solve(
     run: Run,
     players: Players,
-    games: Annotated[str, option("--games G", "The most games.")],
+    games: Games,
     p: P = "2/3",
     fixed: Annotated[bool, option("--fixed", "Set all pairings before the first game.")] = False,
 ) -> Answer:
     """The schedule that most often crowns the best player."""
-    from outplay import tournament
-    from outplay.cli.tournament_screen import problem_of, solve_answer
-
-    found = tournament.solve(players, games, p=p, fixed=fixed, seed=run.seed, **run.search)
-    return solve_answer(found, problem_of(players, games, p) | {"fixed": fixed})
+    run.will_save(outplay.tournament.Solution)
+    found = outplay.tournament.solve(players, games, p=p, fixed=fixed, seed=run.seed, **run.search)
+    return Answer(found, lambda screen: show_solution(screen, found))
 
 
 @command(
@@ -80,22 +74,11 @@ def score(
     trials: Trials = None,
 ) -> Answer:
     """The chance that a schedule or a format crowns the best player."""
-    from outplay import tournament
-    from outplay.cli.tournament_screen import score_answer
-    from outplay.tournament._formats.budgets import as_format, find_format
-    from outplay.tournament.io._schedules import saved_schedule
-
-    play: str | tournament.Schedule
-    if find_format(schedule) or not (
-        os.path.exists(schedule) or set(schedule) & set("./\\") or schedule == "-"
-    ):
-        play = as_format(schedule)
-    else:
-        play = saved_schedule(run.source(schedule))
-    found = tournament.score(
-        play, players, games=games, p=p, model=model, trials=trials, seed=run.seed, **run.search
+    run.protect(schedule)
+    found = outplay.tournament.score(
+        schedule, players, games=games, p=p, model=model, trials=trials, seed=run.seed, **run.search
     )
-    return score_answer(found, play, model)
+    return Answer(found, lambda screen: show_score(screen, found, model))
 
 
 @command(
@@ -109,34 +92,24 @@ def score(
     seed=True,
     plot=True,
     out=TABLES,
-    marks={".csv": "name,games,mean_games,value,stderr,trials"},
 )
 def compare(
     run: Run,
     players: Players,
     games: Budget = None,
-    target: Annotated[
-        str | None,
-        option("--target CHANCE", "Find the games that reach this success."),
-    ] = None,
+    target: Annotated[str | None, option("CHANCE", "Find the games that reach it.")] = None,
     p: P = "2/3",
     model: ModelName = "constant",
     trials: Trials = None,
     exact: Annotated[
         bool, typer.Option(help="Let the exact search play for the policy where it is quick.")
     ] = True,
-    true_p: Annotated[
-        str | None,
-        option("--true-p P", "Decide games by this p, unknown to the formats."),
-    ] = None,
+    true_p: Annotated[str | None, option("P", "Decide games by this p, not by --p.")] = None,
     true_model: Annotated[str | None, option("--true-model NAME", "Or by this model.")] = None,
 ) -> Answer:
     """The adaptive policy beside the classic formats, on the same simulated players."""
-    from outplay import tournament
-    from outplay.cli.tournament_screen import compare_answer, problem_of
-
-    world: dict[str, Any] = {"model": model, "true_p": true_p, "true_model": true_model}
-    found = tournament.compare(
+    run.will_save(outplay.tournament.Comparison)
+    found = outplay.tournament.compare(
         players,
         games,
         p=p,
@@ -145,10 +118,12 @@ def compare(
         seed=run.seed,
         exact=exact,
         curve=bool(run.options["plot"]),
-        **world,
+        model=model,
+        true_p=true_p,
+        true_model=true_model,
         **run.search,
     )
-    return compare_answer(found, problem_of(players, games, p) | world)
+    return Answer(found, lambda screen: show_comparison(screen, found))
 
 
 add_event_commands(app)

@@ -4,26 +4,30 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import outplay
 from outplay.cli.answer import Answer
 from outplay.cli.command import command
 from outplay.cli.options import option
 from outplay.cli.run import Run
-from outplay.cli.tournament_options import ModelName, P
-from outplay.core.errors import InputError
-from outplay.core.numbers import as_whole
+from outplay.cli.tournament_screen import show_standing, spell_record
+from outplay.text import as_whole, counted
 
 if TYPE_CHECKING:
-    from outplay.tournament import Event
+    from outplay.tournament import Event, EventFile
 
+Games = Annotated[str, option("--games G", "The most games.")]
+P = Annotated[str, option("--p P", "How often the stronger player wins.")]
+ModelName = Annotated[str, option("--model NAME", "constant (see --p) or bradley-terry.")]
 File = Annotated[str, typer.Argument(metavar="EVENT", help="The event's file.")]
-Boards = Annotated[str, option("--boards K", "Games to play at once.")]
-Results = Annotated[
-    str | None,
-    option("--results FILE", "A table of games: winner, loser and maybe draw and count."),
-]
 
 
-def _columns_of_results(
+def _boards(boards: Annotated[str, option("K", "Games to play at once.")] = "1") -> None: ...
+
+
+def _results(
+    results: Annotated[
+        str | None, option("FILE", "A table of games: winner, loser and maybe draw and count.")
+    ] = None,
     winner_column: Annotated[str | None, option("NAME", "In --results: who won.")] = None,
     loser_column: Annotated[str | None, option("NAME", "In --results: who lost.")] = None,
     draw_column: Annotated[str | None, option("NAME", "In --results: yes for a draw.")] = None,
@@ -34,51 +38,33 @@ def _columns_of_results(
 def start(
     run: Run,
     file: File,
-    names: Annotated[str, option("--names FILE", "The players: a list or a table.")],
-    games: Annotated[str, option("--games G", "The most games.")],
+    names: Annotated[str, option("FILE", "The players: a list or a table.")],
+    games: Games,
     p: P = "2/3",
     model: ModelName = "constant",
-    confidence: Annotated[
-        str | None,
-        option("--confidence CHANCE", "Stop once a player has this chance."),
-    ] = None,
-    results: Results = None,
-    column: Annotated[str | None, option("--column NAME", "The column of names.")] = None,
-    header: Annotated[
-        str | None, option("--header yes|no", "Whether --names has a heading, if in doubt.")
-    ] = None,
-    footer: Annotated[
-        str | None, option("--footer N", "The last rows of --names that are no players.")
-    ] = None,
-    boards: Boards = "1",
-    replace: Annotated[
-        bool, option("--replace", "Replace EVENT, or an output, if it exists.")
-    ] = False,
+    confidence: Annotated[str | None, option("CHANCE", "Stop once a player has this.")] = None,
+    column: Annotated[str | None, option("NAME", "The column of names.")] = None,
+    header: Annotated[str | None, option("yes|no", "Whether --names has a heading.")] = None,
+    footer: Annotated[str | None, option("N", "Last rows of --names that are no players.")] = None,
+    replace: Annotated[bool, option("--replace", "Replace EVENT, or an output.")] = False,
 ) -> Answer:
     """Begin an event, and say which game to play first."""
-    from outplay.cli.tournament_screen import event_answer
-    from outplay.tournament import Event, EventFile
-    from outplay.tournament.io._players import read_players
-
-    run.protect(file)
-    players = read_players(run.source(names), column=column, header=header, footer=footer)
-    event = Event(players, games, p=p, model=model, confidence=confidence, seed=run.seed)
-    if results is not None:
-        _load(run, results, event)
-    run.report(event.read)
+    saved = _event_file(run, file)
+    players = outplay.tournament.io.read_players(
+        run.source(names), column=column, header=header, footer=footer
+    )
+    event = outplay.tournament.Event(
+        players, games, p=p, model=model, confidence=confidence, seed=run.seed
+    )
+    _tell_results(run, event)
+    saved.create(event, replace=replace)
     done = f"Started {file} with {len(players):,} players."
-    answer = event_answer(event, boards, done, "the event was started")
-    EventFile(file).create(event, replace=replace)
-    return answer
+    return _answer(run, event, done, "the event was started")
 
 
-def next_game(run: Run, file: File, boards: Boards = "1") -> Answer:
+def next_game(run: Run, file: File) -> Answer:
     """Say which game to play next, and each player's chance of being the best."""
-    from outplay.cli.tournament_screen import event_answer
-    from outplay.tournament import EventFile
-
-    run.protect(file)
-    return event_answer(EventFile(file).read(), boards)
+    return _answer(run, _event_file(run, file).read())
 
 
 def record(
@@ -87,62 +73,35 @@ def record(
     winner: Annotated[str | None, typer.Argument(metavar="WINNER", show_default=False)] = None,
     loser: Annotated[str | None, typer.Argument(metavar="LOSER", show_default=False)] = None,
     draw: Annotated[bool, option("--draw", "The two drew.")] = False,
-    results: Results = None,
-    played: Annotated[
-        str | None,
-        option("--played N", "Refuse unless N games were played before it."),
-    ] = None,
-    boards: Boards = "1",
+    played: Annotated[str | None, option("N", "Refuse unless N games came before.")] = None,
 ) -> Answer:
     """Record a game, suggested or not, or a table of games."""
-    from outplay.cli.tournament_screen import event_answer, spell_record
-    from outplay.tournament import EventFile
-
-    if (loser is None) == (results is None) or (winner is None) != (loser is None):
-        raise InputError("give either WINNER and LOSER, or --results FILE")
-    if draw and results is not None:
-        raise InputError("--draw is for one game; in --results, mark draws in a column")
-    as_whole(boards, "boards", 1)
-    with EventFile(file).edit(
-        played=None if played is None else as_whole(played, "played", 0)
-    ) as event:
+    results = run.options["results"]
+    if (loser is None) == (results is None) or (results and (winner is not None or draw)):
+        raise outplay.InputError("give either WINNER and LOSER (and maybe --draw), or --results")
+    expected = None if played is None else as_whole(played, "played", 0)
+    with _event_file(run, file).edit(played=expected) as event:
         before = event.played
         if winner is not None and loser is not None:
             event.tell(winner, loser, draw=draw)
-        elif results is not None:
-            _load(run, results, event)
-            run.report(event.read)
-    what = f"{event.played - before:,} games" if results else spell_record(event.history[-1])
-    return event_answer(event, boards, f"Recorded: {what}.", f"the result was recorded ({what})")
+        _tell_results(run, event)
+    what = counted(event.played - before, "game") if results else spell_record(event.history[-1])
+    return _answer(run, event, f"Recorded: {what}.", f"the result was recorded ({what})")
 
 
-def undo(run: Run, file: File, boards: Boards = "1") -> Answer:
+def undo(run: Run, file: File) -> Answer:
     """Take back the last game or withdrawal."""
-    from outplay.cli.tournament_screen import event_answer, spell_record
-    from outplay.tournament import EventFile
-
-    as_whole(boards, "boards", 1)
-    with EventFile(file).edit() as event:
-        undone = event.undo()
-    return event_answer(event, boards, f"Taken back: {spell_record(undone)}.", "it was taken back")
+    with _event_file(run, file).edit() as event:
+        what = spell_record(event.undo())
+    return _answer(run, event, f"Taken back: {what}.", f"it was taken back ({what})")
 
 
-def withdraw(
-    run: Run, file: File, name: Annotated[str, typer.Argument(metavar="NAME")], boards: Boards = "1"
-) -> Answer:
+def withdraw(run: Run, file: File, name: Annotated[str, typer.Argument(metavar="NAME")]) -> Answer:
     """Take a player out of the event. Their games still tell about the others."""
-    from outplay.cli.tournament_screen import event_answer, spell_record
-    from outplay.tournament import EventFile
-
-    as_whole(boards, "boards", 1)
-    with EventFile(file).edit() as event:
+    with _event_file(run, file).edit() as event:
         event.withdraw(name)
-    return event_answer(
-        event,
-        boards,
-        f"Recorded: {spell_record(event.history[-1])}.",
-        "the withdrawal was recorded",
-    )
+    what = spell_record(event.history[-1])
+    return _answer(run, event, f"Recorded: {what}.", f"it was recorded that {what}")
 
 
 def add_event_commands(app: typer.Typer) -> None:
@@ -153,22 +112,35 @@ def add_event_commands(app: typer.Typer) -> None:
         ("undo", undo, "cup.json"),
         ("withdraw", withdraw, 'cup.json "Design 5"'),
     ):
+        reads = function in (start, record)
         register = command(
             app,
             f"tournament {name}",
             f"outplay tournament {name} {example}",
             seed=function is start,
-            reads=function in (start, record),
-            shared=[_columns_of_results] if function in (start, record) else [],
+            reads=reads,
+            shared=[_boards, _results] if reads else [_boards],
             plot=True,
             out=(".csv",),
-            marks={".csv": "name,chance"},
         )
         register(function)
 
 
-def _load(run: Run, results: str, event: "Event[str]") -> None:
-    from outplay.tournament.io._games import read_results
+def _event_file(run: Run, file: str) -> "EventFile":
+    """The event's file, once all is refused that can be before it changes."""
+    as_whole(run.options["boards"], "boards", 1)
+    run.will_save(outplay.tournament.Standing)
+    run.protect(file)
+    return outplay.tournament.EventFile(file)
 
-    said = {name: value for name, value in run.options.items() if name.endswith("_column")}
-    event.tell_all(read_results(run.source(results), **said))
+
+def _tell_results(run: Run, event: "Event[str]") -> None:
+    if (results := run.options["results"]) is not None:
+        said = {name: value for name, value in run.options.items() if name.endswith("_column")}
+        event.tell_all(outplay.tournament.io.read_results(run.source(results), **said))
+    run.report(event.read)
+
+
+def _answer(run: Run, event: "Event[str]", done: str = "", recorded: str = "") -> Answer:
+    standing = event.standing(run.options["boards"])
+    return Answer(standing, lambda screen: show_standing(screen, standing, done), recorded=recorded)

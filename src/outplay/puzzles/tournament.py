@@ -9,7 +9,7 @@ from outplay.core.control import Control
 from outplay.puzzles.lines import Solved, line
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.axes import Axes
 
 
 def recompute(control: Control) -> Solved:
@@ -23,9 +23,7 @@ def recompute(control: Control) -> Solved:
     ], {"tournament": partial(_draw, four, 4), "tournament-5-5": partial(_draw, five, 5)}
 
 
-def _draw(found: tournament.Solution, size: int) -> "Figure":
-    from outplay.tournament.plot import plot_schedule
-
+def _draw(found: tournament.Solution, size: int, ax: "Axes") -> "Axes":
     assert found.schedule is not None  # A search of this size that was not stopped has one.
     title = f"{size} players, {size} games: the best player is crowned with chance {found.value}"
-    return plot_schedule(found.schedule, title)
+    return tournament.plot.plot_schedule(found.schedule, ax, title=title)

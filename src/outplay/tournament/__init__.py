@@ -1,18 +1,27 @@
-"""Tournaments: crown the best of many players from few noisy games."""
+"""Tournaments: find the best of many players from few noisy pairwise comparisons."""
 
+from typing import TYPE_CHECKING
+
+from outplay.core.lazy import on_first_use
 from outplay.tournament._compare import Comparison, compare
 from outplay.tournament._describe import describe
-from outplay.tournament._event.event import Event, Standing
+from outplay.tournament._event.event import Event
 from outplay.tournament._event.event_file import EventFile, StaleError
+from outplay.tournament._event.standing import Standing
+from outplay.tournament._model.history import Record
 from outplay.tournament._model.schedule import Schedule
 from outplay.tournament._score import Score, score
 from outplay.tournament._select import Selection, select
 from outplay.tournament._solve import Solution, solve
 
+if TYPE_CHECKING:
+    from outplay.tournament import io, plot
+
 __all__ = [
     "Comparison",
     "Event",
     "EventFile",
+    "Record",
     "Schedule",
     "Score",
     "Selection",
@@ -21,7 +30,10 @@ __all__ = [
     "Standing",
     "compare",
     "describe",
+    "io",
+    "plot",
     "score",
     "select",
     "solve",
 ]
+__getattr__ = on_first_use(__name__, "io", "plot")

@@ -1,16 +1,15 @@
 """`compare`: the adaptive policy beside the classic formats."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_float
-from outplay.core.result import Result
 from outplay.core.search import Search
+from outplay.files.result import Result, TableColumns, timed
 from outplay.tournament._formats.budgets import FIXED_LENGTH, FORMATS
-from outplay.tournament._formats.monte_carlo import (
-    Setting,
-)
+from outplay.tournament._formats.monte_carlo import Setting
 from outplay.tournament._formats.ratings import (
     Omission,
     Rating,
@@ -22,6 +21,10 @@ from outplay.tournament._formats.ratings import (
 from outplay.tournament._formats.sample_size import least_budgets
 from outplay.tournament._model.rules import PUZZLE_P, Model, as_games, as_players, as_seed
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_COLUMNS = ("name", "games", "mean_games", "value", "stderr", "trials")
 _CURVE_POINTS = 6
 _TARGET_TRIALS = 2000
 
@@ -30,6 +33,9 @@ _TARGET_TRIALS = 2000
 class Comparison(Result):
     """`formats` are the best first. `curve` holds ratings at other budgets, for a plot."""
 
+    command: ClassVar = "tournament compare"
+    marks: ClassVar = {".csv": ",".join(_COLUMNS)}
+
     formats: tuple[Rating, ...]
     omitted: tuple[Omission, ...]
     curve: tuple[Rating, ...]
@@ -37,8 +43,23 @@ class Comparison(Result):
     games: int | None
     target: float | None
     seed: int
+    stop_reason: str | None = field(default=None, compare=False, repr=False)
+    _rules: dict[str, str | None] = field(compare=False, repr=False)
+
+    def to_columns(self) -> TableColumns:
+        return {key: [getattr(rating, key) for rating in self.formats] for key in _COLUMNS}
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        from outplay.tournament.plot import plot_comparison
+
+        return plot_comparison(self, ax)
+
+    def _saved(self) -> dict[str, Any]:
+        size = {"players": self.players, "games": self.games}
+        return {"problem": {**size, **self._rules, "target": self.target}}
 
 
+@timed
 def compare(
     players: Number,
     games: Number | None = None,
@@ -56,13 +77,39 @@ def compare(
     workers: int | None = None,
     control: Control | None = None,
 ) -> Comparison:
-    """Rate every format within a budget of `games`, or find the games that reach a `target`.
+    """Rate the adaptive policy and the classic formats by Monte Carlo, on common random numbers.
 
-    `exact=False` simulates the policy even where the exact search would play for it. `curve`
-    adds smaller budgets. `true_p` and `true_model` decide the games, if not as the formats assume.
+    Parameters
+    ----------
+    players : int
+        How many play.
+    games, target : number
+        Either a budget of games, or a chance of success for which to find the least budget.
+    p, model
+        As for `select`.
+    trials, seed : int, optional
+        How many tournaments to simulate, by default as their size allows, and the seed for them.
+    exact : bool
+        Let the exact search play for the policy where it is quick.
+    curve : bool
+        Rate smaller budgets too, for a plot.
+    true_p, true_model : optional
+        What decides the games, if it is not what the formats assume.
+    time_limit, workers, control
+        Seconds (None for no limit), pieces of work to run at once, and a `Control`.
+
+    Returns
+    -------
+    Comparison
+
+    Examples
+    --------
+    >>> from outplay import tournament
+    >>> tournament.compare(players=8, games=30, trials=1000).formats[0].name
+    'adaptive'
     """
     if (games is None) == (target is None):
-        raise InputError("give either games (a budget) or target (a chance to reach)", "games")
+        raise InputError("give either `games` (a budget) or `target` (a chance to reach)", "games")
     assumed = Model.of(model, p)
     truth = Model.of(
         true_model or (model if true_p is None else "constant"), p if true_p is None else true_p
@@ -90,6 +137,13 @@ def compare(
         games=None if games is None else budget,
         target=goal,
         seed=setting.seed,
+        stop_reason=control.reason if control else None,
+        _rules={
+            "p": str(assumed.p),
+            "model": assumed.name,
+            "true_p": None if true_p is None else str(truth.p),
+            "true_model": true_model and truth.name,
+        },
     )
 
 

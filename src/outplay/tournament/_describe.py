@@ -21,7 +21,13 @@ class _Path(NamedTuple):
 def describe(schedule: Schedule) -> list[str]:
     """Lines such as "Game 3: the winner of game 1 plays D", indented under their conditions.
 
-    A long schedule is given as numbered steps instead.
+    A long `schedule` is given as numbered steps instead.
+
+    Examples
+    --------
+    >>> from outplay import tournament
+    >>> tournament.describe(tournament.solve(players=2, games=1).schedule)
+    ['Game 1: A plays B.', 'The champion is the winner of game 1.']
     """
     reached = [schedule.steps[0]]
     for _ in range(_MOST_TOLD_GAMES):

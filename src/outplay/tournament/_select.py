@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
 from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import Number
-from outplay.core.result import Result
+from outplay.files.result import Result, TableColumns, timed
 from outplay.tournament._event.event import Event
 from outplay.tournament._model.rules import PUZZLE_P, Pair
 
@@ -23,12 +23,19 @@ class Selection(Result, Generic[Item]):
     holds the places of each game's winner and loser.
     """
 
+    command: ClassVar = "tournament select"
+    marks: ClassVar = {".csv": "item,chance"}
+
     champion: Item
     chances: dict[Any, float]
     games: int
     history: tuple[Pair, ...]
 
+    def to_columns(self) -> TableColumns:
+        return {"item": list(self.chances), "chance": list(self.chances.values())}
 
+
+@timed
 def select(
     items: Iterable[Item],
     beats: Callable[[Item, Item], object],
@@ -42,9 +49,39 @@ def select(
 ) -> Selection[Item]:
     """Find the best of `items` by calling `beats(a, b)` at most `games` times.
 
-    It stops early once an item's chance reaches `confidence`. If `beats` raises, the error
-    passes through with the result so far as its attribute `selection`: to go on, call again
-    with `history=error.selection.history`.
+    Parameters
+    ----------
+    items : iterable
+        The things to choose from.
+    beats : callable
+        The judge: whether `a` beat `b`. If it raises, the error passes through with the result so
+        far as its attribute `selection`.
+    games : int
+        The most comparisons.
+    p : number
+        How often the stronger wins, under the constant model.
+    model : {"constant", "bradley-terry"}
+        How strength decides a game.
+    confidence : number, optional
+        Stop once an item has this chance of being the best.
+    history : iterable of pairs
+        Earlier games, to go on from: `error.selection.history`.
+    seed : int
+        Draws the lots.
+
+    Returns
+    -------
+    Selection
+
+    References
+    ----------
+    Under Bradley-Terry, games are chosen by the knowledge gradient of Frazier, Powell and Dayanik.
+
+    Examples
+    --------
+    >>> from outplay import tournament
+    >>> tournament.select([3, 9, 4], lambda a, b: a > b, games=6).champion
+    9
     """
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise InputError("items must be a list of things to choose from", "items")

@@ -3,12 +3,15 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from outplay.core.control import Control
+from outplay.core.errors import InputError
 from outplay.core.numbers import Number
-from outplay.core.result import SearchResult, status_of
+from outplay.core.result import status_of
 from outplay.core.search import Deadline, Search, UnfinishedError
+from outplay.files.result import SearchResult, timed
+from outplay.tournament._describe import describe
 from outplay.tournament._exact.bounds import chernoff_bound, knockout, upper_bound
 from outplay.tournament._exact.non_adaptive import best_list
 from outplay.tournament._exact.solver import Solver, positions_estimate
@@ -16,6 +19,9 @@ from outplay.tournament._formats.budgets import ADAPTIVE
 from outplay.tournament._formats.monte_carlo import HITS, TRIALS, Setting, simulate, success
 from outplay.tournament._model.rules import PUZZLE_P, Model, Pair, as_games, as_players, as_seed
 from outplay.tournament._model.schedule import Schedule, Step, mirrored
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _POSITIONS_A_SECOND = 1e6  # Generous: a search is skipped only if it has no hope.
 _MOST_POSITIONS = 2e8
@@ -33,6 +39,11 @@ class Solution(SearchResult[Fraction | float]):
     `pairings` is the list of a fixed schedule.
     """
 
+    command: ClassVar = "tournament solve"
+    marks: ClassVar = {
+        ".txt": r"(Game 1|Step 0): [A-Z]+ plays [A-Z]+\.(\n| If )|The champion is A\.\n\Z"
+    }
+
     schedule: Schedule | None
     pairings: tuple[Pair, ...] | None = None
     estimate: float | None = None
@@ -40,11 +51,32 @@ class Solution(SearchResult[Fraction | float]):
     trials: int | None = None
     seed: int | None = None
     p: Fraction
+    _size: tuple[int, int]
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"p": str(self.p)}
 
+    def to_bytes(self, ending: str) -> bytes:
+        if ending == ".txt":
+            return "\n".join([*describe(self._reached()), ""]).encode()
+        return super().to_bytes(ending)
 
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        from outplay.tournament.plot import plot_schedule
+
+        return plot_schedule(self._reached(), ax)
+
+    def _saved(self) -> dict[str, Any]:
+        (players, games), fixed = self._size, self.pairings is not None
+        return {"problem": {"players": players, "games": games, "p": str(self.p), "fixed": fixed}}
+
+    def _reached(self) -> Schedule:
+        if self.schedule is None:
+            raise InputError("there is no schedule to write out: the search did not reach one")
+        return self.schedule
+
+
+@timed
 def solve(
     players: Number,
     games: Number,
@@ -56,10 +88,34 @@ def solve(
     workers: int | None = None,
     control: Control | None = None,
 ) -> Solution:
-    """The schedule of at most `games` games that most often crowns the best of `players`.
+    """The schedule that most often crowns the best player, by expectimax with branch and bound.
 
-    The stronger player wins each game with chance `p`. With `fixed`, all pairings are set
-    before the first game.
+    Parameters
+    ----------
+    players, games : int
+        How many play, and the most games.
+    p : number
+        How often the stronger player wins.
+    fixed : bool
+        Set all pairings before the first game.
+    seed : int
+        For the simulation that stands in past the reach of the search.
+    time_limit, workers, control
+        Seconds (None for no limit), pieces of work to run at once, and a `Control`.
+
+    Returns
+    -------
+    Solution
+
+    References
+    ----------
+    The problem is from FiveThirtyEight's Riddler of 19 July 2019.
+
+    Examples
+    --------
+    >>> from outplay import tournament
+    >>> tournament.solve(players=4, games=4).value
+    Fraction(38, 81)
     """
     model = Model.of("constant", p)
     setting = Setting(as_players(players), as_games(games), model, model, as_seed(seed))
@@ -89,6 +145,7 @@ def _solution(
         status=status_of(lower, Fraction(upper)),
         schedule=None if steps is None else Schedule(setting.players, setting.games, steps, p),
         p=p,
+        _size=(setting.players, setting.games),
     )
 
 
@@ -125,15 +182,14 @@ def _by_policy(setting: Setting, trials: int, search: Search) -> Solution:
     if lower <= chance:
         return bracket
     estimate, stderr = success(row)
-    return Solution(
+    return replace(
+        bracket,
         value=lower,
         lower=lower,
-        upper=bracket.upper,
         status="bounded",
         schedule=None,
         estimate=estimate,
         stderr=stderr,
         trials=int(row[TRIALS]),
         seed=setting.seed,
-        p=setting.model.p,
     )

@@ -1,20 +1,22 @@
 """Pictures of schedules, comparisons and chances."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, PercentFormatter
 
-from outplay.files.figures import BLUE, GREY, INK, LIGHT, ORANGE, PALETTE, label, new_figure, style
+from outplay.files.figures import BLUE, GREY, INK, LIGHT, ORANGE, PALETTE, axes_for, label, style
 from outplay.tournament._formats.budgets import ADAPTIVE, CLASSICS
+from outplay.tournament._model.history import Name
 from outplay.tournament._model.rules import letter
 from outplay.tournament._model.schedule import Game, Schedule, forward_order
 
 if TYPE_CHECKING:
     from outplay.tournament._compare import Comparison
-    from outplay.tournament._event.event import Standing
+    from outplay.tournament._event.standing import Standing
+
+__all__ = ["plot_chances", "plot_comparison", "plot_schedule"]
 
 _WIDEST_ROUND = 26
 _MOST_ROUNDS = 14
@@ -23,12 +25,11 @@ _COLOURS = (*PALETTE[:6], GREY)
 _MARKERS = "s^vDPX*"
 
 
-def plot_schedule(schedule: Schedule, title: str = "") -> Figure:
-    """The decision graph from the top down. A large one is cut off after its first rounds."""
+def plot_schedule(schedule: Schedule, ax: Axes | None = None, *, title: str = "") -> Axes:
+    """Draw a `schedule` on `ax` from the top down, under a `title`. A large one is cut short."""
     rounds = _rounds(schedule)
     widest = max(map(len, rounds), default=1)
-    figure = new_figure(max(6.5, 0.72 * widest + 1), 0.95 * len(rounds) + 1.3)
-    axes = figure.subplots()
+    axes = axes_for(ax, max(6.5, 0.72 * widest + 1), 0.95 * len(rounds) + 1.3)
     nodes = {
         index: ((place + 0.5) * widest / len(games), -float(depth))
         for depth, games in enumerate(rounds)
@@ -41,14 +42,14 @@ def plot_schedule(schedule: Schedule, title: str = "") -> Figure:
     axes.plot([], [], color=BLUE, label="the first wins")
     axes.plot([], [], color=ORANGE, linestyle="--", label="the second wins")
     axes.plot([], [], "o", color=INK, label="champion")
-    figure.legend(loc="outside lower center", ncols=3, frameon=False, fontsize=9)
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=3, frameon=False, fontsize=9)
     axes.set(xlim=(-0.1, widest + 0.1), ylim=(0.25 - max(len(rounds), 1), 0.3))
     axes.set_axis_off()
     title = title or f"{schedule.players} players, {schedule.games} games"
     cut = len(nodes) < sum(isinstance(step, Game) for step in schedule.steps)
     suffix = f" (the first {len(rounds)} games)" if cut else ""
     axes.set_title(label(title, 90) + suffix, loc="left", color=INK, fontsize=11)
-    return figure
+    return axes
 
 
 def _rounds(schedule: Schedule) -> list[list[int]]:
@@ -100,11 +101,10 @@ def _draw_champion(axes: Axes, name: str, node: tuple[float, float]) -> None:
     axes.text(*node, name, ha="center", va="center", fontsize=8, color="white", bbox=disc)
 
 
-def plot_comparison(comparison: "Comparison") -> Figure:
-    """Success against games, with one standard error either way."""
-    figure = new_figure(8, 4.8)
+def plot_comparison(comparison: "Comparison", ax: Axes | None = None) -> Axes:
+    """Draw a `comparison` on `ax`: success against games, with one standard error either way."""
     title = f"Crowning the best of {comparison.players:,} players"
-    axes = style(figure.subplots(), title, "games", "chance of success")
+    axes = style(axes_for(ax, 8, 4.8), title, "games", "chance of success")
     looks = {ADAPTIVE: (INK, "o")} | dict(
         zip(CLASSICS, zip(_COLOURS, _MARKERS, strict=True), strict=True)
     )
@@ -139,17 +139,16 @@ def plot_comparison(comparison: "Comparison") -> Figure:
     axes.set_ylim(bottom=0)
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.grid(axis="y", color=LIGHT)
-    figure.legend(loc="outside right center", frameon=False, fontsize=9)
-    return figure
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, fontsize=9)
+    return axes
 
 
-def plot_chances(standing: "Standing[Any]") -> Figure:
-    """The likeliest players' chances of being the best."""
+def plot_chances(standing: "Standing[Name]", ax: Axes | None = None) -> Axes:
+    """Draw the likeliest players of a `standing` on `ax`, with their chances of being the best."""
     shown = list(standing.chances.items())[:_SHOWN_PLAYERS][::-1]
-    figure = new_figure(7, 1.3 + 0.28 * len(shown))
     title = f"After {standing.played:,} of {standing.games:,} games"
-    axes = style(figure.subplots(), title, "chance of being the best")
+    axes = style(axes_for(ax, 7, 1.3 + 0.28 * len(shown)), title, "chance of being the best")
     axes.barh(range(len(shown)), [chance for _, chance in shown], color=BLUE)
     axes.set_yticks(range(len(shown)), [label(name) for name, _ in shown])
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    return figure
+    return axes

@@ -1,11 +1,10 @@
 """A real event: ask which game to play, and tell it the result."""
 
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
-from difflib import get_close_matches
-from typing import Generic, Literal, NamedTuple, TypeVar
+from pathlib import Path
+from typing import Generic, cast
 
 import numpy as np
 
@@ -14,9 +13,11 @@ from outplay.core.errors import InputError, quoted
 from outplay.core.names import name_key
 from outplay.core.numbers import Number, as_float, as_whole
 from outplay.core.reading import Reading
-from outplay.core.result import Result
+from outplay.files.result import timed
+from outplay.files.source import File, Source
+from outplay.tournament._event.standing import Standing
 from outplay.tournament._exact.solver import Solver, is_quick
-from outplay.tournament._model.limits import NAME_LENGTH, PLAYERS
+from outplay.tournament._model.history import Name, Record, as_names, check_saved_names, nearest
 from outplay.tournament._model.rules import (
     PUZZLE_P,
     Model,
@@ -28,47 +29,34 @@ from outplay.tournament._model.rules import (
 )
 from outplay.tournament._policy.chances import Wins, chances, net_scores
 from outplay.tournament._policy.pairing import Pairer, new_pairer
-from outplay.tournament.io._games import Results
-from outplay.tournament.io._players import Players
-
-Name = TypeVar("Name", bound=Hashable)
-
-
-class Record(NamedTuple, Generic[Name]):
-    """A line of an event's history. In a win the winner is first; a withdrawal has no second."""
-
-    kind: Literal["win", "draw", "withdrawal"]
-    first: Name
-    second: Name | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Standing(Result, Generic[Name]):
-    """Where an event stands. `chances` are the likeliest first, and 0 for those who withdrew.
-
-    `pair` is the first of `pairs`, the games to play next. `champion` is None until the end.
-    """
-
-    pair: tuple[Name, Name] | None
-    pairs: tuple[tuple[Name, Name], ...]
-    played: int
-    games: int
-    chances: dict[Name, float]
-    champion: Name | None
-    withdrawn: tuple[Name, ...]
-    revision: int
+from outplay.tournament.io import (
+    Players,
+    Results,
+    SavedEvent,
+    read_event,
+    read_players,
+    read_results,
+)
+from outplay.tournament.io._events import Line
 
 
 class Event(Generic[Name]):
-    """Finds the best of `names` in `games` games, or sooner once one has chance `confidence`.
+    """Finds the best player by active sampling: ask it for games, and tell it their results.
 
-    What it asks depends only on its settings and its `history`. `seed` draws the lots.
-    `revision` counts the changes made to it, and `read` says how its files were read.
+    What it asks depends only on its settings and its `history`. `revision` counts the changes made
+    to it, and `read` says how its files were read.
+
+    Parameters
+    ----------
+    names : iterable, Path or Source
+        The players, or a file that lists them.
+    games, p, model, confidence, seed
+        As for `select`.
     """
 
     def __init__(
         self,
-        names: Iterable[Name],
+        names: Iterable[Name] | Path | Source,
         games: Number,
         *,
         p: Number = PUZZLE_P,
@@ -76,7 +64,9 @@ class Event(Generic[Name]):
         confidence: Number | None = None,
         seed: int = 0,
     ) -> None:
-        self.names = _checked_names(names)
+        if isinstance(names, Path | Source):
+            names = cast(Iterable[Name], read_players(names))
+        self.names = as_names(names)
         self.read = Reading.of(names=names.read if isinstance(names, Players) else None)
         self.games, self.seed = as_games(games), as_seed(seed)
         self._model = Model.of(model, p)
@@ -92,6 +82,46 @@ class Event(Generic[Name]):
         self._pairer: Pairer | None = None
         self._absorbed = 0
         self._chances: dict[Name, float] | None = None
+
+    @staticmethod
+    def load(file: File) -> "Event[str]":
+        """The event in a saved file, with its history played through again."""
+        saved, place = read_event(file), file.name if isinstance(file, Source) else file
+        at = ""
+        try:
+            check_saved_names(saved.names)
+            event = Event(
+                saved.names,
+                saved.games,
+                p=saved.p,
+                model=saved.model,
+                confidence=saved.confidence,
+                seed=saved.seed,
+            )
+            for index, line in enumerate(saved.history):
+                at = f", at history[{index}]"
+                kind, first, second = line.record()
+                if second is None:
+                    event.withdraw(first)
+                else:
+                    event.tell(first, second, draw=kind == "draw")
+        except InputError as error:
+            raise type(error)(f"{place}{at}: {error}", "file") from None
+        event.revision = event.revision if saved.revision is None else saved.revision
+        return event
+
+    def to_saved(self: "Event[str]") -> SavedEvent:
+        """What its file holds."""
+        return SavedEvent(
+            names=list(self.names),
+            games=self.games,
+            model=self.model,
+            p=self.p,
+            confidence=self.confidence,
+            seed=self.seed,
+            revision=self.revision,
+            history=list(map(Line.of, self._history)),
+        )
 
     @property
     def history(self) -> tuple[Record[Name], ...]:
@@ -147,8 +177,9 @@ class Event(Generic[Name]):
         self._history.append(Record("draw" if draw else "win", winner, loser))
         self._changed()
 
-    def tell_all(self: "Event[str]", results: Results) -> None:
+    def tell_all(self: "Event[str]", results: Results | File) -> None:
         """Record a table of games: all of them or, after an error, none."""
+        results = results if isinstance(results, Results) else read_results(results)
         before, revision = len(self._history), self.revision
         for winner, loser, draw, times, place in results.outcomes:
             try:
@@ -182,6 +213,7 @@ class Event(Generic[Name]):
         self._changed()
         return record
 
+    @timed
     def standing(self, boards: Number = 1) -> Standing[Name]:
         """The games to play next, and everyone's chances."""
         pairs, found = self.ask(boards), self.chances
@@ -206,15 +238,7 @@ class Event(Generic[Name]):
             return self._seated[self._seat[name]]
         if isinstance(name, str) and name_key(name) in self._spelt:
             return self._spelt[name_key(name)]
-        known = {name_key(str(other)): other for other in self.names}
-        typed = name_key(str(name)[: NAME_LENGTH.most])
-        holding = [key for key in known if typed in key][:3]
-        near = (
-            holding
-            or get_close_matches(typed, known, cutoff=0.5)
-            or get_close_matches(typed, known, cutoff=0)
-        )
-        listed = ", ".join(quoted(known[key]) for key in near)
+        listed = ", ".join(map(quoted, nearest(name, self.names)))
         raise InputError(f"no player is named {quoted(name)}; the nearest: {listed}", field)
 
     def _playing(self) -> list[bool]:
@@ -250,19 +274,3 @@ class Event(Generic[Name]):
             self._pairer.observe(*game)
         self._absorbed = len(self._history)
         return self._pairer.choose(free, left)
-
-
-def _checked_names(given: Iterable[Name]) -> tuple[Name, ...]:
-    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
-        raise InputError("names must be a list of players", "names")
-    names = tuple(given.tolist() if hasattr(given, "tolist") else given)
-    if not names:
-        raise InputError("an event needs at least one player", "names")
-    PLAYERS.enforce(len(names), "names")
-    for name in names:
-        if name is None or not isinstance(name, Hashable):
-            raise InputError(f"{quoted(name)} cannot be a player's name", "names")
-    repeated, count = Counter(names).most_common(1)[0]
-    if count > 1:
-        raise InputError(f"{quoted(repeated)} is listed {count} times", "names")
-    return names

@@ -13,11 +13,7 @@ from outplay.tournament._formats.budgets import (
     FORMATS,
     least_games,
 )
-from outplay.tournament._formats.monte_carlo import (
-    Setting,
-    best_way,
-    outcomes_of,
-)
+from outplay.tournament._formats.monte_carlo import Setting, best_way, outcomes_of
 from outplay.tournament._formats.ratings import (
     Omission,
     Rating,
@@ -52,7 +48,7 @@ def least_budgets(
             ratings.append(least)
         elif not finished:
             known = f"; {least.games:,} games are enough" if least else ""
-            omitted.append(Omission(name=name, reason=f"time ran out{known}"))
+            omitted.append(Omission(name=name, reason=f"the search ended early{known}"))
         elif tried:
             reason = f"reaches only {tried[-1].value:.1%}, in {tried[-1].games:,} games"
             omitted.append(Omission(name=name, reason=reason))

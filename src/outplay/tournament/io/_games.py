@@ -46,7 +46,16 @@ def read_results(
     draw_column: str | None = None,
     count_column: str | None = None,
 ) -> Results:
-    """The games in a table. Rows that lack a name or a count are left out, and listed."""
+    """The games in a table. Rows that lack a name or a count are left out, and listed.
+
+    Parameters
+    ----------
+    file : path or Source
+    winner_column, loser_column : str, optional
+        Their headings, if not `winner` and `loser`.
+    draw_column, count_column : str, optional
+        The columns that mark draws and that count a row's games; `"none"` if there is none.
+    """
     said = {_WINNER: winner_column, _LOSER: loser_column, _DRAW: draw_column, _COUNT: count_column}
     expect = [heading for role in said for heading in (*role.headings, said[role]) if heading]
     table = read_table(file, expect=expect, vet=at_most(GAMES))

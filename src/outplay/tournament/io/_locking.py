@@ -9,14 +9,19 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from outplay.core.errors import InputError
+from outplay.files.source import Source
+from outplay.files.write import Guard
 
 _WRITER_SECONDS = 30
 _READER_SECONDS = 1
 
 
 @contextmanager
-def writing(path: str | Path) -> Iterator[None]:
-    """Keep other writers and readers out."""
+def writing(path: str | Path, guard: Guard) -> Iterator[None]:
+    """Keep other writers and readers out of a file that the `guard` lets us write."""
+    if str(path) == "-":
+        raise InputError("an event needs a file of its own, not standard input", "path")
+    guard.check(path)
     with ExitStack() as held:
         try:
             held.enter_context(_lock(path, _WRITER_SECONDS))
@@ -28,9 +33,8 @@ def writing(path: str | Path) -> Iterator[None]:
         yield
 
 
-@contextmanager
-def reading(path: str | Path) -> Iterator[None]:
-    """Keep writers out if that can be done, since Windows cannot replace a file that is open.
+def read(path: str | os.PathLike[str]) -> Source:
+    """Read with writers kept out, since Windows cannot replace a file that is open.
 
     A file is always whole, so a reader that cannot have the lock goes on without it.
     """
@@ -38,14 +42,14 @@ def reading(path: str | Path) -> Iterator[None]:
         with suppress(OSError):
             if os.path.isfile(path) and (sys.platform == "win32" or _lock_file(path).exists()):
                 held.enter_context(_lock(path, _READER_SECONDS))
-        yield
+        return Source.open(path)
 
 
-def _lock(path: str | Path, seconds: float) -> BaseFileLock:
+def _lock(path: str | os.PathLike[str], seconds: float) -> BaseFileLock:
     """The lock file stays empty, and anyone who can reach the folder may take it."""
     return FileLock(_lock_file(path), timeout=seconds, mode=0o666)
 
 
-def _lock_file(path: str | Path) -> Path:
+def _lock_file(path: str | os.PathLike[str]) -> Path:
     target = Path(os.path.realpath(path))
     return target.with_name(f".{target.name[:200]}.lock")

@@ -54,7 +54,18 @@ def read_players(
     header: bool | str | None = None,
     footer: Number | None = None,
 ) -> Players:
-    """The players in a list, one to a line, or in a column of a table."""
+    """The players in a list, one to a line, or in a column of a table.
+
+    Parameters
+    ----------
+    file : path or Source
+    column : str, optional
+        The heading of the names, or `"First+Last"`.
+    header : bool, "yes" or "no", optional
+        Whether there is a row of headings.
+    footer : int, optional
+        How many of the last rows are no players. A doubt that these leave is an `AmbiguousError`.
+    """
     source = Source.of(file)
     table = read_table(source, expect=_NAME.headings, lone=True, raw=True, vet=at_most(PLAYERS))
     if table.width == 1 and not source.separator and "\t" in "".join(table.columns[0]):

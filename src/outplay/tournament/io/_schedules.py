@@ -1,82 +1,94 @@
-"""Readers of schedules."""
+"""Schedules in their plain form."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
+from fractions import Fraction
+from typing import Annotated
 
-from outplay.core.errors import quoted
-from outplay.files.document import read_document
-from outplay.files.node import Node
-from outplay.files.source import Source
+from msgspec import Meta, Struct
+
+from outplay.core.errors import InputError, quoted
+from outplay.core.result import plain
+from outplay.files.document import Document, decode_json
+from outplay.files.source import File, Source
 from outplay.tournament._model.limits import GAMES, PLAYERS, STEPS
 from outplay.tournament._model.schedule import Game, Schedule, Step, forward_order
 
 
-def saved_schedule(source: Source) -> Schedule:
-    """The schedule in a saved file. Its steps are counted before the file is parsed."""
-    STEPS.enforce(
-        source.data.count(b'"then"') + source.data.count(b'"champion"'), place=source.name
-    )
-    document = read_document(source)
-    if "schedule" not in document:
-        document.fail("it holds no schedule")
-    return _with_its_p(document)
+class _Step(Struct):
+    pair: tuple[int, int] | None = None
+    then: tuple[int | None, ...] = ()
+    champion: int | None = None
 
 
-def as_schedule(given: Schedule | Mapping[str, Any]) -> Schedule:
-    """Check a schedule, its plain form, or a saved file's content."""
-    if isinstance(given, Schedule):
-        return replace(read_schedule(Node(given.to_dict(), "the schedule")), p=given.p)
-    return _with_its_p(Node(given, "the schedule"))
+class _Schedule(Struct):
+    players: Annotated[int, Meta(ge=1)]
+    games: Annotated[int, Meta(ge=0)]
+    steps: Annotated[list[_Step], Meta(min_length=1)]
 
 
-def _with_its_p(document: Node) -> Schedule:
-    schedule = read_schedule(document.get("schedule", document.value))
-    rules = document.get("problem", document.value)
-    return replace(schedule, p=rules["p"].fraction(0, 1) if "p" in rules else None)
+class _Problem(Struct):
+    p: Fraction | None = None
 
 
-def read_schedule(node: Node) -> Schedule:
-    """A schedule in its plain form. A cycle, a missing branch or too long a path is refused."""
-    players, games = node["players"].whole(1), node["games"].whole(0)
-    PLAYERS.enforce(players, place=node.place)
-    GAMES.enforce(games, place=node.place)
-    if isinstance(node["steps"].value, list):
-        STEPS.enforce(len(node["steps"].value), place=node.place)
-    listed = node["steps"].items()
-    if not listed:
-        node["steps"].fail("a schedule needs at least one step")
-    steps = tuple(_read_step(step, players, len(listed)) for step in listed)
+class _Saved(_Problem):
+    schedule: _Schedule | None = None
+    problem: _Problem | None = None
+
+
+def read_schedule(saved: File | Mapping[str, object]) -> Schedule:
+    """A schedule, with its `p`. A cycle, a missing branch or too long a path is refused.
+
+    `saved` is a file that `solve` or `score` saved, its content, or a schedule's plain form.
+    """
+    if isinstance(saved, Mapping):
+        content = saved if "schedule" in saved else {"schedule": saved}
+        name, text = "the schedule", json.dumps(dict(content), default=plain)
+    else:
+        source = Source.of(saved)
+        steps = source.data.count(b'"then"') + source.data.count(b'"champion"')
+        STEPS.enforce(steps, "schedule", place=source.name)
+        name, text = source.name, Document.open(source).text
+    found = decode_json(text, _Saved, name)
+    if found.schedule is None:
+        raise InputError(f"{name} holds no schedule", "schedule")
+    return _checked(found.schedule, (found.problem or found).p, f"{name}, at schedule")
+
+
+def _checked(saved: _Schedule, p: Fraction | None, place: str) -> Schedule:
+    def at(index: int) -> str:
+        return f"{place}.steps[{index}]"
+
+    PLAYERS.enforce(saved.players, "schedule", place=place)
+    GAMES.enforce(saved.games, "schedule", place=place)
+    STEPS.enforce(len(saved.steps), "schedule", place=place)
+    steps = tuple(_step(step, saved, at(index)) for index, step in enumerate(saved.steps))
     played = {0: 0}
-    for index in forward_order(steps, lambda index: listed[index].place):
-        step = steps[index]
-        if isinstance(step, Game):
-            if played[index] >= games:
-                listed[index].fail(f"too many games: this can be game {games + 1} of {games}")
+    for index in forward_order(steps, at):
+        if isinstance(step := steps[index], Game):
+            if played[index] >= saved.games:
+                cause = f"too many games: this can be game {saved.games + 1} of {saved.games}"
+                raise InputError(f"{at(index)}: {cause}", "schedule")
             for child in step.then:
                 played[child] = max(played.get(child, 0), played[index] + 1)
-    return Schedule(players, games, steps)
+    return Schedule(saved.players, saved.games, steps, p)
 
 
-def _read_step(step: Node, players: int, steps: int) -> Step:
-    if "champion" in step:
-        if "pair" in step:
-            step.fail("a step is a game or a champion, not both")
-        return _index(step["champion"], players, "there is no player")
-    a, b = (_index(side, players, "there is no player") for side in step["pair"].items(2))
-    if a == b:
-        step.fail(f"player {a} cannot play against themself")
-    branches = step.get("then", []).items()
-    if len(branches) != 2 or None in (branches[0].value, branches[1].value):
-        step.fail('a branch is missing: "then" needs the next step for each winner')
-    won, lost = (
-        _index(branch, steps, "a branch is missing: there is no step") for branch in branches
-    )
-    return Game((a, b), (won, lost))
-
-
-def _index(node: Node, count: int, complaint: str) -> int:
-    index = node.value if type(node.value) is int else node.whole()
-    if not 0 <= index < count:
-        node.fail(f"{complaint} {quoted(index)[1:-1]}")
-    return int(index)
+def _step(step: _Step, saved: _Schedule, place: str) -> Step:
+    players, steps = range(saved.players), range(len(saved.steps))
+    match step:
+        case _Step(None, _, int(champion)) if champion in players:
+            return champion
+        case _Step(None, _, int(champion)):
+            cause = f"there is no player {quoted(champion)}"
+        case _Step((a, b), _, None) if a not in players or b not in players:
+            cause = f"there is no player {quoted(b if a in players else a)}"
+        case _Step((a, b), _, None) if a == b:
+            cause = f"player {a} cannot play against themself"
+        case _Step((a, b), (int(won), int(lost)), None) if won in steps and lost in steps:
+            return Game((a, b), (won, lost))
+        case _Step((_, _), _, None):
+            cause = f'a branch is missing: "then" needs a step below {len(steps)} for each winner'
+        case _:
+            cause = 'a step has either a "pair" or a "champion"'
+    raise InputError(f"{place}: {cause}", "schedule")

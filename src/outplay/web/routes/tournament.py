@@ -1,6 +1,7 @@
 """Tournaments. An event is a file in the data folder, the same as the command line's."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -8,31 +9,18 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from outplay import tournament
-from outplay.core.errors import blaming
-from outplay.tournament import Event, EventFile
-from outplay.tournament._event.event_file import KIND, read_event
-from outplay.tournament.io._players import Players, read_players
+from outplay.errors import blaming
+from outplay.tournament import Event, EventFile, Record, Standing
+from outplay.tournament.io import Players, is_event, read_players
 from outplay.web import limits
-from outplay.web.exchange import (
-    Answer,
-    Asked,
-    AskedSearch,
-    Bench,
-    File,
-    RejectedRow,
-    SearchAnswer,
-    Typed,
-    answer,
-    download,
-    extended,
-    gives,
-)
+from outplay.web.exchange import Asked, AskedSearch, Bench, File, Typed, answer, download, extended
 from outplay.web.refusals import Conflict, Missing
+from outplay.web.schemas import gives
 
 router = APIRouter(prefix="/api/tournament", tags=["tournament"])
 
-_HEAD_BYTES = 4096
 _DESCRIBED_STEPS = 300
+_STANDING = gives(Standing, event=str, path=str, history=list[Record[str]])
 
 
 class AskedNames(Asked):
@@ -86,44 +74,19 @@ class AskedWithdraw(Change):
     name: str
 
 
-class Listed(Answer):
-    names: list[str]
-    rejected: list[RejectedRow]
-
-
-class Compared(Answer):
-    formats: list[dict[str, Any]]
-
-
-class Solved(SearchAnswer):
-    schedule: dict[str, Any] | None
-    words: list[str] = Field(description="A short schedule, in words.")
-
-
-class Standing(Answer):
-    pair: tuple[str, str] | None
-    played: int
-    chances: dict[str, float]
-    champion: str | None
-    revision: int
-    event: str
-    path: str
-    history: list[dict[str, Any]]
-
-
 class Saved(BaseModel):
     event: str
     changed: str = Field(description="Differs once the file has changed.")
 
 
-@router.post("/names", **gives(Listed))
+@router.post("/names", **gives("TournamentNames", names=list[str]))
 def names(asked: AskedNames, bench: Bench) -> Response:
     """The players in a list or a table."""
     found = _names(asked, bench)
     return answer("tournament names", lambda: {"names": found.names, "read": found.read})
 
 
-@router.post("/compare", **gives(Compared, search=True))
+@router.post("/compare", **gives(tournament.Comparison, search=True))
 async def compare(asked: AskedCompare, request: Request, bench: Bench) -> Response:
     """How often each format crowns the best player."""
     game = asked.model_dump(exclude={"time_limit"})
@@ -132,15 +95,15 @@ async def compare(asked: AskedCompare, request: Request, bench: Bench) -> Respon
     )
 
 
-@router.post("/solve", **gives(Solved, search=True))
+@router.post("/solve", **gives(tournament.Solution, search=True, p=str, words=list[str]))
 async def solve(asked: AskedSolve, request: Request, bench: Bench) -> Response:
-    """The best schedule."""
+    """The best schedule. A short one is also given in `words`."""
 
     def work(**search: Any) -> dict[str, Any]:
         found = tournament.solve(**asked.model_dump(exclude={"time_limit"}), **search)
         if found.schedule is None or len(found.schedule.steps) > _DESCRIBED_STEPS:
-            return found.to_dict() | {"words": []}
-        return found.to_dict() | {"words": tournament.describe(found.schedule)}
+            return extended(found, words=[])
+        return extended(found, words=tournament.describe(found.schedule))
 
     return await bench.search(request, "tournament solve", asked, work)
 
@@ -152,7 +115,7 @@ def events(bench: Bench) -> list[Saved]:
     return [Saved(event=name, changed=mark) for name, mark in marks.items() if mark]
 
 
-@router.post("/start", **gives(Standing))
+@router.post("/start", **_STANDING)
 def start(asked: AskedStart, bench: Bench) -> Response:
     """Begin an event. One that exists is never replaced."""
     players = _names(asked, bench)
@@ -160,27 +123,27 @@ def start(asked: AskedStart, bench: Bench) -> Response:
     return _create(asked, bench, event)
 
 
-@router.post("/import", **gives(Standing))
+@router.post("/import", **_STANDING)
 def import_event(asked: AskedImport, bench: Bench) -> Response:
     """Copy an event file into the data folder."""
     with blaming("file"):
-        return _create(asked, bench, read_event(bench.source(asked.file)))
+        return _create(asked, bench, Event.load(bench.source(asked.file)))
 
 
 @router.post("/export", response_class=Response)
 def export_event(asked: Named, bench: Bench) -> Response:
     """An event's file."""
-    return download(EventFile(_existing(asked, bench)).source().data, "event.json")
+    return download(EventFile(_existing(asked, bench)).read_bytes(), "event.json")
 
 
-@router.post("/next", **gives(Standing))
+@router.post("/next", **_STANDING)
 def next_game(asked: Named, bench: Bench) -> Response:
     """The game to play next, and each player's chance of being the best."""
     path = _existing(asked, bench)
     return answer("tournament next", lambda: _standing(EventFile(path).read(), path))
 
 
-@router.post("/record", **gives(Standing))
+@router.post("/record", **_STANDING)
 def record(asked: AskedRecord, bench: Bench) -> Response:
     """Record a game."""
     return _change(
@@ -188,13 +151,13 @@ def record(asked: AskedRecord, bench: Bench) -> Response:
     )
 
 
-@router.post("/undo", **gives(Standing))
+@router.post("/undo", **_STANDING)
 def undo(asked: Change, bench: Bench) -> Response:
     """Take back the last game or withdrawal."""
     return _change("undo", asked, bench, Event.undo)
 
 
-@router.post("/withdraw", **gives(Standing))
+@router.post("/withdraw", **_STANDING)
 def withdraw(asked: AskedWithdraw, bench: Bench) -> Response:
     """Take a player out."""
     return _change("withdraw", asked, bench, lambda event: event.withdraw(asked.name))
@@ -213,20 +176,17 @@ def _path(asked: Named, bench: Bench) -> Path:
 
 def _existing(asked: Named, bench: Bench) -> Path:
     path = _path(asked, bench)
-    if not _mark(path):
+    if not is_event(path):
         raise Missing(f"there is no event {path.name} in {bench.folder.path}")
     return path
 
 
 def _mark(path: Path) -> str:
     """What tells one version of an event's file from the next; empty if it holds no event."""
-    try:
-        with path.open("rb") as file:
-            is_event = KIND.encode() in file.read(_HEAD_BYTES)
+    with suppress(OSError):
         about = path.stat()
-    except OSError:
-        return ""
-    return f"{about.st_mtime_ns}-{about.st_size}" if is_event else ""
+        return f"{about.st_mtime_ns}-{about.st_size}" if is_event(path) else ""
+    return ""
 
 
 def _create(asked: Named, bench: Bench, event: Event[str]) -> Response:
