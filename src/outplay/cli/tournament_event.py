@@ -42,7 +42,7 @@ def start(
     games: Games,
     p: P = "2/3",
     model: ModelName = "constant",
-    confidence: Annotated[str | None, option("CHANCE", "Stop once a player has this.")] = None,
+    confidence: Annotated[str | None, option("CHANCE", "Stop at this chance for a player.")] = None,
     column: Annotated[str | None, option("NAME", "The column of names.")] = None,
     header: Annotated[str | None, option("yes|no", "Whether --names has a heading.")] = None,
     footer: Annotated[str | None, option("N", "Last rows of --names that are no players.")] = None,

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from outplay import tournament
 from outplay.errors import blaming
-from outplay.tournament import Event, EventFile, Record, Standing
+from outplay.tournament import Event, EventFile, Standing
 from outplay.tournament.io import Players, is_event, read_players
 from outplay.web import limits
 from outplay.web.exchange import Asked, AskedSearch, Bench, File, Typed, answer, download, extended
@@ -20,7 +20,14 @@ from outplay.web.schemas import gives
 router = APIRouter(prefix="/api/tournament", tags=["tournament"])
 
 _DESCRIBED_STEPS = 300
-_STANDING = gives(Standing, event=str, path=str, history=list[Record[str]])
+_Pair = tuple[str, str]
+_NAMES: dict[str, Any] = {
+    "pair": _Pair | None,
+    "pairs": list[_Pair],
+    "champion": str | None,
+    "withdrawn": list[str],
+}
+_STANDING = gives(Standing, event=str, path=str, history=list[dict[str, str | None]], **_NAMES)
 
 
 class AskedNames(Asked):
