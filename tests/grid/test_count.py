@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from outplay import grid
 from outplay.core.control import Control
 from outplay.core.errors import LimitError
-from outplay.grid import halves
+from outplay.grid._counting import meet_in_the_middle
 from tests.grid.cases import problems
 from tests.naive import grid as naive
 
@@ -61,8 +61,8 @@ def test_the_puzzle_up_to_symmetry():
 
 
 def test_halves_too_many_to_keep_are_listed_again(monkeypatch):
-    monkeypatch.setattr(halves, "_BATCH", 8)
-    monkeypatch.setattr(halves, "_KEPT_KEYS", 50)
+    monkeypatch.setattr(meet_in_the_middle, "_BATCH", 8)
+    monkeypatch.setattr(meet_in_the_middle, "_KEPT_KEYS", 50)
     assert grid.count("4x5", workers=1).count == 9488
 
 

@@ -9,10 +9,12 @@ from outplay import grid
 from outplay.core.control import Control
 from outplay.core.errors import LimitError, OutplayError
 from outplay.core.search import Deadline
-from outplay.grid import beam, field, ledger, making, strips
-from outplay.grid.folded import prime_power
-from outplay.grid.rules import Rules, Shape
-from outplay.grid.windows import pack
+from outplay.grid import _make
+from outplay.grid._construct import finite_field
+from outplay.grid._construct.pseudo_random_array import prime_power
+from outplay.grid._model.rules import Rules, Shape
+from outplay.grid._model.windows import pack
+from outplay.grid._search import beam_search, row_by_row, used_windows
 from tests.grid.cases import problems, randoms
 from tests.naive import grid as naive
 
@@ -164,25 +166,25 @@ def test_a_folded_recipe_is_the_powers_of_its_generator(size, colours, torus):
 
 @given(st.sampled_from([2, 3, 5, 7, 13, 31]), st.integers(1, 56), randoms)
 def test_field_products(prime, degree, random):
-    degree = min(degree, field.ELEMENT_BITS // field.lane_bits(prime))
+    degree = min(degree, finite_field.ELEMENT_BITS // finite_field.lane_bits(prime))
     one, other, overflow = random.integers(0, prime, (3, degree)).tolist()
-    ring = field.new_field(prime, overflow)
-    product = field.times(ring, ring.element(one), ring.element(other))
+    ring = finite_field.new_field(prime, overflow)
+    product = finite_field.times(ring, ring.element(one), ring.element(other))
     assert product == ring.element(naive.times(one, other, overflow, prime))
     cube = naive.times(one, naive.times(one, one, overflow, prime), overflow, prime)
-    assert field.power(ring, ring.element(one), 3) == ring.element(cube)
+    assert finite_field.power(ring, ring.element(one), 3) == ring.element(cube)
 
 
 @given(st.sampled_from([2, 3]), st.integers(0, 60), randoms)
 def test_a_wide_beam_finds_a_row_whenever_there_is_one(colours, percent, random):
     rules = Rules(Shape(2, 3), colours)
     used = random.integers(0, colours, (3 * percent * colours**6 // 100, 2, 3)).astype(np.uint8)
-    claims = ledger.new_ledger(rules, 100, exact=True)
+    claims = used_windows.new_ledger(rules, 100, exact=True)
     claims.bars[pack(used, rules)] = 1
     cells = random.integers(0, colours, (2, 6)).astype(np.uint8)
-    sheet = beam.Sheet(cells, 2, 6, 2, 3, colours, np.zeros(65, np.int64))
+    sheet = beam_search.Sheet(cells, 2, 6, 2, 3, colours, np.zeros(65, np.int64))
     taken = set(map(naive.as_rows, used))
-    found = beam.plan(sheet, claims, beam.Strip(1, 1, 1), 32, 0, 6, 0)
+    found = beam_search.plan(sheet, claims, beam_search.Strip(1, 1, 1), 32, 0, 6, 0)
     assert found == naive.can_add_row(naive.as_rows(cells[:1]), (2, 3), colours, taken)
     assert not found or taken.isdisjoint(naive.blocks(naive.as_rows(cells), (2, 3)).values())
 
@@ -196,13 +198,13 @@ def test_a_wide_beam_finds_a_row_whenever_there_is_one(colours, percent, random)
 def test_laid_strips_are_patterns(window, torus, turns, distance):
     distance = min(distance, 1 + window[0] * window[1] // 18 * 2)
     rules = Rules(Shape(*window), 2, torus, turns, distance)
-    cells = strips.lay(
-        Shape(9, 10), rules, strips.Effort(2, 64, 16), 0, Deadline(), lambda **_: None
+    cells = row_by_row.lay(
+        Shape(9, 10), rules, row_by_row.Effort(2, 64, 16), 0, Deadline(), lambda **_: None
     )
     assert naive.is_pattern(naive.as_rows(cells), window, torus, turns, distance)
 
 
 def test_with_no_time_to_check_every_window_algebra_stands_in(monkeypatch):
-    monkeypatch.setattr(making, "_CHECKED_A_SECOND", 0)
+    monkeypatch.setattr(_make, "_CHECKED_A_SECOND", 0)
     made = grid.make((60, 60), 4)
     assert made.checked == "algebra" and grid.check(made.pattern, 4).valid

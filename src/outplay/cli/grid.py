@@ -56,7 +56,7 @@ def check(
     distance: Distance = None,
 ) -> Answer:
     """Does every window differ from every other? List the clashes if not."""
-    from outplay.cli.grid_answers import check_answer
+    from outplay.cli.grid_screen import check_answer
 
     pattern = Stated(window, colours, torus, turns, distance).read(run, file)
     run.report(pattern.read)
@@ -84,8 +84,8 @@ def count(
 ) -> Answer:
     """How many colourings of the grid have every window different?"""
     from outplay import grid
-    from outplay.cli.grid_answers import count_answer
-    from outplay.grid import limits
+    from outplay.cli.grid_screen import count_answer
+    from outplay.grid._model import limits
 
     rules = Stated(window, colours, torus, turns, distance).rules()
     tabled = any(path.lower().endswith(".csv") for path in run.out)
@@ -117,8 +117,8 @@ def make(
 ) -> Answer:
     """Build a pattern, check it, and save its recipe (.json), its text or a print."""
     from outplay import grid
-    from outplay.cli.grid_answers import make_answer, printer
-    from outplay.grid.rules import as_shape
+    from outplay.cli.grid_screen import make_answer, printer
+    from outplay.grid._model.rules import as_shape
 
     shape, rules = as_shape(size, "size"), Stated(window, colours, torus, turns, distance).rules()
     if cell is None and any(path.lower().endswith(PRINTS[1:]) for path in run.out):
@@ -148,8 +148,8 @@ def draw(
     pixels: Pixels = None,
 ) -> Answer:
     """Print a saved pattern, or any part of it without building the whole."""
-    from outplay.cli.grid_answers import draw_answer, printer
-    from outplay.grid.rules import shape_of
+    from outplay.cli.grid_screen import draw_answer, printer
+    from outplay.grid._model.rules import shape_of
 
     window = None if run.source(file).is_json else "1x1"
     pattern = Stated(window, colours, False, False, None).read(run, file)
@@ -189,10 +189,10 @@ def locate(
 ) -> Answer:
     """Where is this piece, or this photograph of a print, from?"""
     from outplay import grid
-    from outplay.cli.grid_answers import locate_answer
-    from outplay.grid.pictures import is_picture
-    from outplay.grid.read import read_grid
-    from outplay.grid.rules import lines_of
+    from outplay.cli.grid_screen import locate_answer
+    from outplay.grid._model.rules import lines_of
+    from outplay.grid.io._grids import read_grid
+    from outplay.grid.io._pictures import is_picture
 
     locator = _locator(run, file, Stated(window, colours, torus, turns, distance))
     source = run.source(piece)

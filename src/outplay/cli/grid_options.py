@@ -11,7 +11,7 @@ from outplay.core.errors import InputError
 
 if TYPE_CHECKING:
     from outplay.grid import Pattern
-    from outplay.grid.rules import Rules
+    from outplay.grid._model.rules import Rules
 
 
 PRINTS = (".txt", ".png", ".svg", ".pdf")
@@ -49,17 +49,17 @@ class Stated:
 
     def rules(self, saved: "Rules | None" = None) -> "Rules":
         """What was typed, and for the rest a recipe's `saved` rules or the defaults."""
-        from outplay.grid.rules import Rules, Shape
+        from outplay.grid._model.rules import Rules, Shape
 
         typed = {name: value for name, value in vars(self).items() if value not in (None, False)}
         return Rules.of(**vars(saved or Rules(Shape(2, 2))) | typed)
 
     def read(self, run: Run, file: str) -> "Pattern":
         """A recipe or a grid under these rules."""
-        from outplay.grid.pattern import Pattern
-        from outplay.grid.read import read_grid, read_recipe
-        from outplay.grid.rules import as_cells, shape_of
-        from outplay.grid.stored import Stored
+        from outplay.grid._model.grid import Stored
+        from outplay.grid._model.rules import as_cells, shape_of
+        from outplay.grid._pattern import Pattern
+        from outplay.grid.io._grids import read_grid, read_recipe
 
         source = run.source(file)
         if source.is_json:

@@ -9,13 +9,13 @@ from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
 from outplay.files.figures import GREY, INK, ORANGE, PALETTE, RED, new_figure
-from outplay.grid import limits
-from outplay.grid.clashes import Checked, Place, check
-from outplay.grid.inks import INKS
-from outplay.grid.located import Located
-from outplay.grid.pattern import Pattern
-from outplay.grid.rules import Cells, Rules, Shape, Size, as_cells, shape_of
-from outplay.grid.windows import unrolled
+from outplay.grid._check_windows import Checked, Place, check
+from outplay.grid._model import limits
+from outplay.grid._model.inks import INKS
+from outplay.grid._model.rules import Cells, Rules, Shape, Size, as_cells, shape_of
+from outplay.grid._model.windows import unrolled
+from outplay.grid._pattern import Pattern
+from outplay.grid._results import Located
 
 _MOST_WINDOWS = 64
 _RULED_SIDE = 80

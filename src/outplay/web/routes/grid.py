@@ -9,9 +9,9 @@ from pydantic import Field
 from outplay import grid
 from outplay.core.errors import blaming
 from outplay.core.reading import Reading
-from outplay.grid.pictures import is_picture
-from outplay.grid.read import read_grid, read_recipe
-from outplay.grid.rules import as_colours, as_shape, lines_of
+from outplay.grid._model.rules import as_colours, as_shape, lines_of
+from outplay.grid.io._grids import read_grid, read_recipe
+from outplay.grid.io._pictures import is_picture
 from outplay.web import limits
 from outplay.web.exchange import (
     DRAWING,

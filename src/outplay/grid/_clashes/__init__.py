@@ -1,0 +1,1 @@
+"""Finding the windows of a grid that are equal, or too close."""

@@ -1,0 +1,1 @@
+"""Building a pattern by algebra: pseudo-random arrays and de Bruijn tori."""

@@ -1,0 +1,134 @@
+"""`count`: how many colourings of a grid are patterns."""
+
+from dataclasses import dataclass, replace
+from math import factorial
+
+import numpy as np
+
+from outplay.core.control import Control
+from outplay.core.numbers import as_whole
+from outplay.core.result import SearchResult, status_of
+from outplay.core.search import Search
+from outplay.grid._counting.burnside import count_unchanged, motions, recolourings
+from outplay.grid._counting.meet_in_the_middle import BeltSupply, count_belts, cut_in_two
+from outplay.grid._model import limits
+from outplay.grid._model.rules import Rules, Shape, Size, as_shape, lines_of
+from outplay.grid._search.backtracking import Walk
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counted(SearchResult[int]):
+    """`count` is None if time ran out; the true count is then from `lower` to `upper`.
+
+    `up_to_symmetry` takes patterns as one when a reflection, a turn or a shift of the torus
+    makes them equal; `up_to_symmetry_and_colours`, also when a renaming of the colours does.
+    Those two and `patterns` are None unless they were asked for and finished in time.
+    """
+
+    count: int | None
+    size: Shape
+    window: Shape
+    up_to_symmetry: int | None = None
+    up_to_symmetry_and_colours: int | None = None
+    patterns: tuple[tuple[str, ...], ...] | None = None
+
+
+def count(
+    size: Size,
+    window: Size = (2, 2),
+    *,
+    colours: int = 2,
+    torus: bool = False,
+    turns: bool = False,
+    distance: int = 1,
+    symmetry: bool = False,
+    list_up_to: int = 0,
+    time_limit: float | None = 60,
+    workers: int | None = None,
+    control: Control | None = None,
+) -> Counted:
+    """The number of colourings of a grid of `size` in which every window differs.
+
+    With `symmetry`, also the number up to symmetry. If there are no more than `list_up_to`
+    patterns, they are listed too.
+    """
+    shape, rules = as_shape(size, "size"), Rules.of(window, colours, torus, turns, distance)
+    rules.require_fit(shape)
+    list_up_to = as_whole(list_up_to, "list_up_to", 0)
+    limits.LISTED.enforce(list_up_to, "list_up_to")
+    if symmetry:
+        limits.SYMMETRY_COLOURS.enforce(rules.colours, "colours")
+    with Search(time_limit, workers, control) as search:
+        lower, upper = _bounds(shape, rules, search)
+        known = lower == upper
+        kinds = _kinds(shape, rules, lower, search) if symmetry and known else (None, None)
+        few = known and list_up_to > 0 and lower <= list_up_to
+        return Counted(
+            value=lower,
+            lower=lower,
+            upper=upper,
+            status=status_of(lower, upper),
+            count=lower if known else None,
+            size=shape,
+            window=rules.window,
+            up_to_symmetry=kinds[0],
+            up_to_symmetry_and_colours=kinds[1],
+            patterns=_listing(shape, rules, lower, search) if few else None,
+        )
+
+
+def _bounds(size: Shape, rules: Rules, search: Search) -> tuple[int, int]:
+    """The patterns found, and those plus every colouring that was not looked at."""
+    if rules.places(size).area > rules.capacity:
+        return 0, 0
+    limits.COUNTED_CELLS.enforce(size.area, "size")
+    supply = BeltSupply(cut_in_two(size, rules), search)
+    everything = rules.colours**size.area
+    patterns = looked_at = finished = 0
+    for _, (tally, complete) in search.map(count_belts, supply):
+        patterns, looked_at = patterns + tally.patterns, looked_at + tally.colourings
+        finished += complete
+        search.report(done=looked_at / everything, note=f"{patterns:,} patterns so far")
+    if supply.finished and finished == supply.drawn:
+        return patterns, patterns
+    return patterns, min(everything, patterns + everything - looked_at)
+
+
+def _kinds(size: Shape, rules: Rules, patterns: int, search: Search) -> tuple[int | None, ...]:
+    """Burnside's lemma: the number of kinds is the mean number that a symmetry leaves alone."""
+    if patterns == 0:
+        return 0, 0
+    group = motions(size, rules)
+    without_colours = with_colours = 0
+    for recolouring, alike in recolourings(rules.colours):
+        kept_colours = int(np.count_nonzero(recolouring == np.arange(rules.colours)))
+        renames = kept_colours < rules.colours
+        unchanged = [_using_only(kept_colours, size, rules, search) if renames else patterns]
+        for motion in group[1:]:
+            unchanged.append(count_unchanged(size, rules, motion, recolouring, search))
+            if unchanged[-1] is None:
+                break
+        if None in unchanged:
+            return None, None
+        total = sum(filter(None, unchanged))
+        with_colours += alike * total
+        without_colours += 0 if renames else total
+    return without_colours // len(group), with_colours // len(group) // factorial(rules.colours)
+
+
+def _using_only(colours: int, size: Shape, rules: Rules, search: Search) -> int | None:
+    """The patterns that keep to the first few colours. None if time runs out."""
+    if colours < 2:
+        return int(colours == 1 and rules.places(size).area == 1 and not rules.turns)
+    lower, upper = _bounds(size, replace(rules, colours=colours), search)
+    return lower if lower == upper else None
+
+
+def _listing(
+    size: Shape, rules: Rules, patterns: int, search: Search
+) -> tuple[tuple[str, ...], ...] | None:
+    if patterns == 0:
+        return ()
+    walk = Walk.whole(size, rules)
+    found = [lines_of(cells.reshape(size)) for batch, _ in walk.batches(search) for cells in batch]
+    return tuple(sorted(found)) if walk.finished else None

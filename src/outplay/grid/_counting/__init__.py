@@ -1,0 +1,1 @@
+"""Counting patterns, in all and up to symmetry."""

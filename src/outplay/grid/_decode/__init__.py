@@ -1,0 +1,1 @@
+"""Position decoding: from a piece of a pattern to its place."""

@@ -1,0 +1,181 @@
+"""`make`: a pattern of a given size, by algebra where it applies and by search elsewhere."""
+
+from dataclasses import dataclass, replace
+from itertools import count, takewhile
+from typing import Literal, TypeAlias
+
+from outplay.core.control import Control
+from outplay.core.errors import OutplayError
+from outplay.core.numbers import as_whole
+from outplay.core.result import Result
+from outplay.core.search import Deadline, Search
+from outplay.grid._construct.de_bruijn_torus import lift
+from outplay.grid._construct.pseudo_random_array import Folded, fold, prime_power
+from outplay.grid._model import limits
+from outplay.grid._model.grid import Stored
+from outplay.grid._model.rules import Rules, Shape, Size, as_shape, small_windows
+from outplay.grid._pattern import Pattern, Recipe
+from outplay.grid._search.backtracking import Walk
+from outplay.grid._search.row_by_row import efforts, lay, scarcity
+
+Outcome: TypeAlias = Literal["found", "impossible", "not found"]
+
+_WALKED_CELLS = 2000
+_QUICK_ROUNDS = 4
+_CHECKED_A_SECOND = 20_000_000
+_HOPELESS_SCARCITY = 1.6
+
+
+@dataclass(frozen=True, kw_only=True)
+class Made(Result):
+    """`status` is "found", "impossible" (proved) or "not found" (in the time); `reason` says why.
+
+    `checked` is "every window", or "algebra" for a folded pattern too large for that in the time.
+    """
+
+    status: Outcome
+    size: Shape
+    window: Shape
+    method: str | None = None
+    checked: str | None = None
+    reason: str = ""
+    _pattern: Pattern | None = None
+
+    @property
+    def found(self) -> bool:
+        return self._pattern is not None
+
+    @property
+    def pattern(self) -> Pattern:
+        """The pattern. If there is none, an error that gives the reason."""
+        if self._pattern is None:
+            raise OutplayError(f"{self.status}: {self.reason}")
+        return self._pattern
+
+
+def make(
+    size: Size,
+    window: Size | None = None,
+    *,
+    colours: int = 2,
+    torus: bool = False,
+    turns: bool = False,
+    distance: int = 1,
+    seed: int = 0,
+    time_limit: float | None = 60,
+    workers: int | None = None,
+    control: Control | None = None,
+) -> Made:
+    """A checked pattern of `size`, in which any two windows differ in `distance` cells or more.
+
+    With no `window`, it has the smallest one, square or a column wider, that a short try
+    finds a pattern for; with `turns`, the smallest square one.
+    """
+    shape, seed = as_shape(size, "size"), as_whole(seed, "seed", 0)
+    rules = Rules.of(1 if window is None else window, colours, torus, turns, distance)
+    rules.require_fit(shape)
+    with Search(time_limit, workers, control) as search:
+        if window is None:
+            return _with_smallest_window(shape, rules, seed, search)
+        made = _build(shape, rules, seed, search, search, rounds=None)
+        if made.status == "not found" and not search.over:
+            limits.SEARCHED_CELLS.enforce(shape.area, "size", place="no construction fits")
+        return made
+
+
+def _with_smallest_window(size: Shape, rules: Rules, seed: int, search: Search) -> Made:
+    """Give each window a short try, smallest first; then the largest open one all the time."""
+    undecided: list[Rules] = []
+    for window in small_windows(size, rules.colours, square=rules.turns):
+        tried = replace(rules, window=window)
+        made = _build(size, tried, seed, search, search.within(search.remaining / 2), _QUICK_ROUNDS)
+        if made.found:
+            smaller = " or ".join(str(earlier.window) for earlier in undecided)
+            reason = f"a short try found none with a {smaller} window" if smaller else ""
+            return replace(made, reason=reason)
+        if made.status == "not found":
+            undecided.append(tried)
+    if not undecided:
+        return made
+    if not search.over:
+        limits.SEARCHED_CELLS.enforce(size.area, "size", place="no construction fits")
+    return _build(size, undecided[-1], seed, search, search, rounds=None)
+
+
+def _build(
+    size: Shape, rules: Rules, seed: int, search: Search, deadline: Deadline, rounds: int | None
+) -> Made:
+    failed = Made(status="impossible", size=size, window=rules.window)
+    if (windows := rules.places(size).area) > rules.capacity:
+        return replace(failed, reason=_counting_argument(size, rules, windows))
+    recipe = _construct(size, rules, seed, deadline)
+    if recipe is None and size.area <= limits.SEARCHED_CELLS.most:
+        recipe, exhausted = _search(size, rules, seed, search, deadline, rounds)
+        if exhausted:
+            return replace(failed, reason="a search of every colouring found no pattern")
+    if recipe is None:
+        reason = (
+            f"no pattern was found in the time, and none is ruled out: it needs {windows:,} "
+            f"windows, and counting allows {rules.capacity:,}"
+        )
+        return replace(failed, status="not found", reason=reason)
+    pattern = Pattern(size, rules, recipe)
+    hurried = isinstance(recipe, Folded) and size.area > _CHECKED_A_SECOND * (
+        search.remaining + 0.2
+    )
+    if not hurried and not pattern.check().valid:  # `fold` gives only what it has proved.
+        raise OutplayError(f"the {recipe.method} gave a grid with a clash: this is a bug")
+    checked = "algebra" if hurried or pattern.needs_algebra else "every window"
+    return replace(failed, status="found", method=recipe.method, checked=checked, _pattern=pattern)
+
+
+def _counting_argument(size: Shape, rules: Rules, windows: int) -> str:
+    conditions = [f"{rules.colours} colours"]
+    conditions += ["turns"] * rules.turns + [f"distance {rules.distance}"] * (rules.distance > 1)
+    return (
+        f"a {size} {'torus' if rules.torus else 'grid'} has {windows:,} windows of {rules.window}, "
+        f"and with {' and '.join(conditions)} no more than {rules.capacity:,} can differ"
+    )
+
+
+def _construct(size: Shape, rules: Rules, seed: int, deadline: Deadline) -> Recipe | None:
+    recipe: Recipe | None = fold(size, rules, rules.colours, seed, deadline)
+    places = rules.places(size)
+    liftable = not rules.turns and rules.distance == 1 and size.area <= limits.CELLS.most
+    if recipe is None and liftable and (rules.torus or 2 * places.area > rules.capacity):
+        recipe = lift(places, rules, seed, deadline)  # A flat grid is an unrolled torus.
+    if recipe is None and size.area > limits.SEARCHED_CELLS.most and not prime_power(rules.colours):
+        fewer = next(n for n in range(rules.colours, 1, -1) if prime_power(n))
+        recipe = fold(size, rules, fewer, seed, deadline)
+    return recipe
+
+
+def _search(
+    size: Shape, rules: Rules, seed: int, search: Search, deadline: Deadline, rounds: int | None
+) -> tuple[Stored | None, bool]:
+    """A pattern, and whether there is proved to be none.
+
+    Each round lays strips with more effort. A small grid also gets restarts of the exhaustive
+    search, which find most tight patterns, and one long run of it, which may end in a proof.
+    """
+    small = size.area <= _WALKED_CELLS
+    if rounds and not small and scarcity(size, rules) > _HOPELESS_SCARCITY:
+        return None, False
+    proof, restarts = (Walk.whole(size, rules) if small else None for _ in "12")
+    if proof is not None:
+        proof.shuffle(seed)
+    attempts = count(seed << 32)
+    plans = zip(range(rounds) if rounds else count(), efforts(size, rules), strict=False)
+    for round_number, effort in takewhile(lambda _: not deadline.over, plans):
+        if proof is not None and restarts is not None:
+            for _ in takewhile(lambda _: not deadline.over, range(1 << min(round_number, 6))):
+                restarts.shuffle(next(attempts))
+                for walk in (proof, restarts):
+                    if len(found := walk.advance(1)[0]):
+                        return Stored(found.reshape(size)), False
+                    if walk.finished:
+                        return None, True
+        cells = lay(size, rules, effort, next(attempts), deadline, search.report)
+        if cells is not None:
+            return Stored(cells), False
+    return None, False

@@ -1,0 +1,1 @@
+"""The rules, limits and vocabulary of self-locating grids."""

@@ -1,0 +1,1 @@
+"""Grids, recipes and pictures in files, and prints at true size."""
