@@ -179,8 +179,8 @@ def test_field_products(prime, degree, random):
 def test_a_wide_beam_finds_a_row_whenever_there_is_one(colours, percent, random):
     rules = Rules(Shape(2, 3), colours)
     used = random.integers(0, colours, (3 * percent * colours**6 // 100, 2, 3)).astype(np.uint8)
-    claims = used_windows.new_ledger(rules, 100, exact=True)
-    claims.bars[pack(used, rules)] = 1
+    claims = used_windows.no_used_windows(rules, 100, exact=True)
+    claims.counts[pack(used, rules)] = 1
     cells = random.integers(0, colours, (2, 6)).astype(np.uint8)
     sheet = beam_search.Sheet(cells, 2, 6, 2, 3, colours, np.zeros(65, np.int64))
     taken = set(map(naive.as_rows, used))

@@ -9,11 +9,11 @@ from outplay.core.control import Control
 from outplay.core.numbers import as_whole
 from outplay.core.result import SearchResult, status_of
 from outplay.core.search import Search
-from outplay.grid._counting.burnside import count_unchanged, motions, recolourings
-from outplay.grid._counting.meet_in_the_middle import BeltSupply, count_belts, cut_in_two
+from outplay.grid._counting.burnside import count_fixed, isometries, recolourings
+from outplay.grid._counting.meet_in_the_middle import SeparatorSupply, count_separators, cut_in_two
 from outplay.grid._model import limits
 from outplay.grid._model.rules import Rules, Shape, Size, as_shape, lines_of
-from outplay.grid._search.backtracking import Walk
+from outplay.grid._search.backtracking import Backtracker
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,7 +61,7 @@ def count(
     with Search(time_limit, workers, control) as search:
         lower, upper = _bounds(shape, rules, search)
         known = lower == upper
-        kinds = _kinds(shape, rules, lower, search) if symmetry and known else (None, None)
+        orbits = _orbits(shape, rules, lower, search) if symmetry and known else (None, None)
         few = known and list_up_to > 0 and lower <= list_up_to
         return Counted(
             value=lower,
@@ -71,8 +71,8 @@ def count(
             count=lower if known else None,
             size=shape,
             window=rules.window,
-            up_to_symmetry=kinds[0],
-            up_to_symmetry_and_colours=kinds[1],
+            up_to_symmetry=orbits[0],
+            up_to_symmetry_and_colours=orbits[1],
             patterns=_listing(shape, rules, lower, search) if few else None,
         )
 
@@ -82,10 +82,10 @@ def _bounds(size: Shape, rules: Rules, search: Search) -> tuple[int, int]:
     if rules.places(size).area > rules.capacity:
         return 0, 0
     limits.COUNTED_CELLS.enforce(size.area, "size")
-    supply = BeltSupply(cut_in_two(size, rules), search)
+    supply = SeparatorSupply(cut_in_two(size, rules), search)
     everything = rules.colours**size.area
     patterns = looked_at = finished = 0
-    for _, (tally, complete) in search.map(count_belts, supply):
+    for _, (tally, complete) in search.map(count_separators, supply):
         patterns, looked_at = patterns + tally.patterns, looked_at + tally.colourings
         finished += complete
         search.report(done=looked_at / everything, note=f"{patterns:,} patterns so far")
@@ -94,18 +94,18 @@ def _bounds(size: Shape, rules: Rules, search: Search) -> tuple[int, int]:
     return patterns, min(everything, patterns + everything - looked_at)
 
 
-def _kinds(size: Shape, rules: Rules, patterns: int, search: Search) -> tuple[int | None, ...]:
-    """Burnside's lemma: the number of kinds is the mean number that a symmetry leaves alone."""
+def _orbits(size: Shape, rules: Rules, patterns: int, search: Search) -> tuple[int | None, ...]:
+    """Burnside's lemma: the number of orbits is the mean number that a symmetry leaves alone."""
     if patterns == 0:
         return 0, 0
-    group = motions(size, rules)
+    group = isometries(size, rules)
     without_colours = with_colours = 0
     for recolouring, alike in recolourings(rules.colours):
         kept_colours = int(np.count_nonzero(recolouring == np.arange(rules.colours)))
         renames = kept_colours < rules.colours
         unchanged = [_using_only(kept_colours, size, rules, search) if renames else patterns]
-        for motion in group[1:]:
-            unchanged.append(count_unchanged(size, rules, motion, recolouring, search))
+        for isometry in group[1:]:
+            unchanged.append(count_fixed(size, rules, isometry, recolouring, search))
             if unchanged[-1] is None:
                 break
         if None in unchanged:
@@ -129,6 +129,6 @@ def _listing(
 ) -> tuple[tuple[str, ...], ...] | None:
     if patterns == 0:
         return ()
-    walk = Walk.whole(size, rules)
+    walk = Backtracker.whole(size, rules)
     found = [lines_of(cells.reshape(size)) for batch, _ in walk.batches(search) for cells in batch]
     return tuple(sorted(found)) if walk.finished else None

@@ -15,7 +15,7 @@ from outplay.grid._model import limits
 from outplay.grid._model.grid import Stored
 from outplay.grid._model.rules import Rules, Shape, Size, as_shape, small_windows
 from outplay.grid._pattern import Pattern, Recipe
-from outplay.grid._search.backtracking import Walk
+from outplay.grid._search.backtracking import Backtracker
 from outplay.grid._search.row_by_row import efforts, lay, scarcity
 
 Outcome: TypeAlias = Literal["found", "impossible", "not found"]
@@ -161,7 +161,7 @@ def _search(
     small = size.area <= _WALKED_CELLS
     if rounds and not small and scarcity(size, rules) > _HOPELESS_SCARCITY:
         return None, False
-    proof, restarts = (Walk.whole(size, rules) if small else None for _ in "12")
+    proof, restarts = (Backtracker.whole(size, rules) if small else None for _ in "12")
     if proof is not None:
         proof.shuffle(seed)
     attempts = count(seed << 32)

@@ -15,7 +15,7 @@ from outplay.core.jit import kernel
 from outplay.grid._model import limits
 from outplay.grid._model.rules import Cells, Keys, Rules
 from outplay.grid._model.windows import all_keys
-from outplay.grid._search.used_windows import differing_cells
+from outplay.grid._search.used_windows import hamming_distance
 
 _SORT_COST = 100
 _SLICE = 100_000_000
@@ -88,7 +88,7 @@ def _compare_ties(
         if other == len(keys) or (keys[one] ^ keys[other]) & mask:
             one += 1
             other = one
-        elif 0 < differing_cells(keys[one], keys[other], bits, lowest) < distance:
+        elif 0 < hamming_distance(keys[one], keys[other], bits, lowest) < distance:
             pairs[found, 0], pairs[found, 1] = one, other
             found += 1
         other += 1

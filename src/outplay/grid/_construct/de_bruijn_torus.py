@@ -18,7 +18,7 @@ from outplay.core.arrays import Ints
 from outplay.core.search import Deadline
 from outplay.grid._model.grid import Stored, block_cells
 from outplay.grid._model.rules import Cells, Rules, Shape
-from outplay.grid._search.backtracking import Walk
+from outplay.grid._search.backtracking import Backtracker
 
 _SEARCHED_CELLS = 150
 _TRIES = 1500
@@ -142,7 +142,7 @@ def _random_torus(
     parents = _parents(size, window, colours)
     if size.area > _SEARCHED_CELLS or (parents and random.random() < 0.5):
         return _lift_from(_pick(parents, random), size, window, colours, random, deadline)
-    walk = Walk.whole(size, Rules(window, colours, torus=True))
+    walk = Backtracker.whole(size, Rules(window, colours, torus=True))
     for _ in range(8):
         walk.shuffle(int(random.random() * 2**32))
         if len(found := walk.advance(1, 100 * size.area)[0]):

@@ -9,10 +9,10 @@ import numpy as np
 from outplay.core.arrays import Ints
 from outplay.core.search import Deadline
 from outplay.grid._model.rules import Cells, Rules, Shape
-from outplay.grid._search.backtracking import SKIP, Walk, reading_order, window_cells
+from outplay.grid._search.backtracking import SKIP, Backtracker, reading_order, window_cells
 
 
-def motions(size: Shape, rules: Rules) -> Ints:
+def isometries(size: Shape, rules: Rules) -> Ints:
     """The reflections, turns and (on a torus) shifts that map patterns to patterns.
 
     Each is a permutation of the cells' numbers. The first is the identity.
@@ -45,33 +45,33 @@ def _partitions(total: int, largest: int) -> Iterator[tuple[int, ...]]:
             yield first, *rest
 
 
-def count_unchanged(
-    size: Shape, rules: Rules, motion: Ints, recolouring: Cells, deadline: Deadline
+def count_fixed(
+    size: Shape, rules: Rules, isometry: Ints, recolouring: Cells, deadline: Deadline
 ) -> int | None:
-    """How many patterns a motion changes just as a recolouring does. None if time runs out."""
-    orbits = _orbits(motion, reading_order(size))
-    walk = Walk(size, rules, np.concatenate(orbits), window_cells(size, rules))
+    """How many patterns an isometry changes just as a recolouring does. None if time runs out."""
+    orbits = _orbits(isometry, reading_order(size))
+    walk = Backtracker(size, rules, np.concatenate(orbits), window_cells(size, rules))
     step, colours = 0, np.arange(rules.colours, dtype=np.uint8)
     for orbit in orbits:
         after_one_round = colours
         for _ in orbit:
             after_one_round = recolouring[after_one_round]
-        walk.route.options[step, after_one_round != colours] = SKIP
-        walk.route.options[step + 1 : step + len(orbit)] = recolouring
-        walk.route.sources[step + 1 : step + len(orbit)] = orbit[:-1]
+        walk.steps.options[step, after_one_round != colours] = SKIP
+        walk.steps.options[step + 1 : step + len(orbit)] = recolouring
+        walk.steps.sources[step + 1 : step + len(orbit)] = orbit[:-1]
         step += len(orbit)
     found = sum(len(colourings) for colourings, _ in walk.batches(deadline))
     return found if walk.finished else None
 
 
-def _orbits(motion: Ints, order: Ints) -> list[list[int]]:
+def _orbits(isometry: Ints, order: Ints) -> list[list[int]]:
     orbits, seen = [], set()
     for cell in order.tolist():
         orbit = []
         while cell not in seen:
             seen.add(cell)
             orbit.append(cell)
-            cell = int(motion[cell])
+            cell = int(isometry[cell])
         if orbit:
             orbits.append(orbit)
     return orbits

@@ -1,12 +1,12 @@
 """Counting by meeting in the middle.
 
-A *belt* of rows, one fewer than the window has, parts the grid so that no window touches both
-halves (a torus needs two). For one colouring of the belt, list each half's colourings; the
-patterns are the pairs that share no window. With a bit set, for each window, of the lower
+A *separator* of rows, one fewer than the window has, parts the grid so that no window touches
+both halves (a torus needs two). For one colouring of the separator, list each half's colourings;
+the patterns are the pairs that share no window. With a bit set, for each window, of the lower
 halves that use it, an upper half meets 64 lower ones at a time.
 
-Belts that a reflection or a renaming of the colours makes alike have equal counts, so only
-the least of each kind is counted.
+Separators that a reflection or a renaming of the colours makes alike have equal counts, so only
+the least of each orbit is counted.
 """
 
 from collections.abc import Iterator
@@ -19,28 +19,28 @@ from outplay.core.arrays import Ints
 from outplay.core.bits import popcount
 from outplay.core.jit import inlined_kernel, kernel
 from outplay.core.search import Deadline
-from outplay.grid._counting.burnside import motions
+from outplay.grid._counting.burnside import isometries
 from outplay.grid._model.rules import Cells, Keys, Rules, Shape
-from outplay.grid._search.backtracking import SKIP, Walk, window_cells
-from outplay.grid._search.used_windows import scrambled
+from outplay.grid._search.backtracking import SKIP, Backtracker, window_cells
+from outplay.grid._search.used_windows import hash_word
 
 _BATCH = 4096
 _KEPT_KEYS = 1 << 23
-_BELTS_IN_A_PIECE = 8
+_SEPARATORS_IN_A_PIECE = 8
 
 
 class Cut(NamedTuple):
-    """The cells of the belt, and of each half in order away from it."""
+    """The cells of the separator, and of each half in order away from it."""
 
     size: Shape
     rules: Rules
-    belt: Ints
+    separator: Ints
     upper: Ints
     lower: Ints
 
 
-class Belts(NamedTuple):
-    """A piece of the count: colourings of the belt, and how many belts each stands for."""
+class Separators(NamedTuple):
+    """A piece of the count: colourings of the separator, and the size of the orbit of each."""
 
     cut: Cut
     colourings: Cells
@@ -66,103 +66,115 @@ def cut_in_two(size: Shape, rules: Rules) -> Cut:
         # Halves are compared only for equal windows, so a distance leaves one of them empty.
         spare = 0 if rules.distance > 1 else max(len(lines) - thickness - seam, 0) // 2
         start, stop = seam + spare, seam + spare + thickness
-        belt = np.concatenate([lines[:seam], lines[start:stop]])
+        separator = np.concatenate([lines[:seam], lines[start:stop]])
         halves = lines[stop:].ravel(), lines[seam:start][::-1].ravel()
-        cuts.append(Cut(size, rules, belt.ravel(), *halves))
-    return min(cuts, key=lambda cut: (-len(cut.lower), len(cut.belt)))
+        cuts.append(Cut(size, rules, separator.ravel(), *halves))
+    return min(cuts, key=lambda cut: (-len(cut.lower), len(cut.separator)))
 
 
-class BeltSupply:
+class SeparatorSupply:
     """The pieces of a count, drawn as they are needed."""
 
     def __init__(self, cut: Cut, deadline: Deadline) -> None:
         self.cut, self.deadline = cut, deadline
         self.drawn, self.finished = 0, False
 
-    def __iter__(self) -> Iterator[Belts]:
+    def __iter__(self) -> Iterator[Separators]:
         cut = self.cut
-        walk = Walk(cut.size, cut.rules, cut.belt, window_cells(cut.size, cut.rules))
-        for step in range(min(len(cut.belt), cut.rules.colours)):
-            walk.route.options[step, step + 1 :] = SKIP
-        symmetries = _belt_symmetries(cut)
-        piece = _BELTS_IN_A_PIECE << max(12 - len(cut.upper), 0)
+        walk = Backtracker(cut.size, cut.rules, cut.separator, window_cells(cut.size, cut.rules))
+        for step in range(min(len(cut.separator), cut.rules.colours)):
+            walk.steps.options[step, step + 1 :] = SKIP
+        symmetries = _separator_symmetries(cut)
+        piece = _SEPARATORS_IN_A_PIECE << max(12 - len(cut.upper), 0)
         for colourings, _ in walk.batches(self.deadline):
-            belts, weights = _least_belts(colourings[:, cut.belt], symmetries, cut.rules.colours)
-            for start in range(0, len(belts), piece):
+            separators, weights = _canonical_separators(
+                colourings[:, cut.separator], symmetries, cut.rules.colours
+            )
+            for start in range(0, len(separators), piece):
                 self.drawn += 1
-                yield Belts(cut, belts[start : start + piece], weights[start : start + piece])
+                yield Separators(
+                    cut, separators[start : start + piece], weights[start : start + piece]
+                )
         self.finished = walk.finished
 
 
-def _belt_symmetries(cut: Cut) -> Ints:
-    """The motions that keep the belt, as permutations of its cells."""
+def _separator_symmetries(cut: Cut) -> Ints:
+    """The isometries that keep the separator, as permutations of its cells."""
     position = np.full(cut.size.area, -1)
-    position[cut.belt] = np.arange(len(cut.belt))
-    images = position[motions(cut.size, cut.rules)[:, cut.belt]]
+    position[cut.separator] = np.arange(len(cut.separator))
+    images = position[isometries(cut.size, cut.rules)[:, cut.separator]]
     kept: Ints = images[(images >= 0).all(axis=1)]
     return kept
 
 
-def _least_belts(belts: Cells, symmetries: Ints, colours: int) -> tuple[Cells, list[int]]:
-    """The belts that are the least of their kind, and the number of belts of each kind."""
-    if belts.shape[1] == 0:
-        return belts, [1]
-    unchanged = np.zeros(len(belts), np.int64)
-    _count_ties(np.ascontiguousarray(belts), np.ascontiguousarray(symmetries), unchanged)
-    least = belts[unchanged > 0]
+def _canonical_separators(
+    separators: Cells, symmetries: Ints, colours: int
+) -> tuple[Cells, list[int]]:
+    """The separators that are the least of their orbits, and the size of each orbit."""
+    if separators.shape[1] == 0:
+        return separators, [1]
+    unchanged = np.zeros(len(separators), np.int64)
+    _count_ties(np.ascontiguousarray(separators), np.ascontiguousarray(symmetries), unchanged)
+    least = separators[unchanged > 0]
     kinds = zip(least.max(axis=1).tolist(), unchanged[unchanged > 0].tolist(), strict=True)
     return least, [perm(colours, top + 1) * len(symmetries) // ties for top, ties in kinds]
 
 
 @kernel
-def _count_ties(belts: Cells, symmetries: Ints, ties: Ints) -> None:
-    """For each belt, how many of its images equal it once their colours are renamed in order
-    of appearance; 0 if any is less. (A belt that is not so named has a lesser image.)"""
+def _count_ties(separators: Cells, symmetries: Ints, ties: Ints) -> None:
+    """For each separator, how many of its images equal it once their colours are renamed in order
+    of appearance; 0 if any is less. (A separator that is not so named has a lesser image.)"""
     names = np.empty(64, np.int64)
-    for belt in range(len(belts)):
+    for separator in range(len(separators)):
         for symmetry in range(len(symmetries)):
             for colour in range(len(names)):
                 names[colour] = -1
             named = order = 0
-            for cell in range(belts.shape[1]):
-                colour = belts[belt, symmetries[symmetry, cell]]
+            for cell in range(separators.shape[1]):
+                colour = separators[separator, symmetries[symmetry, cell]]
                 if names[colour] < 0:
                     names[colour] = named
                     named += 1
-                order = names[colour] - belts[belt, cell]
+                order = names[colour] - separators[separator, cell]
                 if order:
                     break
             if order < 0:
-                ties[belt] = 0
+                ties[separator] = 0
                 break
-            ties[belt] += order == 0
+            ties[separator] += order == 0
 
 
-def count_belts(piece: Belts, deadline: Deadline) -> tuple[Tally, bool]:
-    """The patterns that have one of these belts, and whether all were counted in time."""
+def count_separators(piece: Separators, deadline: Deadline) -> tuple[Tally, bool]:
+    """The patterns that have one of these separators, and whether all were counted in time."""
     cut = piece.cut
     windows = window_cells(cut.size, cut.rules)
     in_lower = np.isin(windows, cut.lower).any(axis=1)
-    upper = Walk(cut.size, cut.rules, np.concatenate([cut.belt, cut.upper]), windows[~in_lower])
-    lower = Walk(cut.size, cut.rules, np.concatenate([cut.belt, cut.lower]), windows[in_lower])
-    patterns = belts = 0
+    upper = Backtracker(
+        cut.size, cut.rules, np.concatenate([cut.separator, cut.upper]), windows[~in_lower]
+    )
+    lower = Backtracker(
+        cut.size, cut.rules, np.concatenate([cut.separator, cut.lower]), windows[in_lower]
+    )
+    patterns = separators = 0
     finished = True
     for colouring, weight in zip(piece.colourings, piece.weights, strict=True):
         for walk in (upper, lower):
-            walk.route.options[: len(cut.belt)] = SKIP
-            walk.route.options[: len(cut.belt), 0] = colouring
+            walk.steps.options[: len(cut.separator)] = SKIP
+            walk.steps.options[: len(cut.separator), 0] = colouring
         pairs, finished = _count_pairs(upper, lower, deadline)
         patterns += weight * pairs
         if not finished:
             break
-        belts += weight
-    return Tally(patterns, belts * cut.rules.colours ** (cut.size.area - len(cut.belt))), finished
+        separators += weight
+    return Tally(
+        patterns, separators * cut.rules.colours ** (cut.size.area - len(cut.separator))
+    ), finished
 
 
-def _count_pairs(upper: Walk, lower: Walk, deadline: Deadline) -> tuple[int, bool]:
+def _count_pairs(upper: Backtracker, lower: Backtracker, deadline: Deadline) -> tuple[int, bool]:
     """Pairs of halves that share no window. Lower halves are listed again if they are many."""
     kept: list[Keys] | None = None
-    pairs, batch = 0, min(_BATCH, _BATCH * 32 // max(len(lower.route.windows), 1))
+    pairs, batch = 0, min(_BATCH, _BATCH * 32 // max(len(lower.steps.windows), 1))
     for _, uppers in upper.batches(deadline, 4 * _BATCH):
         fresh: list[Keys] = []
         size = 0
@@ -182,7 +194,7 @@ def _count_pairs(upper: Walk, lower: Walk, deadline: Deadline) -> tuple[int, boo
 @inlined_kernel
 def _find(keys: Keys, rows: Ints, key: int) -> int:
     """The slot of an open hash table that holds `key`, or the empty one where it belongs."""
-    slot = scrambled(key) & (len(keys) - 1)
+    slot = hash_word(key) & (len(keys) - 1)
     while rows[slot] and keys[slot] != key:
         slot = (slot + 1) & (len(keys) - 1)
     return slot

@@ -28,7 +28,7 @@ from outplay.grid._construct.finite_field import (
 from outplay.grid._construct.pseudo_random_array import Folded
 from outplay.grid._decode.tables import ABSENT, Corners, KeyTable
 from outplay.grid._model.rules import UNREAD, Cells, Rules, shape_of
-from outplay.grid._search.used_windows import scrambled
+from outplay.grid._search.used_windows import hash_word
 
 _MOST_TRIES = 20_000
 _MOST_CELLS = 400
@@ -40,7 +40,7 @@ class _Subgroup(NamedTuple):
     logarithms: KeyTable
 
 
-class Solver:
+class FoldedDecoder:
     def __init__(self, recipe: Folded, rules: Rules) -> None:
         self._recipe, self._field, self._rules = recipe, recipe.field, rules
         self._places = rules.places(recipe.size)
@@ -149,7 +149,7 @@ def _decode(field: Field, equations: Ints, rank: int, tries: int, guesses: int, 
             basis[place] = 0
         independent = drawn = 0
         while independent < rank:
-            other = drawn + scrambled(attempt << 20 | drawn) % (len(order) - drawn)
+            other = drawn + hash_word(attempt << 20 | drawn) % (len(order) - drawn)
             order[drawn], order[other] = order[other], order[drawn]
             for digit in range(equations.shape[1]):
                 independent += _insert(field, basis, equations[order[drawn], digit])

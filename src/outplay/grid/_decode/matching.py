@@ -16,9 +16,16 @@ from outplay.core.arrays import Flags, Ints
 from outplay.grid._check_windows import Place
 from outplay.grid._construct.de_bruijn_torus import Lifted
 from outplay.grid._construct.pseudo_random_array import Folded
-from outplay.grid._decode.discrete_logarithm import Solver
+from outplay.grid._decode.discrete_logarithm import FoldedDecoder
 from outplay.grid._decode.error_correction import NO_DOUBT, RISK, beyond_chance, within_distance
-from outplay.grid._decode.tables import ABSENT, MOST_PLACES, SEVERAL, Finder, Index, Unlifter
+from outplay.grid._decode.tables import (
+    ABSENT,
+    MOST_PLACES,
+    SEVERAL,
+    Decoder,
+    LiftedDecoder,
+    TableDecoder,
+)
 from outplay.grid._model import limits
 from outplay.grid._model.rules import (
     UNREAD,
@@ -44,7 +51,7 @@ class Matcher:
 
     def __init__(self, pattern: Pattern, smallest: Shape, turns: range) -> None:
         self._pattern, self._smallest, self._turns = pattern, smallest, turns
-        self._rules, self._finder = pattern.rules, _finder(pattern)
+        self._rules, self._decoder = pattern.rules, _decoder(pattern)
 
     def _upright(self, pieces: Cells, turns: Iterable[int]) -> dict[int, Cells]:
         """For each turn in which they could lie in the pattern, the pieces turned back."""
@@ -66,7 +73,7 @@ class Matcher:
                 return np.arange(len(pieces))
             windows = views[:, :height, :width]
             unread = (windows == UNREAD).any(axis=(1, 2))
-            numbers = np.where(unread, SEVERAL, self._finder.look_up(windows % np.uint8(UNREAD)))
+            numbers = np.where(unread, SEVERAL, self._decoder.look_up(windows % np.uint8(UNREAD)))
             fits += 2 * (numbers == SEVERAL)
             which, rows, columns = self._corners(numbers, shape_of(views))
             exact = self._wrong(views[which], rows, columns) == 0
@@ -115,7 +122,7 @@ class Matcher:
         chosen = np.lexsort(((down * 7919 + across) * 40503 % 65536, overlapping))[:_VOTERS]
         down, across = down[chosen], across[chosen]
         windows = sliding_window_view(view, (height, width))[down, across]
-        return down, across, self._finder.look_up(windows)
+        return down, across, self._decoder.look_up(windows)
 
     def _vote(self, view: Cells, turn: int) -> tuple[set[Fit], int]:
         """The places that whole windows propose, and how many wrong cells could hide another.
@@ -181,7 +188,7 @@ class Matcher:
             radius = min(2 * done + 2, needed)
             for turn, view in views.items():
                 if searched[turn] < radius:
-                    if (corners := self._finder.near(view, radius)) is None:
+                    if (corners := self._decoder.near(view, radius)) is None:
                         return None
                     fits |= self._fits(view, turn, *corners)
                     searched[turn] = radius
@@ -195,9 +202,9 @@ def _wholly_read(piece: Cells, window: Shape) -> Flags:
     return read
 
 
-def _finder(pattern: Pattern) -> Finder:
+def _decoder(pattern: Pattern) -> Decoder:
     if isinstance(pattern.recipe, Folded):
-        return Solver(pattern.recipe, pattern.rules)
+        return FoldedDecoder(pattern.recipe, pattern.rules)
     if isinstance(pattern.recipe, Lifted):
-        return Unlifter(pattern, pattern.recipe)
-    return Index(pattern)
+        return LiftedDecoder(pattern, pattern.recipe)
+    return TableDecoder(pattern)

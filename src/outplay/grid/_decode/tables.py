@@ -1,6 +1,6 @@
 """From windows to places, in a grid of any origin and in a lifted torus.
 
-A finder's `look_up` gives each window the number of its place (row by row), `ABSENT` or
+A decoder's `look_up` gives each window the number of its place (row by row), `ABSENT` or
 `SEVERAL`. Its `near` gives the corners at which a piece may fit with some wrong cells. Both only
 propose: the locator compares the piece with the pattern there.
 """
@@ -29,7 +29,7 @@ _SLICE = 200_000_000
 _SCAN_WORK = 1_000_000_000
 
 
-class Finder(Protocol):
+class Decoder(Protocol):
     def look_up(self, windows: Cells) -> Ints: ...
 
     def near(self, piece: Cells, wrong: int) -> Corners | None:
@@ -119,7 +119,7 @@ def _scan(
     state[0], state[1], state[2] = place, fewest, count
 
 
-class Index(Scanner):
+class TableDecoder(Scanner):
     """A sorted table of all windows."""
 
     def look_up(self, windows: Cells) -> Ints:
@@ -131,7 +131,7 @@ class Index(Scanner):
         return KeyTable(all_keys(unrolled(self.cells, rules), rules), rules.key_bits)
 
 
-class Unlifter(Scanner):
+class LiftedDecoder(Scanner):
     """Undoes each lift in turn. It needs a table of the top rows only."""
 
     def __init__(self, pattern: Pattern, recipe: Lifted) -> None:
@@ -140,7 +140,7 @@ class Unlifter(Scanner):
         window = pattern.rules.window
         height, width = window.transposed if recipe.transposed else window
         shorter = Shape(height - 1, width)
-        self._parent = _torus_finder(
+        self._parent = _torus_decoder(
             recipe.parent, shorter.transposed if recipe.transposed else shorter, recipe.colours
         )
         self._tile = recipe.parent.size.transposed if recipe.transposed else recipe.parent.size
@@ -174,8 +174,8 @@ class Unlifter(Scanner):
         return np.where(in_tile < 0, in_tile, np.where(tile < 0, tile, places))
 
 
-def _torus_finder(recipe: Torus, window: Shape, colours: int) -> Finder | None:
+def _torus_decoder(recipe: Torus, window: Shape, colours: int) -> Decoder | None:
     if min(window) < 1:
         return None
     pattern = Pattern(recipe.size, Rules(window, colours, torus=True), recipe)
-    return Unlifter(pattern, recipe) if isinstance(recipe, Lifted) else Index(pattern)
+    return LiftedDecoder(pattern, recipe) if isinstance(recipe, Lifted) else TableDecoder(pattern)

@@ -12,10 +12,10 @@ from outplay.core.arrays import Ints
 from outplay.core.bits import popcount
 from outplay.core.jit import inlined_kernel, kernel, lean_kernel
 from outplay.grid._model.rules import Cells, Keys
-from outplay.grid._search.used_windows import Ledger, is_free, scrambled, tells_its_turn
+from outplay.grid._search.used_windows import UsedWindows, hash_word, is_free, tells_its_turn
 
 NOISE = 8
-"""Each window costs its price, and a random amount below this."""
+"""Each window costs its penalty, and a random amount below this."""
 
 _COSTS = 256
 
@@ -29,7 +29,7 @@ class Sheet(NamedTuple):
     height: int  # Of a window.
     width: int
     colours: int
-    prices: Ints  # By a window's darkness: the number of bits set in its key.
+    penalties: Ints  # By a window's darkness: the number of bits set in its key.
 
 
 class Strip(NamedTuple):
@@ -65,26 +65,26 @@ def _new_beam(room: int, depth: int) -> Beam:
 
 @kernel
 def plan(
-    sheet: Sheet, ledger: Ledger, strip: Strip, width: int, start: int, stop: int, salt: int
+    sheet: Sheet, used: UsedWindows, strip: Strip, width: int, start: int, stop: int, seed: int
 ) -> bool:
     """Colour the strip's columns from `start` to `stop` with free windows, if the beam can."""
     steps, room = (stop - start) * strip.depth, width * sheet.colours
     beam, spare = _new_beam(width, strip.depth), _new_beam(width, strip.depth)
-    offers = _new_beam(room, 2)  # Its keys are the new window, and the colouring extended.
+    candidates = _new_beam(room, 2)  # Its keys are the new window, and the colouring extended.
     slots = 4
     while slots < 4 * room:
         slots *= 2
-    offer_at, tally = np.zeros(slots, np.int64), np.zeros(_COSTS, np.int64)
+    table, histogram = np.zeros(slots, np.int64), np.zeros(_COSTS, np.int64)
     choices = np.empty((steps, width), np.int32)
     for line in range(strip.depth):
-        beam.keys[0, line] = key_ending_at(sheet, ledger.bits, strip.top + line, start - 1)
+        beam.keys[0, line] = key_ending_at(sheet, used.bits, strip.top + line, start - 1)
     alive = 1
     for step in range(steps):
         line, column = step % strip.depth, start + step // strip.depth
-        offered = _extend(sheet, ledger, strip, beam, alive, line, column, salt, offers, offer_at)
-        if not offered:
+        count = _extend(sheet, used, strip, beam, alive, line, column, seed, candidates, table)
+        if not count:
             return False
-        alive = _prune(beam, offers, offered, line, ledger.bits, tally, spare, choices[step])
+        alive = _prune(beam, candidates, count, line, used.bits, histogram, spare, choices[step])
         beam, spare = spare, beam
     best = 0
     for colouring in range(alive):
@@ -105,18 +105,18 @@ def _low_bits(count: int) -> int:
 @lean_kernel
 def _extend(
     sheet: Sheet,
-    ledger: Ledger,
+    used: UsedWindows,
     strip: Strip,
     beam: Beam,
     alive: int,
     line: int,
     column: int,
-    salt: int,
-    offers: Beam,
-    offer_at: Ints,
+    seed: int,
+    candidates: Beam,
+    table: Ints,
 ) -> int:
-    """Offer each way to colour one more cell, keeping the cheapest of those that end alike."""
-    bits, row = ledger.bits, strip.top + line
+    """List each way to colour one more cell, keeping the cheapest of those that end alike."""
+    bits, row = used.bits, strip.top + line
     column_bits = bits * sheet.height
     column_mask, key_mask = _low_bits(column_bits), _low_bits(column_bits * sheet.width)
     ending_mask = _low_bits(bits * strip.depth * (sheet.width - 1))
@@ -127,68 +127,68 @@ def _extend(
     first, last = 0, sheet.colours - 1
     if row >= sheet.rows or column >= sheet.columns:
         first = last = sheet.cells[row % sheet.rows, column % sheet.columns]
-    salt = scrambled(salt) + (column << 40) + (line << 32)
-    offered = 0
+    seed = hash_word(seed) + (column << 40) + (line << 32)
+    count = 0
     for colouring in range(alive):
         upper = beam.keys[colouring, line - 1] if line else above
         stem = (beam.keys[colouring, line] << column_bits | upper << bits & column_mask) & key_mask
         for colour in range(first, last + 1):
             key = stem | colour
             if whole and not (
-                is_free(ledger, key) and (line >= strip.kept or tells_its_turn(ledger, key))
+                is_free(used, key) and (line >= strip.kept or tells_its_turn(used, key))
             ):
                 continue
-            cost = beam.costs[colouring] + (scrambled(key ^ salt) & (NOISE - 1))
-            cost += sheet.prices[popcount(key)]
+            cost = beam.costs[colouring] + (hash_word(key ^ seed) & (NOISE - 1))
+            cost += sheet.penalties[popcount(key)]
             ending = (beam.endings[colouring] << bits | colour) & ending_mask
-            slot = scrambled(ending) & (len(offer_at) - 1)
-            offer = offer_at[slot]
-            if offer >= offered or offers.endings[offer] != ending:
-                offer = offer_at[slot] = offered
-                offered += 1
-            elif offers.costs[offer] <= cost:
+            slot = hash_word(ending) & (len(table) - 1)
+            candidate = table[slot]
+            if candidate >= count or candidates.endings[candidate] != ending:
+                candidate = table[slot] = count
+                count += 1
+            elif candidates.costs[candidate] <= cost:
                 continue
-            offers.keys[offer, 0], offers.keys[offer, 1] = key, colouring
-            offers.endings[offer], offers.costs[offer] = ending, cost
-    return offered
+            candidates.keys[candidate, 0], candidates.keys[candidate, 1] = key, colouring
+            candidates.endings[candidate], candidates.costs[candidate] = ending, cost
+    return count
 
 
 @lean_kernel
 def _prune(
     beam: Beam,
-    offers: Beam,
-    offered: int,
+    candidates: Beam,
+    count: int,
     line: int,
     bits: int,
-    tally: Ints,
+    histogram: Ints,
     kept: Beam,
     choices: Ints,
 ) -> int:
-    """Put the cheapest offers in `kept`, and note in `choices` where each came from."""
-    room, cheapest = len(kept.costs), offers.costs[0]
-    for offer in range(offered):
-        cheapest = min(cheapest, offers.costs[offer])
-    dearest, ties = _COSTS, 0
-    if offered > room:
+    """Put the cheapest candidates in `kept`, and note in `choices` where each came from."""
+    room, cheapest = len(kept.costs), candidates.costs[0]
+    for candidate in range(count):
+        cheapest = min(cheapest, candidates.costs[candidate])
+    cutoff, ties = _COSTS, 0
+    if count > room:
         for cost in range(_COSTS):
-            tally[cost] = 0
-        for offer in range(offered):
-            tally[min(offers.costs[offer] - cheapest, _COSTS - 1)] += 1
-        dearest, ties = 0, room
-        while tally[dearest] < ties:
-            ties -= tally[dearest]
-            dearest += 1
+            histogram[cost] = 0
+        for candidate in range(count):
+            histogram[min(candidates.costs[candidate] - cheapest, _COSTS - 1)] += 1
+        cutoff, ties = 0, room
+        while histogram[cutoff] < ties:
+            ties -= histogram[cutoff]
+            cutoff += 1
     alive = 0
-    for offer in range(offered):
-        cost = min(offers.costs[offer] - cheapest, _COSTS - 1)
-        ties -= cost == dearest
-        if cost > dearest or (cost == dearest and ties < 0):
+    for candidate in range(count):
+        cost = min(candidates.costs[candidate] - cheapest, _COSTS - 1)
+        ties -= cost == cutoff
+        if cost > cutoff or (cost == cutoff and ties < 0):
             continue
-        key, parent = offers.keys[offer, 0], offers.keys[offer, 1]
+        key, parent = candidates.keys[candidate, 0], candidates.keys[candidate, 1]
         for other in range(beam.keys.shape[1]):
             kept.keys[alive, other] = beam.keys[parent, other]
         kept.keys[alive, line] = key
-        kept.endings[alive], kept.costs[alive] = offers.endings[offer], cost
+        kept.endings[alive], kept.costs[alive] = candidates.endings[candidate], cost
         choices[alive] = parent << 8 | key & _low_bits(bits)
         alive += 1
     return alive

@@ -22,7 +22,13 @@ from outplay.core.jit import lean_kernel
 from outplay.core.search import Deadline
 from outplay.grid._model.rules import Cells, Rules, Shape
 from outplay.grid._search.beam_search import NOISE, Sheet, Strip, key_ending_at, plan
-from outplay.grid._search.used_windows import Ledger, is_free, new_ledger, record, tells_its_turn
+from outplay.grid._search.used_windows import (
+    UsedWindows,
+    is_free,
+    no_used_windows,
+    record,
+    tells_its_turn,
+)
 
 _RETREATS = 6
 _PLAN_WORK = 2_000_000
@@ -85,7 +91,7 @@ def lay(
             return None
         for _ in range(min(len(laid), stalls & -stalls)):  # Take up 1, 2, 1, 4, 1, 2, 1, 8 rows.
             top = laid[-1].top
-            _release(layer.sheet, layer.ledger, laid.pop(), 0, cells.shape[1])
+            _release(layer.sheet, layer.used, laid.pop(), 0, cells.shape[1])
     return cells[: size.rows, : size.columns].copy()
 
 
@@ -96,13 +102,13 @@ class _Layer:
         places = rules.places(size)
         cells = np.zeros(np.add(places, rules.window) - 1, np.uint8)
         self.sheet = Sheet(cells, *size, *rules.window, rules.colours, np.zeros(65, np.int64))
-        self.ledger = new_ledger(rules, places.area, exact=False)
+        self.used = no_used_windows(rules, places.area, exact=False)
         self._effort, self._deadline = effort, deadline
-        self._salt = seed * 1_000_000_007 % 2**62
+        self._seed = seed * 1_000_000_007 % 2**62
         shades, area = np.array([c.bit_count() for c in range(rules.colours)]), rules.window.area
         self._darkness = NormalDist(area * shades.mean(), area**0.5 * shades.std())
         # A plan must be short enough for the deadline to be kept.
-        probes = effort.depth * rules.colours * (1 + len(self.ledger.claims) // 20)
+        probes = effort.depth * rules.colours * (1 + len(self.used.claims) // 20)
         shortest, longest = 2 * rules.window.columns, 128 if effort.depth == 1 else 32
         self._beam = max(min(effort.beam, _PLAN_WORK // (probes * shortest)), 4)
         self._horizon = max(min(longest, _PLAN_WORK // (probes * self._beam)), shortest)
@@ -115,35 +121,35 @@ class _Layer:
             return Strip(top, left, left)
         return Strip(top, min(kept + depth - 1, left), kept)
 
-    def _set_prices(self, top: int, relief: float) -> None:
+    def _set_penalties(self, top: int, relief: float) -> None:
         """The level trails the darkness that an even use of all windows would have reached."""
         if self._effort.sweep:
             spread = self._darkness.stdev
             level = self._darkness.inv_cdf(0.005 + 0.97 * top / len(self.sheet.cells))
             excess = (np.arange(65) - level) / spread + 0.3 - relief
-            self.sheet.prices[:] = np.rint(NOISE * excess.clip(0))
+            self.sheet.penalties[:] = np.rint(NOISE * excess.clip(0))
 
     def lay_strip(self, strip: Strip, earlier_stalls: int) -> bool:
-        """Colour and claim a strip, or leave the ledger as it was."""
-        sheet, ledger, end = self.sheet, self.ledger, self.sheet.cells.shape[1]
+        """Colour and claim a strip, or leave the used windows as they were."""
+        sheet, used, end = self.sheet, self.used, self.sheet.cells.shape[1]
         column = furthest = stalls = 0
         while column < end:
             # The columns that a torus repeats are settled before a plan reaches their copies.
             reach = end if column >= sheet.width - 1 else sheet.columns
             start, stop = column, min(column + self._horizon, reach)
-            self._salt += 1
-            self._set_prices(strip.top, 0.1 * min(earlier_stalls, 8) + 0.15 * stalls)
-            if plan(sheet, ledger, strip, self._beam, start, stop, self._salt):
+            self._seed += 1
+            self._set_penalties(strip.top, 0.1 * min(earlier_stalls, 8) + 0.15 * stalls)
+            if plan(sheet, used, strip, self._beam, start, stop, self._seed):
                 trusted = (
                     end if stop == end else max(stop - min(self._horizon // 4, 8), sheet.width)
                 )
-                column = _claim(sheet, ledger, strip, start, min(trusted, stop))
+                column = _claim(sheet, used, strip, start, min(trusted, stop))
                 furthest, stalls = (column, 0) if column > furthest else (furthest, stalls)
             if column == start or self._deadline.over:
                 stalls += 1
                 failed = stalls > _RETREATS or self._deadline.over
                 back = 0 if failed else max(column - (1 << stalls), 0)
-                _release(sheet, ledger, strip, back, column)
+                _release(sheet, used, strip, back, column)
                 if failed:
                     return False
                 column = back
@@ -151,23 +157,23 @@ class _Layer:
 
 
 @lean_kernel
-def _claim(sheet: Sheet, ledger: Ledger, strip: Strip, start: int, stop: int) -> int:
+def _claim(sheet: Sheet, used: UsedWindows, strip: Strip, start: int, stop: int) -> int:
     """Claim whole columns of the strip's windows; return the column where that ended."""
     first = max(strip.top, sheet.height - 1)
     for column in range(max(start, sheet.width - 1), stop):
         for row in range(first, strip.top + strip.kept):
-            key = key_ending_at(sheet, ledger.bits, row, column)
-            if not (is_free(ledger, key) and tells_its_turn(ledger, key)):
+            key = key_ending_at(sheet, used.bits, row, column)
+            if not (is_free(used, key) and tells_its_turn(used, key)):
                 for undone in range(first, row):
-                    record(ledger, key_ending_at(sheet, ledger.bits, undone, column), as_word(-1))
+                    record(used, key_ending_at(sheet, used.bits, undone, column), as_word(-1))
                 return column
-            record(ledger, key, as_word(1))
+            record(used, key, as_word(1))
     return stop
 
 
 @lean_kernel
-def _release(sheet: Sheet, ledger: Ledger, strip: Strip, start: int, stop: int) -> None:
+def _release(sheet: Sheet, used: UsedWindows, strip: Strip, start: int, stop: int) -> None:
     """Give up the latest claims: those of the strip's columns from `start` to `stop`."""
     for column in range(max(start, sheet.width - 1), stop):
         for row in range(max(strip.top, sheet.height - 1), strip.top + strip.kept):
-            record(ledger, key_ending_at(sheet, ledger.bits, row, column), as_word(-1))
+            record(used, key_ending_at(sheet, used.bits, row, column), as_word(-1))

@@ -24,8 +24,8 @@ _LARGEST_BALL = 100_000
 _GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)
 
 
-class Ledger(NamedTuple):
-    bars: Cells  # By slot: how many claims bar it. Empty when claims are listed.
+class UsedWindows(NamedTuple):
+    counts: Cells  # By slot: how many claims bar it. Empty when claims are listed.
     hashed: bool
     nearby: Keys  # The differences between a key and those that are too close to it.
     turned_bytes: Keys  # By turn, byte of a key and its value: those bits after the turn.
@@ -36,8 +36,8 @@ class Ledger(NamedTuple):
     lowest_bits: int
 
 
-def new_ledger(rules: Rules, windows: int, *, exact: bool) -> Ledger:
-    """An empty ledger with room for `windows` claims."""
+def no_used_windows(rules: Rules, windows: int, *, exact: bool) -> UsedWindows:
+    """No used windows yet, and room for `windows` claims."""
     turns, changes = len(rules.quarter_turns), (1 << rules.bits) - 1
     radius = min(rules.distance - 1, rules.window.area)
     ball = sum(comb(rules.window.area, k) * changes**k for k in range(radius + 1))
@@ -46,8 +46,8 @@ def new_ledger(rules: Rules, windows: int, *, exact: bool) -> Ledger:
     crowded = hashed and (exact or wanted_bits > _HASHED_BITS + 3)
     listed = crowded or ball > min(20 * windows, _LARGEST_BALL)
     slots = 1 << (min(wanted_bits, _HASHED_BITS) if hashed else rules.key_bits)
-    return Ledger(
-        bars=np.zeros(0 if listed else slots, np.uint8),
+    return UsedWindows(
+        counts=np.zeros(0 if listed else slots, np.uint8),
         hashed=hashed,
         nearby=_differences(rules, 0 if listed else radius),
         turned_bytes=_turned_bytes(rules),
@@ -81,7 +81,7 @@ def _turned_bytes(rules: Rules) -> Keys:
 
 
 @kernel
-def scrambled(word: int) -> int:
+def hash_word(word: int) -> int:
     """32 bits that look random and depend on all of `word`."""
     word *= _GOLDEN
     word ^= (word >> 32) & 0xFFFFFFFF
@@ -89,7 +89,7 @@ def scrambled(word: int) -> int:
 
 
 @kernel
-def differing_cells(one: int, other: int, bits: int, lowest_bits: int) -> int:
+def hamming_distance(one: int, other: int, bits: int, lowest_bits: int) -> int:
     difference = spread = one ^ other
     for bit in range(1, bits):
         spread |= difference >> bit
@@ -97,50 +97,50 @@ def differing_cells(one: int, other: int, bits: int, lowest_bits: int) -> int:
 
 
 @inlined_kernel
-def turned(ledger: Ledger, key: int, turn: int) -> int:
+def turned(used: UsedWindows, key: int, turn: int) -> int:
     """`key` after the rules' turn number `turn`."""
     found = 0
-    for byte in range(ledger.turned_bytes.shape[1]):
-        found |= ledger.turned_bytes[turn, byte, (key >> 8 * byte) & 255]
+    for byte in range(used.turned_bytes.shape[1]):
+        found |= used.turned_bytes[turn, byte, (key >> 8 * byte) & 255]
     return found
 
 
 @inlined_kernel
-def _slot(ledger: Ledger, key: int) -> int:
-    return scrambled(key) & (len(ledger.bars) - 1) if ledger.hashed else key
+def _slot(used: UsedWindows, key: int) -> int:
+    return hash_word(key) & (len(used.counts) - 1) if used.hashed else key
 
 
 @inlined_kernel
-def is_free(ledger: Ledger, key: int) -> bool:
+def is_free(used: UsedWindows, key: int) -> bool:
     """Whether no claim bars `key`."""
-    if len(ledger.bars):
-        return bool(ledger.bars[_slot(ledger, key)] == 0)
-    for index in range(ledger.listed[0]):
-        apart = differing_cells(key, ledger.claims[index], ledger.bits, ledger.lowest_bits)
-        if apart < ledger.distance:
+    if len(used.counts):
+        return bool(used.counts[_slot(used, key)] == 0)
+    for index in range(used.listed[0]):
+        apart = hamming_distance(key, used.claims[index], used.bits, used.lowest_bits)
+        if apart < used.distance:
             return False
     return True
 
 
 @inlined_kernel
-def tells_its_turn(ledger: Ledger, key: int) -> bool:
+def tells_its_turn(used: UsedWindows, key: int) -> bool:
     """Whether `key` is far enough from its own turns."""
-    for turn in range(1, len(ledger.turned_bytes)):
-        view = turned(ledger, key, turn)
-        if differing_cells(key, view, ledger.bits, ledger.lowest_bits) < ledger.distance:
+    for turn in range(1, len(used.turned_bytes)):
+        view = turned(used, key, turn)
+        if hamming_distance(key, view, used.bits, used.lowest_bits) < used.distance:
             return False
     return True
 
 
 @inlined_kernel
-def record(ledger: Ledger, key: int, change: int) -> None:
+def record(used: UsedWindows, key: int, change: int) -> None:
     """Claim `key` (`change` 1) or give up the latest claim, which was of `key` (−1)."""
-    for turn in range(len(ledger.turned_bytes)):
-        view = turned(ledger, key, turn) if turn else key
-        if len(ledger.bars):
-            for index in range(len(ledger.nearby)):
-                ledger.bars[_slot(ledger, view ^ ledger.nearby[index])] += change
+    for turn in range(len(used.turned_bytes)):
+        view = turned(used, key, turn) if turn else key
+        if len(used.counts):
+            for index in range(len(used.nearby)):
+                used.counts[_slot(used, view ^ used.nearby[index])] += change
         else:
             if change > 0:
-                ledger.claims[ledger.listed[0]] = view
-            ledger.listed[0] += change
+                used.claims[used.listed[0]] = view
+            used.listed[0] += change
