@@ -143,7 +143,9 @@ def test_object_points_have_the_size_of_the_print_or_it_is_asked_for(cli, tmp_pa
     cli("grid", "make", "--size", "12x12", "--out", "bare.json")
     assert spacing("locate printed.json print.png") == 5
     assert spacing("locate printed.json print.png --cell 2mm") == 2
-    cli("grid", "locate", "bare.json", "print.png", "--out", "points.csv").refused("--cell 5mm")
+    cli("grid", "locate", "bare.json", "print.png", "--out", "p.csv", "--json").refused(
+        "--cell 5mm"
+    )
     assert cli("grid", "locate", "bare.json", "print.png", "--json").json["cell"] is None
 
 

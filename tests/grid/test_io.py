@@ -13,14 +13,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from outplay import grid
+from outplay import grid, verify
 from outplay.core.errors import InputError, LimitError, OutplayError
-from outplay.files.node import Node
 from outplay.files.source import Source
-from outplay.grid._check import verify
 from outplay.grid._model.inks import INKS
-from outplay.grid.io._grids import read_grid
-from outplay.grid.io._pictures import read_picture
+from outplay.grid.io import read_picture
+from outplay.grid.io._text import read_grid
 
 CELLS = [[0, 1, 1, 0], [1, 0, 0, 0], [0, 0, 1, 1]]
 DIGESTS = {
@@ -66,7 +64,8 @@ def test_a_workbook():
         sheet.append(row)
     book.save(buffer)
     read = read_grid(Source("grid.xlsx", buffer.getvalue()))
-    assert (read.cells.tolist(), read.lines, read.read.rejected[0].row) == (CELLS, [3, 4, 5], 1)
+    assert (read.cells.tolist(), read.read.rejected[0].row) == (CELLS, 1)
+    assert read.place == "grid.xlsx, lines 3 to 5"
 
 
 def test_two_sheets_of_grids_are_asked_about(cli, tmp_path):
@@ -82,7 +81,7 @@ def test_two_sheets_of_grids_are_asked_about(cli, tmp_path):
 
 def test_a_title_that_starts_as_a_bitmap_does_is_a_title():
     text = "BMW test track, north hall\n0110\n1000\n0011\n"
-    assert read_grid(Source.from_text(text)).cells.tolist() == CELLS
+    assert grid.io.read_pattern(Source.from_text(text)).cells.tolist() == CELLS
 
 
 def test_reading_stops_at_the_limit():
@@ -145,7 +144,7 @@ def test_fuzz_only_our_errors_come_from_an_altered_file(saved, name, data):
         )
     )
     with contextlib.suppress(OutplayError):
-        assert verify(Node(document, "fuzz")).to_dict()
+        assert verify(Source.from_text(json.dumps(document))).to_dict()
     with contextlib.suppress(OutplayError):
         pattern = grid.load(json.dumps(document))
         assert grid.locate(pattern, pattern.draw()).status in ("found", "ambiguous")

@@ -1,35 +1,26 @@
 """`outplay grid`: check, count, make, draw and locate patterns."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
+import outplay
+from outplay.cli import grid_screen as words
 from outplay.cli.answer import Answer
 from outplay.cli.command import TABLES, command, new_app
-from outplay.cli.grid_options import (
-    PRINTS,
-    AnyWindow,
-    Cell,
-    Colours,
-    Distance,
-    PatternFile,
-    Pixels,
-    Size,
-    Stated,
-    Style,
-    Torus,
-    Turns,
-    Window,
-)
 from outplay.cli.options import option
 from outplay.cli.run import Run
-from outplay.core.errors import InputError
-from outplay.core.reading import Reading
+from outplay.io import Reading
 
-if TYPE_CHECKING:
-    from outplay.grid import Locator
+PRINTS = (".png", ".svg", ".pdf")
 
+Size = Annotated[str, option("RxC", "The grid's rows and columns.")]
+PatternFile = Annotated[str, typer.Argument(metavar="PATTERN", help="A recipe, or a grid as text.")]
+Colours = Annotated[str | None, option("--colours --colors N", "Colours.  [default: 2]")]
+Cell = Annotated[
+    str | None, option("LENGTH", "A cell's true width.  [default: the recipe's; to print, 5mm]")
+]
 
 app = new_app(
     "Self-locating grids: patterns in which every window tells where it is.",
@@ -37,36 +28,65 @@ app = new_app(
 )
 
 
+def rules(
+    window: Annotated[
+        str | None, option("RxC", "The window.  [default: 2x2; to make or locate, the smallest]")
+    ] = None,
+    colours: Colours = None,
+    torus: Annotated[bool, option("--torus", "Windows wrap round the edges.")] = False,
+    turns: Annotated[
+        bool, option("--turns", "A piece may arrive turned by quarter turns.")
+    ] = False,
+    distance: Annotated[
+        str | None, option("D", "Any two windows differ in D cells.  [default: 1]")
+    ] = None,
+) -> None: ...
+
+
+def look(
+    cell: Cell = None,
+    style: Annotated[str, option("--style STYLE", "dots, for cameras, or squares.")] = "dots",
+    pixels: Annotated[str | None, option("N", "A cell's width in a PNG.")] = None,
+) -> None: ...
+
+
+def _typed(run: Run) -> dict[str, Any]:
+    """The options of those two groups that were given."""
+    names = ("window", "colours", "torus", "turns", "distance", "cell", "style", "pixels")
+    return {name: run.options[name] for name in names if run.options.get(name) is not None}
+
+
+def _endings(run: Run) -> set[str]:
+    return {Path(path).suffix.lower() for path in run.out}
+
+
 @command(
     app,
     "grid check",
     "outplay grid check donut.txt --window 2x2",
+    shared=[rules],
     reads=True,
     plot=True,
     out=TABLES,
-    marks={".csv": "clash,window,distance,row,column,turn"},
 )
 def check(
     run: Run,
     file: Annotated[str, typer.Argument(metavar="GRID", help="A grid as text, or a recipe.")],
-    window: Window = None,
-    colours: Colours = None,
-    torus: Torus = False,
-    turns: Turns = False,
-    distance: Distance = None,
 ) -> Answer:
     """Does every window differ from every other? List the clashes if not."""
-    from outplay.cli.grid_screen import check_answer
-
-    pattern = Stated(window, colours, torus, turns, distance).read(run, file)
+    grid = outplay.grid
+    run.will_save(grid.Checked)
+    pattern = grid.io.read_pattern(run.source(file), run.options["colours"])
     run.report(pattern.read)
-    return check_answer(pattern.check(), pattern)
+    checked = grid.check(pattern, **_typed(run))
+    return Answer(checked, lambda screen: words.show_check(screen, checked), ok=checked.valid)
 
 
 @command(
     app,
     "grid count",
     "outplay grid count --size 4x4 --symmetry",
+    shared=[rules],
     search=True,
     plot=True,
     out=TABLES,
@@ -74,67 +94,53 @@ def check(
 def count(
     run: Run,
     size: Size,
-    window: Window = None,
-    colours: Colours = None,
-    torus: Torus = False,
-    turns: Turns = False,
-    distance: Distance = None,
     symmetry: Annotated[bool, option("--symmetry", "Also count up to symmetry.")] = False,
     listing: Annotated[bool, option("--list", "List the patterns, if they are few.")] = False,
 ) -> Answer:
     """How many colourings of the grid have every window different?"""
-    from outplay import grid
-    from outplay.cli.grid_screen import count_answer
-    from outplay.grid._model import limits
-
-    rules = Stated(window, colours, torus, turns, distance).rules()
-    tabled = any(path.lower().endswith(".csv") for path in run.out)
-    most = limits.LISTED.most if listing or tabled or run.options["plot"] else 0
-    counted = grid.count(size, **vars(rules), symmetry=symmetry, list_up_to=most, **run.search)
-    return count_answer(counted, rules, symmetry, listing)
+    grid = outplay.grid
+    run.will_save(grid.Counted)
+    most = grid.MOST_LISTED if listing or ".csv" in _endings(run) or run.options["plot"] else 0
+    found = grid.count(size, **_typed(run), symmetry=symmetry, list_up_to=most, **run.search)
+    return Answer(found, lambda screen: words.show_count(screen, found, symmetry, listing))
 
 
 @command(
     app,
     "grid make",
     "outplay grid make --size 100x100 --turns --out board.json --out board.pdf --cell 2mm",
+    shared=[rules, look],
     search=True,
     seed=True,
     plot=True,
-    out=(".json", *PRINTS),
+    out=(".json", ".txt", *PRINTS),
 )
-def make(
-    run: Run,
-    size: Size,
-    window: AnyWindow = None,
-    colours: Colours = None,
-    torus: Torus = False,
-    turns: Turns = False,
-    distance: Distance = None,
-    cell: Cell = None,
-    style: Style = "dots",
-    pixels: Pixels = None,
-) -> Answer:
+def make(run: Run, size: Size) -> Answer:
     """Build a pattern, check it, and save its recipe (.json), its text or a print."""
-    from outplay import grid
-    from outplay.cli.grid_screen import make_answer, printer
-    from outplay.grid._model.rules import as_shape
-
-    shape, rules = as_shape(size, "size"), Stated(window, colours, torus, turns, distance).rules()
-    if cell is None and any(path.lower().endswith(PRINTS[1:]) for path in run.out):
-        cell = "5mm"  # The recipe keeps the size of its print.
-    files = printer(run.out, shape, rules.colours, cell=cell, style=style, pixels=pixels)
-    options: dict[str, Any] = vars(rules) | {"window": window}
-    made = grid.make(shape, **options, seed=run.seed, **run.search)
-    return make_answer(made, files, run.out, cell)
+    grid, typed = outplay.grid, _typed(run)
+    run.will_save(grid.Made)
+    for ending in _endings(run):
+        grid.io.require_printable(
+            size, ending, typed.get("colours"), typed["style"], typed.get("pixels")
+        )
+        if ending in PRINTS:
+            typed.setdefault("cell", "5mm")  # So that the recipe keeps the size of its print.
+    made = grid.make(size, **typed, seed=run.seed, **run.search)
+    return Answer(
+        made,
+        lambda screen: words.show_made(screen, made, run.out),
+        ok=made.found,
+        writes=made.found,
+    )
 
 
 @command(
     app,
     "grid draw",
     "outplay grid draw board.json --row 20 --column 30 --size 40x50 --out part.svg",
+    shared=[look],
     reads=True,
-    out=PRINTS,
+    out=(".txt", *PRINTS),
 )
 def draw(
     run: Run,
@@ -143,34 +149,24 @@ def draw(
     column: Annotated[str, option("N", "The part's left column.")] = "0",
     size: Annotated[str | None, option("RxC", "The part's size.  [default: the rest]")] = None,
     colours: Colours = None,
-    cell: Cell = None,
-    style: Style = "dots",
-    pixels: Pixels = None,
 ) -> Answer:
     """Print a saved pattern, or any part of it without building the whole."""
-    from outplay.cli.grid_screen import draw_answer, printer
-    from outplay.grid._model.rules import shape_of
-
-    window = None if run.source(file).is_json else "1x1"
-    pattern = Stated(window, colours, False, False, None).read(run, file)
-    cells = pattern.draw(row, column, size)  # type: ignore[arg-type]
+    grid = outplay.grid
+    run.will_save(grid.Drawn)
+    pattern = grid.io.read_pattern(run.source(file), colours)
     run.report(pattern.read)
-    if not (run.out or run.options["as_json"]):
-        run.read = Reading()  # What is printed is a grid, and nothing else.
-    look = {"cell": cell or pattern.cell, "style": style, "pixels": pixels}
-    return draw_answer(
-        cells, printer(run.out, shape_of(cells), pattern.rules.colours, **look), run.out
-    )
+    part = grid.draw(pattern, row, column, size, **_typed(run))
+    return Answer(part, lambda screen: words.show_cells(screen, part, run.out), bare=not run.out)
 
 
 @command(
     app,
     "grid locate",
     "outplay grid locate board.json piece.txt\noutplay grid locate board.json photo.jpg",
+    shared=[rules],
     reads=True,
     plot=True,
     out=TABLES,
-    marks={".csv": "image_x,image_y,object_x,object_y,object_z"},
 )
 def locate(
     run: Run,
@@ -178,50 +174,13 @@ def locate(
     piece: Annotated[
         str, typer.Argument(metavar="PIECE", help="A grid, with ? for unread cells, or a picture.")
     ],
-    window: AnyWindow = None,
-    colours: Colours = None,
-    torus: Torus = False,
-    turns: Turns = False,
-    distance: Distance = None,
-    cell: Annotated[
-        str | None, option("LENGTH", "A cell's width on the print.  [default: the recipe's]")
-    ] = None,
+    cell: Cell = None,
 ) -> Answer:
     """Where is this piece, or this photograph of a print, from?"""
-    from outplay import grid
-    from outplay.cli.grid_screen import locate_answer
-    from outplay.grid._model.rules import lines_of
-    from outplay.grid.io._grids import read_grid
-    from outplay.grid.io._pictures import is_picture
-
-    locator = _locator(run, file, Stated(window, colours, torus, turns, distance))
-    source = run.source(piece)
-    if is_picture(source):
-        tabled = any(path.lower().endswith(".csv") for path in run.out)
-        if tabled and cell is None and locator.pattern.cell is None:
-            raise InputError(
-                f'{file} does not say how wide a cell was printed; give it, as with `cell="5mm"`',
-                "cell",
-            )
-        sighting = grid.locate_picture(locator, source, cell=cell)
-        run.report(sighting.read)
-        return locate_answer(sighting, locator, sighting.piece, turns)
-    read = read_grid(source, locator.pattern.rules.colours, unread=True)
-    run.report(Reading.of(pattern=locator.pattern.read, piece=read.read))
-    try:
-        located = locator.locate(read.cells)
-    except InputError as error:
-        raise InputError(f"{read.place}: {error}") from None
-    return locate_answer(located, locator, lines_of(read.cells), turns)
-
-
-def _locator(run: Run, file: str, stated: Stated) -> "Locator":
-    from outplay.grid import Locator
-
-    if run.source(file).is_json:  # Turned pieces need no new pattern, so the recipe is kept.
-        return Locator(replace(stated, turns=False).read(run, file), turns=stated.turns)
-    grid = replace(stated, window=stated.window or "1x1").read(run, file)
-    options: dict[str, Any] = vars(grid.rules) | {"window": stated.window}
-    locator = Locator(grid.draw(), **options)
-    locator.pattern = replace(locator.pattern, read=grid.read)
-    return locator
+    grid = outplay.grid
+    run.will_save(grid.Located)
+    pattern = grid.io.read_pattern(run.source(file), run.options["colours"])
+    seen = grid.io.read_piece(run.source(piece), run.options["colours"] or pattern.rules.colours)
+    run.report(Reading.of(pattern=pattern.read, piece=seen.read))
+    located = grid.locate(pattern, seen, **_typed(run), cell=cell)
+    return Answer(located, lambda screen: words.show_located(screen, located), ok=located.found)

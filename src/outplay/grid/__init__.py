@@ -1,18 +1,27 @@
-"""Self-locating grids: patterns in which every window tells where it is."""
+"""Self-locating grids: de Bruijn tori and other patterns in which every window tells its place."""
 
-from outplay.grid._check_windows import Checked, check
-from outplay.grid._construct.recipes import load
-from outplay.grid._count import Counted, count
-from outplay.grid._locate import Locator, locate
-from outplay.grid._locate_picture import Sighting, locate_picture
+from typing import TYPE_CHECKING
+
+from outplay.core.lazy import on_first_use
+from outplay.grid._check_windows import check
+from outplay.grid._count import MOST_LISTED, Counted, count
+from outplay.grid._draw import Drawn, draw
+from outplay.grid._locate import Locator, locate, locate_picture
 from outplay.grid._make import Made, make
+from outplay.grid._model.grid import Grid
 from outplay.grid._pattern import Pattern
-from outplay.grid._results import Located, LocatedBatch
-from outplay.grid.io._prints import export
+from outplay.grid._results import Checked, Located, LocatedBatch, Sighting
+from outplay.grid.io import export, load
+
+if TYPE_CHECKING:
+    from outplay.grid import io, plot
 
 __all__ = [
+    "MOST_LISTED",
     "Checked",
     "Counted",
+    "Drawn",
+    "Grid",
     "Located",
     "LocatedBatch",
     "Locator",
@@ -21,9 +30,13 @@ __all__ = [
     "Sighting",
     "check",
     "count",
+    "draw",
     "export",
+    "io",
     "load",
     "locate",
     "locate_picture",
     "make",
+    "plot",
 ]
+__getattr__ = on_first_use(__name__, "io", "plot")

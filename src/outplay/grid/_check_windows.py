@@ -1,184 +1,51 @@
 """`check`: does every window of a grid differ from every other?"""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import ArrayLike
-
-from outplay.core.arrays import Flags, Ints
-from outplay.core.numbers import as_whole
-from outplay.core.result import Result
-from outplay.grid._model import limits
-from outplay.grid._model.rules import (
-    Cells,
-    Keys,
-    Rules,
-    Shape,
-    Size,
-    as_cells,
-    lines_of,
-    shape_of,
-)
-from outplay.grid._model.windows import bands, key_type, unrolled, window_keys
-
-_TABLE_BITS = 27
-_MOST_PLACES = 10_000
+from outplay.files.result import timed
+from outplay.grid._model.rules import Size, Whole
+from outplay.grid._pattern import under_rules
+from outplay.grid._results import Checked
+from outplay.grid.io._patterns import GridLike, as_grid
 
 
-class Place(NamedTuple):
-    """The block whose top-left cell is here, after `turn` quarter turns anticlockwise."""
-
-    row: int
-    column: int
-    turn: int = 0
-
-
-class Clash(NamedTuple):
-    """Places that show the same `window`, or two whose windows are only `distance` apart."""
-
-    window: tuple[str, ...]
-    places: tuple[Place, ...]
-    distance: int = 0
-
-
-@dataclass(frozen=True, kw_only=True)
-class Checked(Result):
-    """Of the grid's `windows`, `distinct` are different. `complete`: all clashes are listed."""
-
-    valid: bool
-    size: Shape
-    window: Shape
-    windows: int
-    distinct: int
-    clashes: tuple[Clash, ...]
-    complete: bool
-
-
+@timed
 def check(
-    grid: ArrayLike,
-    window: Size = (2, 2),
+    grid: GridLike,
+    window: Size | None = None,
     *,
-    colours: int = 2,
+    colours: Whole | None = None,
     torus: bool = False,
     turns: bool = False,
-    distance: int = 1,
-    most: int = _MOST_PLACES,
+    distance: Whole | None = None,
+    most: int = 10_000,
 ) -> Checked:
-    """Whether every window of `grid` tells its place, and the clashes if not.
+    """Whether every window of a grid tells its place, and the clashes if not.
 
-    The clashes listed name `most` places at most.
+    Parameters
+    ----------
+    grid : array of int, Grid, Path or Source
+        Colours by row and column, or a file. A recipe brings the rules that are not given here.
+    window : str, int or (int, int), default "2x2"
+        The rows and columns of the block that must tell its place.
+    colours : int, default 2
+        How many there are.
+    torus : bool
+        Whether windows wrap round the edges.
+    turns : bool
+        Whether a window must tell its quarter turn too.
+    distance : int, default 1
+        The least Hamming distance between two windows.
+    most : int
+        The most places that the listed clashes name.
+
+    Returns
+    -------
+    Checked
+
+    Examples
+    --------
+    >>> check([[0, 0, 0], [0, 0, 0]]).clashes[0].places
+    (Place(row=0, column=0, turn=0), Place(row=0, column=1, turn=0))
     """
-    rules = Rules.of(window, colours, torus, turns, distance)
-    most = as_whole(most, "most", 2, limits.LISTED.most)
-    return check_cells(as_cells(grid, "grid", rules.colours), rules, most)
-
-
-def check_cells(cells: Cells, rules: Rules, most: int = _MOST_PLACES) -> Checked:
-    size = shape_of(cells)
-    rules.require_fit(size)
-    flat, windows = unrolled(cells, rules), rules.places(size).area
-    distinct, symmetric = _count_distinct(flat, rules, windows)
-    clashes: list[Clash] = []
-    complete = True
-    if distinct < windows or symmetric:
-        clashes, complete = _repeats(flat, rules, windows, most)
-    if rules.distance > 1 and complete:
-        room = max(most - sum(len(clash.places) for clash in clashes), 0) // 2
-        close = _close_windows(flat, rules, room + 1)
-        clashes, complete = clashes + close[:room], len(close) <= room
-    return Checked(
-        valid=not clashes,
-        size=size,
-        window=rules.window,
-        windows=windows,
-        distinct=distinct,
-        clashes=tuple(clashes),
-        complete=complete,
-    )
-
-
-def _looks(flat: Cells, rules: Rules) -> Iterator[tuple[int, Keys, Flags]]:
-    """By bands: the first place, each window's least key over the turns, and its symmetry."""
-    for first, band in bands(flat, rules):
-        keys = {turn: window_keys(band, rules, turn).ravel() for turn in rules.quarter_turns}
-        if rules.turns:
-            yield first, np.minimum.reduce(list(keys.values())), keys[0] == keys[2]
-        else:
-            yield first, keys[0], np.zeros(len(keys[0]), np.bool_)
-
-
-def _count_distinct(flat: Cells, rules: Rules, windows: int) -> tuple[int, bool]:
-    """The number of different windows, and whether any looks the same when turned."""
-    if rules.key_bits > _TABLE_BITS or 1 << rules.key_bits > 64 * windows:
-        keys, symmetric_keys = _sorted_looks(flat, rules, windows)
-        return 1 + int(np.count_nonzero(keys[1:] != keys[:-1])), len(symmetric_keys) > 0
-    seen, any_symmetric = np.zeros(1 << rules.key_bits, np.bool_), False
-    for _, keys, symmetric in _looks(flat, rules):
-        seen[keys] = True
-        any_symmetric |= bool(symmetric.any())
-    return int(np.count_nonzero(seen)), any_symmetric
-
-
-def _sorted_looks(flat: Cells, rules: Rules, windows: int) -> tuple[Keys, Keys]:
-    """Every window's least key, in order, and those of the symmetric windows."""
-    looks, symmetric_keys = np.empty(windows, key_type(rules)), []
-    for first, keys, symmetric in _looks(flat, rules):
-        looks[first : first + len(keys)] = keys
-        symmetric_keys.append(np.unique(keys[symmetric]))
-    looks.sort()
-    return looks, np.concatenate(symmetric_keys)
-
-
-def _repeats(flat: Cells, rules: Rules, windows: int, most: int) -> tuple[list[Clash], bool]:
-    """The windows that are seen twice, and whether all their places are listed."""
-    looks, symmetric_keys = _sorted_looks(flat, rules, windows)
-    starts_run = looks[1:] == looks[:-1]
-    starts_run[1:] &= ~starts_run[:-1]
-    repeated = np.union1d(looks[np.flatnonzero(starts_run)[:most]], symmetric_keys[:most])
-    sightings = np.searchsorted(looks, repeated.astype(looks.dtype), "right")
-    sightings -= np.searchsorted(looks, repeated.astype(looks.dtype))
-    listed = max(int(np.searchsorted(np.cumsum(sightings), most, "right")), 1)
-    groups = _places_showing(flat, rules, repeated[:listed], most)
-    clashes = [_clash(flat, rules, group) for group in groups]
-    complete = bool(sightings.sum() <= most) and len(repeated) < most
-    return clashes, complete
-
-
-def _places_showing(flat: Cells, rules: Rules, wanted: Keys, most: int) -> list[list[int]]:
-    """The first `most` places that show one of the `wanted` keys, grouped by key."""
-    groups: dict[int, list[int]] = {}
-    for first, keys, _ in _looks(flat, rules):
-        hits: Ints = np.flatnonzero(np.isin(keys, wanted))[:most]
-        for hit in hits.tolist():
-            groups.setdefault(int(keys[hit]), []).append(first + hit)
-        most -= len(hits)
-        if not most:
-            break
-    return list(groups.values())
-
-
-def _seen_at(flat: Cells, rules: Rules, number: int, turn: int) -> tuple[Place, Cells]:
-    height, width = rules.window
-    row, column = divmod(number, flat.shape[1] - width + 1)
-    window = flat[row : row + height, column : column + width]
-    return Place(row, column, turn), np.rot90(window, turn)
-
-
-def _clash(flat: Cells, rules: Rules, numbers: list[int]) -> Clash:
-    window = _seen_at(flat, rules, numbers[0], 0)[1]
-    views = (_seen_at(flat, rules, n, turn) for n in numbers for turn in rules.quarter_turns)
-    places = tuple(place for place, view in views if np.array_equal(view, window))
-    return Clash(lines_of(window), places)
-
-
-def _close_windows(flat: Cells, rules: Rules, most: int) -> list[Clash]:
-    from outplay.grid._clashes.close_pairs import close_pairs
-
-    clashes = []
-    for first, second, turn in close_pairs(flat, rules, most):
-        place, window = _seen_at(flat, rules, first, 0)
-        other, view = _seen_at(flat, rules, second, turn)
-        clashes.append(Clash(lines_of(window), (place, other), int((window != view).sum())))
-    return clashes
+    given = as_grid(grid, "grid", colours)
+    rules = given.rules.restated(window, colours, torus, turns, distance)
+    return under_rules(given, rules).check(most)

@@ -1,19 +1,28 @@
 """`count`: how many colourings of a grid are patterns."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import factorial
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from outplay.core.control import Control
+from outplay.core.errors import InputError
 from outplay.core.numbers import as_whole
-from outplay.core.result import SearchResult, status_of
+from outplay.core.result import status_of
 from outplay.core.search import Search
+from outplay.files.result import SearchResult, TableColumns, timed
 from outplay.grid._counting.burnside import count_fixed, isometries, recolourings
 from outplay.grid._counting.meet_in_the_middle import SeparatorSupply, count_separators, cut_in_two
 from outplay.grid._model import limits
-from outplay.grid._model.rules import Rules, Shape, Size, as_shape, lines_of
+from outplay.grid._model.rules import Rules, Shape, Size, Whole, as_shape, lines_of
+from outplay.grid._model.saved import problem_of
 from outplay.grid._search.backtracking import Backtracker
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MOST_LISTED = limits.LISTED.most
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,32 +34,68 @@ class Counted(SearchResult[int]):
     Those two and `patterns` are None unless they were asked for and finished in time.
     """
 
+    command: ClassVar[str] = "grid count"
+
     count: int | None
     size: Shape
     window: Shape
     up_to_symmetry: int | None = None
     up_to_symmetry_and_colours: int | None = None
     patterns: tuple[tuple[str, ...], ...] | None = None
+    _rules: Rules = field(repr=False)
+
+    def to_columns(self) -> TableColumns:
+        if self.patterns is None:
+            raise InputError("the patterns were not listed: they are too many", "list_up_to")
+        return {"pattern": ["/".join(lines) for lines in self.patterns]}
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        from outplay.grid.plot import plot_count
+
+        return plot_count(self, ax)
+
+    def _saved(self) -> dict[str, Any]:
+        return {"problem": problem_of(self.size, self._rules)}
 
 
+@timed
 def count(
     size: Size,
     window: Size = (2, 2),
     *,
-    colours: int = 2,
+    colours: Whole = 2,
     torus: bool = False,
     turns: bool = False,
-    distance: int = 1,
+    distance: Whole = 1,
     symmetry: bool = False,
     list_up_to: int = 0,
     time_limit: float | None = 60,
     workers: int | None = None,
     control: Control | None = None,
 ) -> Counted:
-    """The number of colourings of a grid of `size` in which every window differs.
+    """The number of colourings of a grid in which every window differs.
 
-    With `symmetry`, also the number up to symmetry. If there are no more than `list_up_to`
-    patterns, they are listed too.
+    Parameters
+    ----------
+    size : str, int or (int, int)
+        The grid's rows and columns.
+    window, colours, torus, turns, distance
+        The rules, as for `check`.
+    symmetry : bool
+        Whether to count up to symmetry too, by Burnside's lemma.
+    list_up_to : int
+        List the patterns if there are no more than this, which is at most `MOST_LISTED`.
+    time_limit, workers, control
+        Seconds allowed (None for no limit), threads, and a `Control` to watch or stop it.
+
+    Returns
+    -------
+    Counted
+
+    Examples
+    --------
+    >>> count("4x4", torus=True).count
+    32
     """
     shape, rules = as_shape(size, "size"), Rules.of(window, colours, torus, turns, distance)
     rules.require_fit(shape)
@@ -74,6 +119,7 @@ def count(
             up_to_symmetry=orbits[0],
             up_to_symmetry_and_colours=orbits[1],
             patterns=_listing(shape, rules, lower, search) if few else None,
+            _rules=rules,
         )
 
 
@@ -95,7 +141,7 @@ def _bounds(size: Shape, rules: Rules, search: Search) -> tuple[int, int]:
 
 
 def _orbits(size: Shape, rules: Rules, patterns: int, search: Search) -> tuple[int | None, ...]:
-    """Burnside's lemma: the number of orbits is the mean number that a symmetry leaves alone."""
+    """Burnside's lemma: the number of orbits is the mean number that a symmetry fixes."""
     if patterns == 0:
         return 0, 0
     group = isometries(size, rules)

@@ -1,76 +1,78 @@
-"""`locate`: where a piece comes from."""
+"""`locate`: where a piece, or a photograph of a print, comes from."""
 
 from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PIL.Image import Image
 
-from outplay.core.errors import InputError
+from outplay.core.errors import InputError, require_extra
 from outplay.core.reading import Reading
-from outplay.grid._check_windows import Place, check_cells
+from outplay.files.result import timed
+from outplay.files.source import Source
+from outplay.grid._clashes.repeats import smallest_telling_window
 from outplay.grid._decode.matching import Matcher
 from outplay.grid._model import limits
-from outplay.grid._model.grid import Stored
-from outplay.grid._model.rules import (
-    Cells,
-    Rules,
-    Shape,
-    Size,
-    as_cells,
-    shape_of,
-    small_windows,
-)
-from outplay.grid._pattern import Pattern
-from outplay.grid._results import Located, LocatedBatch
+from outplay.grid._model.grid import Grid
+from outplay.grid._model.rules import Shape, Size, Whole, as_cells, at, lines_of, shape_of
+from outplay.grid._pattern import Pattern, under_rules
+from outplay.grid._results import Located, LocatedBatch, Sighting
+from outplay.grid.io._patterns import GridLike, as_grid, read_piece
+from outplay.grid.io._pictures import Picture, PictureLike, read_picture
+from outplay.grid.io._prints import millimetres
+
+Piece: TypeAlias = GridLike | Picture | Image
 
 _BATCH_CELLS = 1 << 20
 
 
 class Locator:
-    """Finds pieces in one pattern. Build it once.
+    """Finds pieces in one pattern: build it once. It takes the parameters of `locate`.
 
-    `pattern` is a `Pattern`, which knows its rules, or any grid of colours with the rules given
-    here. A grid with no `window` is indexed by the smallest that tells its places apart.
-    `turns=True` lets pieces arrive turned even if the pattern was not made for that.
     `self.window` is the smallest piece that it takes.
     """
 
     def __init__(
         self,
-        pattern: Pattern | ArrayLike,
+        pattern: GridLike,
         window: Size | None = None,
         *,
-        colours: int = 2,
+        colours: Whole | None = None,
         torus: bool = False,
         turns: bool = False,
-        distance: int = 1,
+        distance: Whole | None = None,
     ) -> None:
-        if isinstance(pattern, Pattern):
-            self.window = pattern.rules.window
-        else:
-            rules = Rules.of(1 if window is None else window, colours, torus, turns, distance)
-            cells = as_cells(pattern, "pattern", rules.colours)
-            size = shape_of(cells)
-            rules.require_fit(size)
-            self.window = rules.window
-            if window is None:
-                self.window = Shape(min(size.rows, 2), min(size.columns, 2))
-                rules = _telling_rules(cells, rules)
-            pattern = Pattern(size, rules, Stored(cells.copy()))
-        self.pattern = pattern
-        self._rules = pattern.rules
-        self._turns = range(4 if turns or pattern.rules.turns else 1)
-        self._matcher = Matcher(pattern, self.window, self._turns)
+        grid = as_grid(pattern, "pattern", colours)
+        bare = not isinstance(grid, Pattern)
+        # Turned pieces need no new pattern, so a recipe is kept.
+        rules = grid.rules.restated(window, colours, torus, turns and bare, distance)
+        self.window = rules.window
+        if bare and window is None:
+            self.window = Shape(min(grid.size.rows, 2), min(grid.size.columns, 2))
+            rules = replace(rules, window=smallest_telling_window(grid.cells, rules))
+        self.pattern, self._turns = under_rules(grid, rules), bool(turns or rules.turns)
+        self._matcher = Matcher(self.pattern, self.window, range(4 if self._turns else 1))
 
-    def locate(self, piece: ArrayLike) -> Located:
-        """The place of one piece, in which −1 marks an unread cell."""
-        cells = as_cells(piece, "piece", self._rules.colours, unread=True)
-        self._require_size(shape_of(cells))
-        return replace(self._matcher.locate(cells), read=Reading.of(pattern=self.pattern.read))
+    @timed
+    def locate(self, piece: Piece, *, cell: float | str | None = None) -> Located:
+        """The place of one piece, as `locate` gives it."""
+        colours = self.pattern.rules.colours
+        piece = read_piece(piece, colours) if isinstance(piece, Path | Source) else piece
+        if isinstance(piece, Picture | Image):
+            return self._sighting(read_picture(piece), cell)
+        read, place = (piece.read, piece.place) if isinstance(piece, Grid) else (None, "")
+        with at(place):
+            cells = as_cells(piece, "piece", colours, unread=True)
+            self._require_size(shape_of(cells))
+        found = replace(self._matcher.locate(cells), piece=lines_of(cells))
+        return Located(**vars(found), **self._inputs(piece=read))
 
+    @timed
     def locate_batch(self, pieces: ArrayLike) -> LocatedBatch:
         """The places of many pieces of one size: an array by piece, row and column."""
-        cells = as_cells(pieces, "pieces", self._rules.colours, unread=True, batch=True)
+        cells = as_cells(pieces, "pieces", self.pattern.rules.colours, unread=True, batch=True)
         self._require_size(shape_of(cells))
         answers = np.full((4, len(cells)), -1)
         ambiguous = np.zeros(len(cells), np.bool_)
@@ -81,49 +83,100 @@ class Locator:
             )
             for index in (start + unsettled).tolist():
                 one = self._matcher.locate(cells[index])
-                ambiguous[index] = one.status == "ambiguous"
-                answers[:, index] = (one.row, one.column, one.turn, one.mended) if one.found else -1
+                ambiguous[index], found = one.status == "ambiguous", one.status == "found"
+                answers[:, index] = (one.row, one.column, one.turn, one.mended) if found else -1
         row, column, turn, mended = answers
         return LocatedBatch(
             found=row >= 0, ambiguous=ambiguous, row=row, column=column, turn=turn, mended=mended
         )
 
+    def _sighting(self, picture: Picture, cell: float | str | None) -> Sighting:
+        require_extra("photo", "reading a picture", "cv2")
+        from outplay.grid._camera.registration import find_print
+
+        pitch = self.pattern.cell if cell is None else millimetres(cell)
+        inputs = self._inputs(picture=picture.read)
+        inputs["read"] |= {"cell": "unknown" if pitch is None else f"{pitch:g}mm"}
+        found = find_print(self._matcher, picture.pixels, pitch or 1)
+        return Sighting(**vars(found), cell=pitch, **inputs)
+
+    def _inputs(self, **piece: Reading | None) -> dict[str, Any]:
+        read = Reading.of(pattern=self.pattern.read, **piece)
+        return {"read": read, "_grid": self.pattern, "_window": self.window, "_turns": self._turns}
+
     def _require_size(self, shape: Shape) -> None:
         limits.PIECE_CELLS.enforce(shape.area, "piece")
-        turned = len(self._turns) > 1 and shape.transposed.holds(self.window)
-        if not (shape.holds(self.window) or turned):
+        if not (shape.holds(self.window) or (self._turns and shape.transposed.holds(self.window))):
             raise InputError(
                 f"the piece is {shape}, smaller than the {self.window} window", "piece"
             )
 
 
-def proposals(locator: Locator, piece: Cells) -> list[Place]:
-    """For a picture, whose piece may run off the edge: see `Matcher.propose`."""
-    return locator._matcher.propose(piece)
-
-
-def _telling_rules(cells: Cells, rules: Rules) -> Rules:
-    """With the smallest window that tells nearly all places apart, or else the largest."""
-    size = shape_of(cells)
-    for window in small_windows(size, rules.colours, square=False):
-        tried = replace(rules, window=window)
-        if tried.places(size).area <= tried.capacity:
-            checked = check_cells(cells, replace(tried, turns=False, distance=1), 2)
-            if checked.distinct >= 0.99 * checked.windows:
-                break
-    return tried
-
-
+@timed
 def locate(
-    pattern: Pattern | ArrayLike,
-    piece: ArrayLike,
+    pattern: GridLike,
+    piece: Piece,
     window: Size | None = None,
     *,
-    colours: int = 2,
+    colours: Whole | None = None,
     torus: bool = False,
     turns: bool = False,
-    distance: int = 1,
+    distance: Whole | None = None,
+    cell: float | str | None = None,
 ) -> Located:
-    """The place of `piece` in `pattern`. For many pieces, build a `Locator` once."""
+    """The place of a piece in a pattern, with wrong cells mended where that is safe.
+
+    Parameters
+    ----------
+    pattern, window, colours, torus, distance
+        A grid and its rules, as for `check`. With no recipe and no `window`, the grid is indexed
+        by the smallest that tells its places apart. For many pieces, build a `Locator` once.
+    piece : array of int, Path, Source or Image
+        Colours, with −1 for an unread cell; or a file or an image, as for `locate_picture`.
+    turns : bool
+        Whether the piece may arrive turned, even if the pattern was not made for that.
+    cell : float or str, optional
+        For a picture, as for `locate_picture`.
+
+    Returns
+    -------
+    Located
+
+    Examples
+    --------
+    >>> found = locate([[0, 0, 0], [0, 1, 1], [0, 1, 0]], [[1, 1], [1, -1]])
+    >>> found.row, found.column
+    (1, 1)
+    """
     locator = Locator(pattern, window, colours=colours, torus=torus, turns=turns, distance=distance)
-    return locator.locate(piece)
+    return locator.locate(piece, cell=cell)
+
+
+@timed
+def locate_picture(
+    pattern: Locator | GridLike, picture: PictureLike, *, cell: float | str | None = None
+) -> Sighting:
+    """Find a print of dots in a picture, and match its dots to their places on the print.
+
+    Parameters
+    ----------
+    pattern : Pattern, Locator, Path or Source
+        What was printed. For many pictures, pass a `Locator`.
+    picture : Path, Source, Image or array
+        A file or a Pillow image; or grey levels, or red, green and blue, by row and column.
+    cell : float or str, optional
+        A cell's width on the print, in millimetres or as "0.2in". By default the recipe's.
+
+    Returns
+    -------
+    Sighting
+        The dot at row r and column c has the object point (c, r, 0) times `cell`.
+
+    Examples
+    --------
+    >>> folder = Path("examples/grid")
+    >>> locate_picture(folder / "board.json", folder / "rendered-view.jpg").turn
+    3
+    """
+    locator = pattern if isinstance(pattern, Locator) else Locator(pattern)
+    return locator._sighting(read_picture(picture), cell)

@@ -1,26 +1,30 @@
 """`make`: a pattern of a given size, by algebra where it applies and by search elsewhere."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count, takewhile
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from outplay.core.control import Control
 from outplay.core.errors import OutplayError
 from outplay.core.numbers import as_whole
-from outplay.core.result import Result
 from outplay.core.search import Deadline, Search
+from outplay.files.result import Result, timed
 from outplay.grid._construct.de_bruijn_torus import lift
 from outplay.grid._construct.pseudo_random_array import Folded, fold, prime_power
+from outplay.grid._construct.recipes import describe
 from outplay.grid._model import limits
-from outplay.grid._model.grid import Stored
-from outplay.grid._model.rules import Rules, Shape, Size, as_shape, small_windows
-from outplay.grid._pattern import Pattern, Recipe
+from outplay.grid._model.grid import Recipe, Stored
+from outplay.grid._model.rules import Rules, Shape, Size, Whole, as_shape, lines_of, small_windows
+from outplay.grid._pattern import Pattern
 from outplay.grid._search.backtracking import Backtracker
 from outplay.grid._search.row_by_row import efforts, lay, scarcity
+from outplay.grid.io._prints import Style
 
-Outcome: TypeAlias = Literal["found", "impossible", "not found"]
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _WALKED_CELLS = 2000
+_SHOWN_SIDE = 100
 _QUICK_ROUNDS = 4
 _CHECKED_A_SECOND = 20_000_000
 _HOPELESS_SCARCITY = 1.6
@@ -31,15 +35,20 @@ class Made(Result):
     """`status` is "found", "impossible" (proved) or "not found" (in the time); `reason` says why.
 
     `checked` is "every window", or "algebra" for a folded pattern too large for that in the time.
+    `grid` is a small pattern as text. It saves as its recipe (.json), as .txt, or as a print.
     """
 
-    status: Outcome
+    command: ClassVar[str] = "grid make"
+
+    status: Literal["found", "impossible", "not found"]
     size: Shape
     window: Shape
     method: str | None = None
     checked: str | None = None
     reason: str = ""
+    grid: tuple[str, ...] | None = field(default=None, repr=False)
     _pattern: Pattern | None = None
+    _style: Style = field(default=Style.of(None, "dots", None), repr=False)
 
     @property
     def found(self) -> bool:
@@ -52,35 +61,83 @@ class Made(Result):
             raise OutplayError(f"{self.status}: {self.reason}")
         return self._pattern
 
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        from outplay.grid.plot import plot_pattern
 
+        return plot_pattern(self.pattern, ax)
+
+    def to_bytes(self, ending: str) -> bytes:
+        if ending == ".json":  # The recipe alone holds the cells.
+            return Result.to_bytes(replace(self, grid=None), ending)
+        return self._style.render(self.pattern.cells, ending)
+
+    def _saved(self) -> dict[str, Any]:
+        return describe(self.pattern)
+
+
+@timed
 def make(
     size: Size,
     window: Size | None = None,
     *,
-    colours: int = 2,
+    colours: Whole = 2,
     torus: bool = False,
     turns: bool = False,
-    distance: int = 1,
-    seed: int = 0,
+    distance: Whole = 1,
+    seed: Whole = 0,
+    cell: float | str | None = None,
+    style: str = "dots",
+    pixels: Whole | None = None,
     time_limit: float | None = 60,
     workers: int | None = None,
     control: Control | None = None,
 ) -> Made:
-    """A checked pattern of `size`, in which any two windows differ in `distance` cells or more.
+    """A checked pattern: a pseudo-random array, a de Bruijn torus, or one found by search.
 
-    With no `window`, it has the smallest one, square or a column wider, that a short try
-    finds a pattern for; with `turns`, the smallest square one.
+    Parameters
+    ----------
+    size : str, int or (int, int)
+        The pattern's rows and columns.
+    window, colours, torus, turns, distance
+        The rules, as for `check`. By default the window is the smallest, square or a column
+        wider (with `turns`, square), for which a short try finds a pattern.
+    seed : int
+        Another seed gives another pattern.
+    cell, style, pixels
+        The look of its prints, as for `export`. The recipe keeps `cell`.
+    time_limit, workers, control
+        Seconds allowed (None for no limit), threads, and a `Control` to watch or stop it.
+
+    Returns
+    -------
+    Made
+
+    References
+    ----------
+    MacWilliams and Sloane, "Pseudo-random sequences and arrays", 1976.
+    Fan, Fan, Ma and Siu, on de Bruijn arrays, 1985.
+
+    Examples
+    --------
+    >>> make("16x32", torus=True).pattern
+    <Pattern 16x32, window 3x3, by lifted torus>
     """
     shape, seed = as_shape(size, "size"), as_whole(seed, "seed", 0)
     rules = Rules.of(1 if window is None else window, colours, torus, turns, distance)
     rules.require_fit(shape)
+    look = Style.of(cell, style, pixels)
     with Search(time_limit, workers, control) as search:
         if window is None:
-            return _with_smallest_window(shape, rules, seed, search)
-        made = _build(shape, rules, seed, search, search, rounds=None)
+            made = _with_smallest_window(shape, rules, seed, search)
+        else:
+            made = _build(shape, rules, seed, search, search, rounds=None)
         if made.status == "not found" and not search.over:
             limits.SEARCHED_CELLS.enforce(shape.area, "size", place="no construction fits")
+    if not made.found:
         return made
+    pattern = replace(made.pattern, cell=None if cell is None else look.cell)
+    lines = lines_of(pattern.cells) if max(shape) <= _SHOWN_SIDE else None
+    return replace(made, grid=lines, _pattern=pattern, _style=look)
 
 
 def _with_smallest_window(size: Shape, rules: Rules, seed: int, search: Search) -> Made:
@@ -131,7 +188,8 @@ def _build(
 
 def _counting_argument(size: Shape, rules: Rules, windows: int) -> str:
     conditions = [f"{rules.colours} colours"]
-    conditions += ["turns"] * rules.turns + [f"distance {rules.distance}"] * (rules.distance > 1)
+    conditions += ["turns"] if rules.turns else []
+    conditions += [f"distance {rules.distance}"] if rules.distance > 1 else []
     return (
         f"a {size} {'torus' if rules.torus else 'grid'} has {windows:,} windows of {rules.window}, "
         f"and with {' and '.join(conditions)} no more than {rules.capacity:,} can differ"

@@ -1,76 +1,41 @@
-"""A pattern: its size, its rules, and the recipe that draws any part of it."""
+"""A pattern: a grid under rules of its own, by which it can be checked."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from outplay.core.errors import InputError
 from outplay.core.numbers import as_whole
-from outplay.core.reading import Reading
-from outplay.grid._check_windows import Checked, check_cells
+from outplay.files.result import timed
 from outplay.grid._clashes.close_pairs import comparisons
-from outplay.grid._construct.de_bruijn_torus import Lifted
+from outplay.grid._clashes.repeats import Clashes, find_clashes
 from outplay.grid._construct.pseudo_random_array import Folded
 from outplay.grid._model import limits
-from outplay.grid._model.grid import Stored
-from outplay.grid._model.rules import Cells, Rules, Shape, Size, as_shape
-
-Recipe: TypeAlias = Folded | Lifted | Stored
+from outplay.grid._model.grid import Grid, Stored
+from outplay.grid._model.rules import Rules, as_cells, at
+from outplay.grid._results import Checked
 
 _QUICK_COMPARISONS = 1e9
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Pattern:
-    """What `make` builds and a recipe file holds. `numpy.asarray` draws all of it.
+class Pattern(Grid):
+    """What `make` builds and a recipe file holds: a `Grid` whose `rules` are its own."""
 
-    `cell` is a cell's width on its print, in millimetres, if that is known.
-    """
-
-    size: Shape
-    rules: Rules
-    recipe: Recipe
-    cell: float | None = None
-    read: Reading = field(default_factory=Reading)
-
-    def draw(self, row: int = 0, column: int = 0, size: Size | None = None) -> Cells:
-        """The block of `size` whose top-left cell is at `row` and `column`; by default, the rest.
-
-        On a torus the block may run over the edges.
-        """
-        row = as_whole(row, "row", 0, self.size.rows - 1)
-        column = as_whole(column, "column", 0, self.size.columns - 1)
-        rest = Shape(self.size.rows - row, self.size.columns - column)
-        shape = rest if size is None else as_shape(size, "size")
-        if not (self.rules.torus or rest.holds(shape)):
-            raise InputError(
-                f"a {shape} part at row {row}, column {column} runs off the {self.size} pattern",
-                "size",
-            )
-        limits.CELLS.enforce(shape.area, "size")
-        block: Cells = self.recipe.blocks(np.array([row]), np.array([column]), shape)[0]
-        return block
-
-    def check(self) -> Checked:
+    @timed
+    def check(self, most: int = 10_000) -> Checked:
         """Check the pattern under its own rules: window by window, unless algebra has to do."""
-        if (
-            self.needs_algebra
-            and isinstance(self.recipe, Folded)
-            and self.recipe.proves(self.rules)
-        ):
-            windows = self.rules.places(self.size).area
-            return Checked(
-                valid=True,
-                size=self.size,
-                window=self.rules.window,
-                windows=windows,
-                distinct=windows,
-                clashes=(),
-                complete=True,
-                read=self.read,
-            )
-        return replace(check_cells(self.draw(), self.rules), read=self.read)
+        most = as_whole(most, "most", 2, limits.LISTED.most)
+        rules, recipe, windows = self.rules, self.recipe, self.rules.places(self.size).area
+        proved = self.needs_algebra and isinstance(recipe, Folded) and recipe.proves(rules)
+        found = Clashes(windows, (), True) if proved else find_clashes(self.cells, rules, most)
+        return Checked(
+            valid=not found.clashes,
+            size=self.size,
+            window=rules.window,
+            distance=rules.distance,
+            windows=windows,
+            **found._asdict(),
+            read=self.read,
+            _grid=self,
+        )
 
     @property
     def needs_algebra(self) -> bool:
@@ -79,8 +44,16 @@ class Pattern:
         slow = self.rules.distance > 1 and comparisons(self.rules, windows)[0] > _QUICK_COMPARISONS
         return isinstance(self.recipe, Folded) and (slow or self.size.area > limits.CELLS.most)
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Cells:
-        return np.asarray(self.draw(), dtype)
-
     def __repr__(self) -> str:
         return f"<Pattern {self.size}, window {self.rules.window}, by {self.recipe.method}>"
+
+
+def under_rules(grid: Grid, rules: Rules) -> Pattern:
+    """A grid as a pattern. A recipe holds only for the rules it was made for."""
+    with at(grid.place):
+        rules.require_fit(grid.size)
+        if rules.colours < grid.rules.colours:
+            as_cells(grid.cells, "grid", rules.colours)
+        if rules != grid.rules:
+            grid = replace(grid, rules=rules, recipe=Stored(grid.cells))
+    return Pattern(**vars(grid))

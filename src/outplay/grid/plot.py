@@ -1,22 +1,24 @@
 """Pictures of grids: a grid with its windows, its clashes, or a located piece."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
-from numpy.typing import ArrayLike
 
-from outplay.files.figures import GREY, INK, ORANGE, PALETTE, RED, new_figure
-from outplay.grid._check_windows import Checked, Place, check
+from outplay.core.errors import InputError
+from outplay.files.figures import GREY, INK, ORANGE, PALETTE, RED, axes_for, side_by_side
+from outplay.grid._count import Counted
 from outplay.grid._model import limits
+from outplay.grid._model.grid import Grid
 from outplay.grid._model.inks import INKS
-from outplay.grid._model.rules import Cells, Rules, Shape, Size, as_cells, shape_of
+from outplay.grid._model.rules import Cells, Place, Rules, Shape, shape_of
 from outplay.grid._model.windows import unrolled
-from outplay.grid._pattern import Pattern
-from outplay.grid._results import Located
+from outplay.grid._results import Checked, Located
 
+__all__ = ["plot_check", "plot_count", "plot_located", "plot_pattern"]
+
+_MOST_PATTERNS = 64
 _MOST_WINDOWS = 64
 _RULED_SIDE = 80
 _PLOTTED_SIDE = 400
@@ -26,84 +28,69 @@ _COLOURS = np.vstack(
 ).astype(np.uint8)
 
 
-def plot_windows(
-    grid: ArrayLike, window: Size = (2, 2), *, colours: int = 2, torus: bool = False
-) -> Figure:
-    """A small grid beside all its windows. A larger one is drawn alone."""
-    cells = as_cells(grid, "grid", colours)
-    return plot_check(cells, check(cells, window, colours=colours, torus=torus), torus=torus)
+def plot_check(result: Checked, ax: Axes | None = None) -> Axes:
+    """Draw on `ax` the grid of a `result` with its clashes and, if they are few, its windows."""
+    cells, clashing = result._grid.cells, [at for clash in result.clashes for at in clash.places]
+    title = f"{result.distinct:,} different {result.window} windows in {result.windows:,} places"
+    if result.windows <= _MOST_WINDOWS:
+        axes, beside = side_by_side(axes_for(ax, 8, 4.3), (1, 1))
+        _draw_windows(beside, cells, result._grid.rules, clashing, title)
+        title = f"A {result.size} grid"
+    else:
+        axes = axes_for(ax, 6, 6.3)
+    _draw(axes, cells, title)
+    _outline(axes, clashing[:_SHOWN_CLASHES], result.window, RED)
+    return axes
 
 
-def plot_check(cells: Cells, checked: Checked, *, torus: bool = False) -> Figure:
-    """The grid with its clashing windows outlined and, if they are few, every window."""
-    beside = checked.windows <= _MOST_WINDOWS
-    figure = new_figure(8 if beside else 6, 4.3 if beside else 6.3)
-    axes = figure.subplots(1, 1 + beside, squeeze=False)[0]
-    summary = (
-        f"{checked.distinct:,} different {checked.window} windows in {checked.windows:,} places"
-    )
-    _draw(axes[0], cells, f"A {checked.size} grid" if beside else summary)
-    clashing = [place for clash in checked.clashes for place in clash.places]
-    _outline(axes[0], clashing[:_SHOWN_CLASHES], checked.window, RED)
-    if beside:
-        _draw_windows(axes[1], cells, Rules(checked.window, torus=torus), clashing)
-        axes[1].set_title(summary, color=INK, fontsize=11)
-    return figure
-
-
-def plot_pattern(pattern: Pattern) -> Figure:
-    """A pattern, or the top-left corner of a very large one."""
+def plot_pattern(pattern: Grid, ax: Axes | None = None) -> Axes:
+    """Draw on `ax` a `pattern`, or the top-left corner of a very large one."""
     shown = Shape(*(min(side, _PLOTTED_SIDE) for side in pattern.size))
-    title = f"{pattern.size} pattern with a {pattern.rules.window} window"
-    figure = new_figure(6, 6.3)
-    _draw(
-        figure.subplots(),
-        pattern.draw(size=shown),
-        f"{'A' if shown == pattern.size else 'A corner of a'} {title}",
-    )
-    return figure
+    part = "A" if shown == pattern.size else "A corner of a"
+    title = f"{part} {pattern.size} pattern with a {pattern.rules.window} window"
+    return _draw(axes_for(ax, 6, 6.3), pattern.draw(size=shown), title)
 
 
-def plot_located(pattern: Pattern, located: Located, piece: tuple[int, int]) -> Figure:
-    """The surroundings of a piece of this size, with the places that it fits outlined."""
-    places, shape = list(located.places), Shape(*piece)
-    if located.row is not None and located.column is not None:
-        places = [Place(located.row, located.column, located.turn or 0)]
+def plot_located(result: Located, ax: Axes | None = None) -> Axes:
+    """Draw on `ax` the surroundings of a `result`'s piece, and outline the places that it fits."""
+    pattern, places = result._grid, list(result.places)
+    if result.row is not None and result.column is not None:
+        places = [Place(result.row, result.column, result.turn or 0)]
     if not places:
-        return plot_pattern(pattern)
+        return plot_pattern(pattern, ax)
+    shape = Shape(len(result.piece), len(result.piece[0]))
     margin = max(*shape, _RULED_SIDE // 2)
     top, left = (max(start - margin, 0) for start in places[0][:2])
     rest = pattern.size.rows - top, pattern.size.columns - left
     cells = pattern.draw(top, left, [min(side, 2 * margin + max(shape)) for side in rest])
-    figure = new_figure(6, 6.3)
-    title = f"Row {located.row}, column {located.column}" if located.found else "Ambiguous"
-    _draw(axes := figure.subplots(), cells, title, Place(top, left))
+    title = f"Row {result.row}, column {result.column}" if result.found else "Ambiguous"
+    axes = _draw(axes_for(ax, 6, 6.3), cells, title, top, left)
     axes.set_autoscale_on(False)
     for place in places:
         _outline(axes, [place], shape.transposed if place.turn % 2 else shape, ORANGE)
-    return figure
+    return axes
 
 
-def plot_listing(listed: Sequence[Sequence[str]], title: str) -> Figure:
-    """Patterns of one size, as `count` lists them, side by side."""
-    patterns = [np.array([[int(cell, 36) for cell in line] for line in lines]) for lines in listed]
-    figure = new_figure(7, 7)
-    axes, across = figure.subplots(), int(np.ceil(np.sqrt(len(patterns))))
-    for index, cells in enumerate(patterns):
-        row, column = divmod(index, across)
-        _paint(axes, cells, row * (cells.shape[0] + 1), column * (cells.shape[1] + 1))
-    _frame_all(axes)
-    axes.set_title(title, color=INK, fontsize=11)
-    return figure
+def plot_count(result: Counted, ax: Axes | None = None) -> Axes:
+    """Draw on `ax` the first of the patterns that a `result` lists, side by side."""
+    if not result.patterns:
+        raise InputError("no patterns were listed, so there is no picture", "list_up_to")
+    shown, (rows, columns) = result.patterns[:_MOST_PATTERNS], result.size
+    axes, across = axes_for(ax, 7, 7), int(np.ceil(np.sqrt(len(shown))))
+    for index, lines in enumerate(shown):
+        cells = np.array([[int(cell, 36) for cell in line] for line in lines])
+        _paint(axes, cells, index // across * (rows + 1), index % across * (columns + 1))
+    return _frame_all(axes, f"{len(shown)} of the {result.value:,} patterns")
 
 
-def _draw(axes: Axes, cells: Cells, title: str, corner: Place | None = None) -> None:
+def _draw(axes: Axes, cells: Cells, title: str, top: int = 0, left: int = 0) -> Axes:
     limits.PLOTTED_CELLS.enforce(cells.size)
-    _paint(axes, cells, *(corner or Place(0, 0))[:2])
+    _paint(axes, cells, top, left)
     axes.set_title(title, color=INK, fontsize=11)
     axes.spines[:].set_visible(False)
     axes.locator_params(integer=True, min_n_ticks=1)
     axes.tick_params(length=0, labelcolor=GREY, labelsize=9)
+    return axes
 
 
 def _paint(axes: Axes, cells: Cells, row: float, column: float) -> None:
@@ -122,17 +109,21 @@ def _outline(axes: Axes, places: Iterable[Place], shape: Shape, colour: str) -> 
         axes.add_patch(Rectangle(corner, *sides, fill=False, edgecolor=colour, linewidth=2.2))
 
 
-def _draw_windows(axes: Axes, cells: Cells, rules: Rules, clashing: list[Place]) -> None:
+def _draw_windows(
+    axes: Axes, cells: Cells, rules: Rules, clashing: list[Place], title: str
+) -> None:
     flat, (height, width) = unrolled(cells, rules), rules.window
     for row, column in np.ndindex(rules.places(shape_of(cells))):
         top, left = row * (height + 1), column * (width + 1)
         _paint(axes, flat[row : row + height, column : column + width], top, left)
         if any(place[:2] == (row, column) for place in clashing):
             _outline(axes, [Place(top, left)], rules.window, RED)
-    _frame_all(axes)
+    _frame_all(axes, title)
 
 
-def _frame_all(axes: Axes) -> None:
+def _frame_all(axes: Axes, title: str) -> Axes:
     box = axes.dataLim
     axes.set(xlim=(box.xmin, box.xmax), ylim=(box.ymax, box.ymin))
     axes.set_axis_off()
+    axes.set_title(title, color=INK, fontsize=11)
+    return axes

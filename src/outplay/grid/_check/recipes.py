@@ -1,14 +1,24 @@
 """For the checker: a saved recipe drawn from its definition alone, with matrices and sums."""
 
+import hashlib
+from functools import cached_property
 from math import gcd, isqrt
 
 import numpy as np
 
 from outplay.core.arrays import Ints
-from outplay.files.node import Node
+from outplay.core.errors import InputError
+from outplay.files.verdict import Claims
 from outplay.grid._model import limits
-from outplay.grid._model.rules import Cells, Rules, Shape
-from outplay.grid._model.saved import saved_shape, unpacked
+from outplay.grid._model.rules import Cells, Rules, Shape, shape_of
+from outplay.grid._model.saved import (
+    DIGEST_SIDE,
+    SavedFolded,
+    SavedLifted,
+    SavedPattern,
+    SavedStored,
+    unpacked,
+)
 
 _PRIME_POWERS = {
     p**k: (p, k) for p in (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31) for k in range(1, 6)
@@ -16,24 +26,53 @@ _PRIME_POWERS = {
 _LARGEST_TRIAL = 1 << 20
 
 
+class SavedGrid:
+    """A saved pattern, once its digest has been tested."""
+
+    def __init__(self, saved: SavedPattern, claims: Claims) -> None:
+        (self.size, self.rules), recipe = saved.problem.parse(), saved.recipe
+        self.is_small, self._recipe = self.size.area <= limits.CELLS.most, recipe
+        self.sequence, corner = None, self.size
+        if isinstance(recipe, SavedFolded):
+            self.sequence = Sequence(recipe, self.size, self.rules)
+            corner = Shape(*(min(side, DIGEST_SIDE) for side in self.size))
+        digest = hashlib.sha256(self.block(corner).tobytes()).hexdigest()
+        claims.test(digest == saved.digest, "the recipe draws the cells that were saved")
+
+    @cached_property
+    def _listed(self) -> Cells:
+        assert not isinstance(self._recipe, SavedFolded)
+        cells = _listed_cells(self._recipe, self.rules.colours, sum(self.rules.window))
+        if shape_of(cells) not in (self.size, self.rules.places(self.size)):
+            raise InputError(f"the recipe does not draw a {self.size} pattern")
+        return cells
+
+    def block(self, shape: Shape, row: int = 0, column: int = 0) -> Cells:
+        if self.sequence is not None:
+            return self.sequence.draw(shape, row, column)
+        rows = self._listed.take(range(row, row + shape.rows), 0, mode="wrap")
+        return rows.take(range(column, column + shape.columns), 1, mode="wrap")
+
+    def holds(self, shape: Shape, row: int, column: int) -> bool:
+        room = self.rules.places(self.size, shape)
+        return 0 <= row < room.rows and 0 <= column < room.columns
+
+
 class Sequence:
     """A folded recipe. An element is a row of coefficients, and a factor is a matrix."""
 
-    def __init__(self, recipe: Node, size: Shape, rules: Rules) -> None:
-        colours = recipe["colours"].whole(2, rules.colours)
-        if colours not in _PRIME_POWERS:
-            recipe["colours"].fail("expected a power of a prime")
-        self.prime, self.digits = _PRIME_POWERS[colours]
-        overflow = recipe["overflow"].array((None,), whole=True) % self.prime
+    def __init__(self, recipe: SavedFolded, size: Shape, rules: Rules) -> None:
+        if recipe.colours not in _PRIME_POWERS or recipe.colours > rules.colours:
+            raise InputError(f"the recipe's colours must be a prime power up to {rules.colours}")
+        self.prime, self.digits = _PRIME_POWERS[recipe.colours]
+        overflow, generator = np.array([recipe.overflow, recipe.generator]) % self.prime
         self.degree, self.size, self.rules = len(overflow), size, rules
         self.order = self.prime**self.degree - 1
         if self.degree < self.digits or self.order.bit_length() > 60:
-            recipe["overflow"].fail(f"no field of degree {self.degree} is used")
+            raise InputError(f"no recipe uses a field of degree {self.degree}")
         times_x = np.vstack([np.eye(self.degree, dtype=np.int64)[1:], overflow])
-        generator = recipe["generator"].array((self.degree,), whole=True) % self.prime
         self.generator = self._orbit(generator[None], times_x, self.degree)[:, 0]
-        self.fold = recipe["fold"].text("rows", "columns", "diagonal")
-        self.stride = recipe["stride"].whole(0, 2 * limits.SIDE.most)
+        self.fold, self.stride = recipe.fold, recipe.stride
         self.steps = {
             "rows": (self.stride, 1),
             "columns": (1, self.stride),
@@ -111,16 +150,17 @@ class Sequence:
         return True
 
 
-def listed_cells(recipe: Node, colours: int) -> Cells:
-    """The cells of a stored or a lifted recipe."""
-    size = saved_shape(recipe["size"])
-    limits.CELLS.enforce(size.area, place=recipe.place)
-    if recipe["kind"].text("stored", "lifted") == "stored":
-        return unpacked(recipe["cells"], size.area, colours).reshape(size)
-    tile, transposed = listed_cells(recipe["parent"], colours), recipe["transposed"].flag()
+def _listed_cells(recipe: SavedLifted | SavedStored, colours: int, lifts: int) -> Cells:
+    """The cells of a stored recipe, or of one that is lifted no more than `lifts` times."""
+    size = recipe.shape
+    if isinstance(recipe, SavedStored):
+        return unpacked(recipe.cells, size.area, colours).reshape(size)
+    if lifts == 0:
+        raise InputError("the recipe has more lifts than the window allows")
+    tile, transposed = _listed_cells(recipe.parent, colours, lifts - 1), recipe.transposed
     if transposed:
         tile, size = tile.T, size.transposed
-    rows = [unpacked(recipe["top"], size.columns, colours)]
+    rows = [unpacked(recipe.top, size.columns, colours)]
     for row in range(size.rows - 1):
         rows.append((rows[-1] + np.resize(tile[row % len(tile)], size.columns)) % colours)
     return np.array(rows).T if transposed else np.array(rows)

@@ -14,8 +14,7 @@ from outplay.core.arrays import Ints
 from outplay.core.jit import kernel
 from outplay.grid._model import limits
 from outplay.grid._model.rules import Cells, Keys, Rules
-from outplay.grid._model.windows import all_keys
-from outplay.grid._search.used_windows import hamming_distance
+from outplay.grid._model.windows import all_keys, hamming_distance
 
 _SORT_COST = 100
 _SLICE = 100_000_000

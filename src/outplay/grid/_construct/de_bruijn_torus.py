@@ -52,7 +52,6 @@ class Lifted:
         return sums
 
     def blocks(self, rows: Ints, columns: Ints, shape: Shape) -> Cells:
-        """The blocks of `shape` whose top-left cells are these, wrapping round the edges."""
         down, across = block_cells(rows, columns, shape, self.size)
         if self.transposed:
             down, across = across, down

@@ -1,5 +1,6 @@
-"""Patterns folded from a maximal-length sequence (MacWilliams and Sloane, 1976).
+"""Pseudo-random arrays: patterns folded from a maximal-length sequence.
 
+After MacWilliams and Sloane (1976).
 Take a generator g of a finite field, and give the cell at (r, c) the element g^(a·r + b·c).
 Its colour is that element's lowest coefficients. A window is then a linear function of the
 element at its top-left cell. If the function is one-to-one and the places have different
@@ -35,16 +36,17 @@ from outplay.grid._construct.finite_field import (
 )
 from outplay.grid._model.rules import Cells, Rules, Shape
 
-FOLDS = ("rows", "columns", "diagonal")
-"""The sequence runs along rows or down columns, `stride` to a line, or round a torus."""
-
 _CODEWORDS = 2_000_000
 _TRIES = 60
 
 
 @dataclass(frozen=True)
 class Folded:
-    """A recipe. A colour is made of `digits` coefficients."""
+    """A recipe. A colour is made of `digits` coefficients.
+
+    By its `fold`, the sequence runs along "rows" or down "columns", `stride` to a line, or round
+    a torus on a "diagonal".
+    """
 
     method: ClassVar[str] = "folded sequence"
 
@@ -73,7 +75,6 @@ class Folded:
         return found
 
     def blocks(self, rows: Ints, columns: Ints, shape: Shape) -> Cells:
-        """The blocks of `shape` whose top-left cells are these."""
         blocks = np.empty((len(rows), *shape), np.uint8)
         _draw(self.field, self.elements(rows, columns), *self._products, self._colours, blocks)
         return blocks

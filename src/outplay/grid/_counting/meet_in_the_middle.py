@@ -21,8 +21,8 @@ from outplay.core.jit import inlined_kernel, kernel
 from outplay.core.search import Deadline
 from outplay.grid._counting.burnside import isometries
 from outplay.grid._model.rules import Cells, Keys, Rules, Shape
+from outplay.grid._model.windows import hash_word
 from outplay.grid._search.backtracking import SKIP, Backtracker, window_cells
-from outplay.grid._search.used_windows import hash_word
 
 _BATCH = 4096
 _KEPT_KEYS = 1 << 23

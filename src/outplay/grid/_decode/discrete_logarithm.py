@@ -28,7 +28,7 @@ from outplay.grid._construct.finite_field import (
 from outplay.grid._construct.pseudo_random_array import Folded
 from outplay.grid._decode.tables import ABSENT, Corners, KeyTable
 from outplay.grid._model.rules import UNREAD, Cells, Rules, shape_of
-from outplay.grid._search.used_windows import hash_word
+from outplay.grid._model.windows import hash_word
 
 _MOST_TRIES = 20_000
 _MOST_CELLS = 400

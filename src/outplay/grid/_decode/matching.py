@@ -13,7 +13,6 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from outplay.core.arrays import Flags, Ints
-from outplay.grid._check_windows import Place
 from outplay.grid._construct.de_bruijn_torus import Lifted
 from outplay.grid._construct.pseudo_random_array import Folded
 from outplay.grid._decode.discrete_logarithm import FoldedDecoder
@@ -27,14 +26,9 @@ from outplay.grid._decode.tables import (
     TableDecoder,
 )
 from outplay.grid._model import limits
-from outplay.grid._model.rules import (
-    UNREAD,
-    Cells,
-    Shape,
-    shape_of,
-)
-from outplay.grid._pattern import Pattern
-from outplay.grid._results import Located
+from outplay.grid._model.grid import Grid
+from outplay.grid._model.matches import Match
+from outplay.grid._model.rules import UNREAD, Cells, Place, Shape, shape_of
 
 _VOTERS = 256
 _PROPOSALS = 4
@@ -49,8 +43,8 @@ class Fit(NamedTuple):
 class Matcher:
     """Takes pieces that hold the `smallest` shape, and may have arrived in any of the `turns`."""
 
-    def __init__(self, pattern: Pattern, smallest: Shape, turns: range) -> None:
-        self._pattern, self._smallest, self._turns = pattern, smallest, turns
+    def __init__(self, pattern: Grid, smallest: Shape, turns: range) -> None:
+        self.pattern, self._smallest, self._turns = pattern, smallest, turns
         self._rules, self._decoder = pattern.rules, _decoder(pattern)
 
     def _upright(self, pieces: Cells, turns: Iterable[int]) -> dict[int, Cells]:
@@ -63,7 +57,7 @@ class Matcher:
         }
 
     def _room(self, shape: Shape) -> Shape:
-        return self._rules.places(self._pattern.size, shape)
+        return self._rules.places(self.pattern.size, shape)
 
     def place_clean(self, pieces: Cells, answers: Ints) -> Ints:
         """Answer for the pieces that fit exactly by their first window; return the others."""
@@ -95,7 +89,7 @@ class Matcher:
         return which, rows[which].astype(np.int64), columns[which].astype(np.int64)
 
     def _wrong(self, views: Cells, rows: Ints, columns: Ints) -> Ints:
-        blocks = self._pattern.recipe.blocks(rows, columns, shape_of(views))
+        blocks = self.pattern.recipe.blocks(rows, columns, shape_of(views))
         wrong: Ints = ((blocks != views) & (views != UNREAD)).sum(axis=(1, 2))
         return wrong
 
@@ -142,15 +136,15 @@ class Matcher:
             down, across, numbers = self._voters(np.rot90(piece, -turn))
             rows, columns = np.divmod(numbers, self._room(self._rules.window).columns)
             corners = np.column_stack([rows - down, columns - across])[numbers >= 0]
-            corners = corners % self._pattern.size if self._rules.torus else corners
+            corners = corners % self.pattern.size if self._rules.torus else corners
             votes.update(Place(row, column, turn) for row, column in corners.tolist())
         return [place for place, _ in votes.most_common(_PROPOSALS)]
 
-    def locate(self, piece: Cells) -> Located:
+    def locate(self, piece: Cells) -> Match:
         views, read = self._upright(piece, self._turns), int(np.count_nonzero(piece != UNREAD))
-        absent = Located(status="absent", unread=piece.size - read)
+        absent = Match(status="absent", unread=piece.size - read)
         if not views:
-            return replace(absent, reason=f"it is larger than the {self._pattern.size} pattern")
+            return replace(absent, reason=f"it is larger than the {self.pattern.size} pattern")
         odds = (
             read,
             1 / self._rules.colours,
@@ -202,7 +196,7 @@ def _wholly_read(piece: Cells, window: Shape) -> Flags:
     return read
 
 
-def _decoder(pattern: Pattern) -> Decoder:
+def _decoder(pattern: Grid) -> Decoder:
     if isinstance(pattern.recipe, Folded):
         return FoldedDecoder(pattern.recipe, pattern.rules)
     if isinstance(pattern.recipe, Lifted):

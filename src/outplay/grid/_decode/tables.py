@@ -14,10 +14,9 @@ from outplay.core.arrays import Ints
 from outplay.core.jit import lean_kernel
 from outplay.grid._construct.de_bruijn_torus import Lifted, Torus
 from outplay.grid._model import limits
-from outplay.grid._model.grid import Stored
+from outplay.grid._model.grid import Grid
 from outplay.grid._model.rules import UNREAD, Cells, Keys, Rules, Shape, shape_of
 from outplay.grid._model.windows import all_keys, pack, unrolled
-from outplay.grid._pattern import Pattern
 
 Corners: TypeAlias = tuple[Ints, Ints]
 """Rows and columns."""
@@ -63,13 +62,12 @@ class KeyTable:
 class Scanner:
     """Compares a piece with every place."""
 
-    def __init__(self, pattern: Pattern) -> None:
+    def __init__(self, pattern: Grid) -> None:
         self._pattern = pattern
 
     @cached_property
     def cells(self) -> Cells:
-        recipe = self._pattern.recipe
-        return recipe.cells if isinstance(recipe, Stored) else self._pattern.draw()
+        return self._pattern.cells
 
     def near(self, piece: Cells, wrong: int) -> Corners | None:
         size, rules = self._pattern.size, self._pattern.rules
@@ -134,7 +132,7 @@ class TableDecoder(Scanner):
 class LiftedDecoder(Scanner):
     """Undoes each lift in turn. It needs a table of the top rows only."""
 
-    def __init__(self, pattern: Pattern, recipe: Lifted) -> None:
+    def __init__(self, pattern: Grid, recipe: Lifted) -> None:
         super().__init__(pattern)
         self._recipe = recipe
         window = pattern.rules.window
@@ -177,5 +175,5 @@ class LiftedDecoder(Scanner):
 def _torus_decoder(recipe: Torus, window: Shape, colours: int) -> Decoder | None:
     if min(window) < 1:
         return None
-    pattern = Pattern(recipe.size, Rules(window, colours, torus=True), recipe)
+    pattern = Grid(recipe.size, Rules(window, colours, torus=True), recipe)
     return LiftedDecoder(pattern, recipe) if isinstance(recipe, Lifted) else TableDecoder(pattern)

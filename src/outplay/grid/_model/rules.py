@@ -8,7 +8,8 @@ with the last cell in the lowest bits.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from math import comb
 from typing import Any, NamedTuple, TypeAlias
@@ -25,6 +26,8 @@ Cells: TypeAlias = NDArray[np.uint8]
 Keys: TypeAlias = Ints
 Size: TypeAlias = str | int | Sequence[int]
 """`"4x5"`, `(4, 5)`, or one number for a square."""
+Whole: TypeAlias = int | float | str
+"""A whole number, perhaps as it was typed: `1e3` is one."""
 
 UNREAD = 255
 """The value of a piece's cell whose colour is not known."""
@@ -55,6 +58,14 @@ class Shape(NamedTuple):
         return self.rows >= other.rows and self.columns >= other.columns
 
 
+class Place(NamedTuple):
+    """The block whose top-left cell is here, after `turn` quarter turns anticlockwise."""
+
+    row: int
+    column: int
+    turn: int = 0
+
+
 @dataclass(frozen=True)
 class Rules:
     """What a pattern must satisfy: any two windows differ in `distance` cells or more.
@@ -83,6 +94,18 @@ class Rules:
         )
         limits.WINDOW_BITS.enforce(rules.key_bits, "window")
         return rules
+
+    def restated(
+        self, window: object, colours: object, torus: bool, turns: bool, distance: object
+    ) -> "Rules":
+        """These rules, but for what a caller gave. None and False were not given."""
+        return self.of(
+            self.window if window is None else window,
+            self.colours if colours is None else colours,
+            torus or self.torus,
+            turns or self.turns,
+            self.distance if distance is None else distance,
+        )
 
     @property
     def bits(self) -> int:
@@ -145,8 +168,8 @@ def _code_bound(length: int, colours: int, distance: int) -> int:
     return int(min(*bounds, colours**length // ball))
 
 
-def as_shape(value: object, name: str) -> Shape:
-    """The parameter `name` as rows and columns."""
+def as_shape(value: object, name: str = "size") -> Shape:
+    """A `value` such as "4x5" as rows and columns. An error calls it `name`."""
     sides: Any = re.split(r"[xX×*]", value) if isinstance(value, str) else value
     sides = list(sides) if isinstance(sides, list | tuple) or np.ndim(sides) == 1 else [sides]
     try:
@@ -163,7 +186,7 @@ def as_shape(value: object, name: str) -> Shape:
 
 
 def as_colours(value: object) -> int:
-    colours = as_whole(value, "colours", 2)
+    colours = 2 if value is None else as_whole(value, "colours", 2)
     limits.COLOURS.enforce(colours, "colours")
     return colours
 
@@ -195,12 +218,22 @@ def as_cells(
     return np.ascontiguousarray(np.where(missing, np.uint8(UNREAD), array), np.uint8)
 
 
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Start a refusal with the `place` in a file that it is about, if there is one."""
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"{place}: {error}",) if place else error.args
+        raise
+
+
 def shape_of(cells: Cells) -> Shape:
     return Shape(*cells.shape[-2:])
 
 
 def lines_of(cells: Cells) -> tuple[str, ...]:
-    """A grid as text, a line for each row."""
+    """An array of `cells` as text, a line for each row."""
     symbols = SYMBOLS.ljust(256, "?").encode()
     return tuple(row.tobytes().translate(symbols).decode() for row in cells)
 

@@ -1,14 +1,16 @@
 """The keys of a grid's windows, found a band of rows at a time so that memory stays small."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from outplay.core.arrays import Ints
+from outplay.core.bits import popcount
+from outplay.core.jit import kernel
 from outplay.grid._model.rules import Cells, Keys, Rules, Shape, shape_of
 
 _BAND_CELLS = 1 << 17
+_GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)
 
 
 def unrolled(cells: Cells, rules: Rules, block: Shape | None = None) -> Cells:
@@ -25,7 +27,7 @@ def cell_shifts(rules: Rules) -> Ints:
     return rules.bits * order.reshape(rules.window.transposed).T
 
 
-def key_type(rules: Rules) -> Any:
+def key_type(rules: Rules) -> type[np.signedinteger]:
     """The narrowest type that holds a key: narrow arrays are quicker to shift and to sort."""
     return np.int32 if rules.key_bits < 32 else np.int64
 
@@ -68,3 +70,19 @@ def all_keys(flat: Cells, rules: Rules, turn: int = 0) -> Keys:
         found = window_keys(band, rules, turn).ravel()
         keys[first : first + len(found)] = found
     return keys
+
+
+@kernel
+def hash_word(word: int) -> int:
+    """32 bits that look random and depend on all of `word`."""
+    word *= _GOLDEN
+    word ^= (word >> 32) & 0xFFFFFFFF
+    return ((word * _GOLDEN) >> 32) & 0xFFFFFFFF
+
+
+@kernel
+def hamming_distance(one: int, other: int, bits: int, lowest_bits: int) -> int:
+    difference = spread = one ^ other
+    for bit in range(1, bits):
+        spread |= difference >> bit
+    return popcount(spread & lowest_bits)

@@ -12,7 +12,8 @@ from outplay.core.arrays import Ints
 from outplay.core.bits import popcount
 from outplay.core.jit import inlined_kernel, kernel, lean_kernel
 from outplay.grid._model.rules import Cells, Keys
-from outplay.grid._search.used_windows import UsedWindows, hash_word, is_free, tells_its_turn
+from outplay.grid._model.windows import hash_word
+from outplay.grid._search.used_windows import UsedWindows, is_free, tells_its_turn
 
 NOISE = 8
 """Each window costs its penalty, and a random amount below this."""

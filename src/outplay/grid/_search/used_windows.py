@@ -13,15 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from outplay.core.arrays import Ints
-from outplay.core.bits import popcount
-from outplay.core.jit import inlined_kernel, kernel
+from outplay.core.jit import inlined_kernel
 from outplay.grid._model.rules import Cells, Keys, Rules
-from outplay.grid._model.windows import cell_shifts
+from outplay.grid._model.windows import cell_shifts, hamming_distance, hash_word
 
 _EXACT_BITS = 26
 _HASHED_BITS = 29
 _LARGEST_BALL = 100_000
-_GOLDEN = 0x9E3779B97F4A7C15 - (1 << 64)
 
 
 class UsedWindows(NamedTuple):
@@ -78,22 +76,6 @@ def _turned_bytes(rules: Rules) -> Keys:
             moved[index, np.rot90(shifts, turn) + bit] = np.int64(1) << (shifts + bit)
     bits_of_byte = (np.arange(256) >> np.arange(8)[:, None]) & 1
     return moved.reshape(-1, key_bytes, 8) @ bits_of_byte
-
-
-@kernel
-def hash_word(word: int) -> int:
-    """32 bits that look random and depend on all of `word`."""
-    word *= _GOLDEN
-    word ^= (word >> 32) & 0xFFFFFFFF
-    return ((word * _GOLDEN) >> 32) & 0xFFFFFFFF
-
-
-@kernel
-def hamming_distance(one: int, other: int, bits: int, lowest_bits: int) -> int:
-    difference = spread = one ^ other
-    for bit in range(1, bits):
-        spread |= difference >> bit
-    return popcount(spread & lowest_bits)
 
 
 @inlined_kernel

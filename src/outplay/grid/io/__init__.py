@@ -1,1 +1,18 @@
 """Grids, recipes and pictures in files, and prints at true size."""
+
+from outplay.grid._model.rules import as_shape, lines_of
+from outplay.grid.io._patterns import load, read_pattern, read_piece
+from outplay.grid.io._pictures import Picture, read_picture
+from outplay.grid.io._prints import export, require_printable
+
+__all__ = [
+    "Picture",
+    "as_shape",
+    "export",
+    "lines_of",
+    "load",
+    "read_pattern",
+    "read_picture",
+    "read_piece",
+    "require_printable",
+]

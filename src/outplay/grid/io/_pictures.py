@@ -5,7 +5,9 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +15,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from outplay.core.errors import InputError
 from outplay.core.reading import Reading
-from outplay.files.source import Source
+from outplay.files.source import File, Source
 from outplay.grid._model import limits
 from outplay.grid._model.rules import Cells
 
@@ -24,6 +26,9 @@ class Picture:
 
     pixels: Cells
     read: Reading
+
+
+PictureLike: TypeAlias = Picture | File | Image.Image | ArrayLike
 
 
 def is_picture(source: Source) -> bool:
@@ -38,15 +43,15 @@ def is_picture(source: Source) -> bool:
     return True
 
 
-def read_picture(picture: Path | Source | Image.Image | Picture | ArrayLike) -> Picture:
-    """A picture in any format that Pillow opens, turned upright as its EXIF data says."""
+def read_picture(picture: PictureLike) -> Picture:
+    """A `picture` in any format that Pillow opens, turned upright as its EXIF data says."""
     if isinstance(picture, Picture):
         return picture
     if isinstance(picture, Image.Image):
         file = getattr(picture, "filename", None)
         with _damage_named(file or "the picture"):
             return _upright(picture, file or "the picture", Path(file).absolute() if file else None)
-    if isinstance(picture, Path | Source):
+    if isinstance(picture, str | PathLike | Source):
         source = Source.of(picture)
         with _damage_named(source.name):
             return _upright(_open(source), source.name, source.path)

@@ -7,20 +7,27 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 from PIL import Image
 
 from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import as_choice, as_float, as_whole
 from outplay.files.document import document_bytes
-from outplay.grid._construct.recipes import COMMAND, describe
+from outplay.grid._construct.recipes import describe
 from outplay.grid._model import limits
 from outplay.grid._model.inks import DOT, INKS, PAPER
-from outplay.grid._model.rules import Cells, Shape, as_cells, lines_of, shape_of
+from outplay.grid._model.rules import (
+    Cells,
+    Shape,
+    Size,
+    Whole,
+    as_cells,
+    as_colours,
+    as_shape,
+    lines_of,
+    shape_of,
+)
 from outplay.grid._pattern import Pattern
-
-KINDS = ("json", "txt", "png", "svg", "pdf")
-USUAL_CELL = 5.0
+from outplay.grid.io._patterns import GridLike, as_grid
 
 _MILLIMETRES = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4, "pt": 25.4 / 72, "um": 0.001}
 _SHADES = 16
@@ -39,24 +46,33 @@ class Style:
     def of(cls, cell: object, style: object, pixels: object) -> "Style":
         dots = as_choice(style, "style", ("dots", "squares")) == "dots"
         width = None if pixels is None else as_whole(pixels, "pixels", 4 if dots else 1, 1000)
-        return cls(USUAL_CELL if cell is None else millimetres(cell), dots, width)
+        return cls(5.0 if cell is None else millimetres(cell), dots, width)
 
     def pixels_for(self, size: Shape) -> int:
         return self.pixels or min(max(4000 // max(size), 8 if self.dots else 1), 40)
 
-    def require_printable(self, kind: str, size: Shape, colours: int) -> None:
-        """Refuse a file that would be past a limit."""
+    def require_room(self, kind: str, size: Shape, colours: int) -> None:
         place = f"{size} cells as {kind} (draw a part of the recipe instead)"
-        if kind == "txt":
-            limits.CELLS.enforce(size.area, "size", place=place)
-        elif kind == "png":
-            limits.PRINTED_PIXELS.enforce(
-                size.area * self.pixels_for(size) ** 2, "size", place=place
-            )
+        if kind == "png":
+            pixels = size.area * self.pixels_for(size) ** 2
+            limits.PRINTED_PIXELS.enforce(pixels, "size", place=place)
         elif kind != "json":
-            limits.PRINTED_CELLS.enforce(size.area, "size", place=place)
+            limit = limits.CELLS if kind == "txt" else limits.PRINTED_CELLS
+            limit.enforce(size.area, "size", place=place)
         if self.dots and kind not in ("json", "txt"):
             limits.DOT_COLOURS.enforce(colours, "style", place='give `style="squares"`')
+
+    def render(self, cells: Cells, ending: str) -> bytes:
+        if (kind := _kind(ending)) == "json":
+            raise InputError("only a whole pattern has a recipe", "pattern")
+        self.require_room(kind, shape_of(cells), int(cells.max()) + 1)
+        if kind == "txt":
+            return "".join(f"{line}\n" for line in lines_of(cells)).encode()
+        return {"png": _png, "svg": _svg, "pdf": _pdf}[kind](cells, self)
+
+
+def _kind(ending: str) -> str:
+    return as_choice(str(ending).lower().lstrip("."), "kind", ("json", "txt", "png", "svg", "pdf"))
 
 
 def millimetres(cell: object) -> float:
@@ -74,36 +90,54 @@ def millimetres(cell: object) -> float:
     return length
 
 
+def require_printable(
+    size: Size,
+    kind: str,
+    colours: Whole | None = None,
+    style: str = "dots",
+    pixels: Whole | None = None,
+) -> None:
+    """Refuse, before it is made, a pattern of this `size` and `colours` that `export` would
+    refuse with this `kind`, `style` and `pixels`."""
+    Style.of(None, style, pixels).require_room(_kind(kind), as_shape(size), as_colours(colours))
+
+
 def export(
-    pattern: Pattern | ArrayLike,
+    pattern: GridLike,
     kind: str,
     *,
     cell: float | str | None = None,
     style: str = "dots",
-    pixels: int | None = None,
+    pixels: Whole | None = None,
 ) -> bytes:
-    """The bytes of a file of the `kind` "json" (the recipe), "txt", "png", "svg" or "pdf".
+    """The bytes of a file that holds a pattern.
 
-    `pattern` may also be any grid, such as a part from `Pattern.draw`. `cell` is a cell's true
-    width: by default the pattern's own, or 5 mm. The `style` "dots" is for cameras, and
-    "squares" fills each cell.
+    Parameters
+    ----------
+    pattern : Pattern, array of int, Path or Source
+        A pattern or any grid, such as a part from `Pattern.draw`.
+    kind : {"json", "txt", "png", "svg", "pdf"}
+        The recipe, text, or a print at true size.
+    cell : float or str, optional
+        A cell's width, in millimetres or as "0.2in". By default the pattern's own, or 5 mm.
+    style : {"dots", "squares"}
+        Dots are for cameras; squares fill each cell.
+    pixels : int, optional
+        A cell's width in a PNG.
+
+    Examples
+    --------
+    >>> export([[0, 1], [1, 1]], "txt").split()
+    [b'01', b'11']
     """
-    kind = as_choice(str(kind).lower().lstrip("."), "kind", KINDS)
-    if cell is None and isinstance(pattern, Pattern):
-        cell = pattern.cell
-    chosen = Style.of(cell, style, pixels)
-    if isinstance(pattern, Pattern):
-        if kind == "json":
-            sized = pattern if cell is None else replace(pattern, cell=chosen.cell)
-            return document_bytes(COMMAND, describe(sized))
-        chosen.require_printable(kind, pattern.size, pattern.rules.colours)
-    elif kind == "json":
-        raise InputError("only a pattern that was made here has a recipe", "pattern")
-    cells = as_cells(pattern, "pattern", limits.COLOURS.most)
-    chosen.require_printable(kind, shape_of(cells), int(cells.max()) + 1)
-    if kind == "txt":
-        return "".join(f"{line}\n" for line in lines_of(cells)).encode()
-    return {"png": _png, "svg": _svg, "pdf": _pdf}[kind](cells, chosen)
+    grid = as_grid(pattern, "pattern", limits.COLOURS.most)
+    look = Style.of(grid.cell if cell is None else cell, style, pixels)
+    if isinstance(grid, Pattern):
+        if _kind(kind) == "json":
+            sized = grid if cell is None else replace(grid, cell=look.cell)
+            return document_bytes("grid make", describe(sized))
+        look.require_room(_kind(kind), grid.size, grid.rules.colours)
+    return look.render(as_cells(grid.cells, "pattern", limits.COLOURS.most), kind)
 
 
 def _png(cells: Cells, style: Style) -> bytes:

@@ -1,29 +1,25 @@
 """Self-locating grids: checking, counting, making, printing and locating."""
 
-from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from outplay import grid
-from outplay.core.errors import blaming
-from outplay.core.reading import Reading
-from outplay.grid._model.rules import as_colours, as_shape, lines_of
-from outplay.grid.io._grids import read_grid, read_recipe
-from outplay.grid.io._pictures import is_picture
+from outplay.errors import blaming
+from outplay.grid.io import as_shape, lines_of, read_pattern
 from outplay.web import limits
 from outplay.web.exchange import (
     DRAWING,
-    Answer,
     Asked,
     AskedSearch,
     Bench,
     File,
-    RejectedRow,
     Typed,
     answer,
     download,
+    extended,
     gives,
 )
 
@@ -31,14 +27,14 @@ router = APIRouter(prefix="/api/grid", tags=["grid"])
 
 
 class Ruled(Asked):
-    window: str | None = "2x2"
-    colours: Typed = 2
+    window: str | None = Field(None, description="By default, as for the command.")
+    colours: Typed | None = None
     torus: bool = False
     turns: bool = False
 
     @property
     def rules(self) -> dict[str, Any]:
-        return self.model_dump(include=set(Ruled.model_fields))
+        return self.model_dump(include=set(Ruled.model_fields), exclude_none=True)
 
 
 class AskedCheck(Ruled):
@@ -50,14 +46,12 @@ class AskedCount(Ruled, AskedSearch):
 
 
 class AskedMake(AskedCount):
-    window: str | None = Field(None, description="By default, the smallest that works.")
     distance: Typed = 1
     seed: Typed = 0
 
 
 class InPattern(Ruled):
     pattern: File = Field(description="A recipe, which knows its rules, or a grid.")
-    window: str | None = None
 
 
 class AskedPart(InPattern):
@@ -76,97 +70,49 @@ class AskedLocate(InPattern):
     piece: File = Field(description="A grid, with ? for unread cells, or a picture.")
 
 
-class Checked(Answer):
-    valid: bool
-    clashes: list[dict[str, Any]]
-    grid: list[str]
-    rejected: list[RejectedRow]
-
-
-class Counted(Answer):
-    count: int | None
-
-
-class Made(Answer):
-    status: Literal["found", "impossible", "not found"]
-    size: str
-    window: str
-    method: str | None
-    recipe: str | None = Field(description="The text of the recipe's file.")
-
-
-class Described(Answer):
-    size: str
-    window: str
-    colours: int
-    turns: bool
-
-
-class Drawn(Answer):
-    grid: list[str]
-
-
-class Located(Answer):
-    status: Literal["found", "absent", "ambiguous"]
-    row: int | None
-    column: int | None
-    turn: int | None
-    piece: list[str]
-
-
-@router.post("/check", **gives(Checked))
+@router.post("/check", **gives(grid.Checked, grid=list[str]))
 def check(asked: AskedCheck, bench: Bench) -> Response:
     """Does every window differ from every other?"""
-
-    def work() -> dict[str, Any]:
-        with blaming("grid", "colours"):
-            read = read_grid(bench.source(asked.grid), as_colours(asked.colours))
-            limits.GRID_CELLS.enforce(read.cells.size, place=read.name)
-        checked = grid.check(read.cells, **asked.rules)
-        extra = {"grid": lines_of(read.cells), "read": read.read, "rejected": read.read.rejected}
-        return checked.to_dict() | extra
-
-    return answer("grid check", work)
+    with blaming("grid", "colours"):
+        given = read_pattern(bench.source(asked.grid), asked.colours)
+        limits.GRID_CELLS.enforce(given.size.area, place=asked.grid.name)
+    lines = lines_of(given.cells)
+    return answer("grid check", lambda: extended(grid.check(given, **asked.rules), grid=lines))
 
 
-@router.post("/count", **gives(Counted, search=True))
+@router.post("/count", **gives(grid.Counted, search=True))
 async def count(asked: AskedCount, request: Request, bench: Bench) -> Response:
     """How many grids of a size are patterns."""
-    return await bench.search(
-        request,
-        "grid count",
-        asked,
-        lambda **search: grid.count(asked.size, **asked.rules, **search),
-    )
+    work = partial(grid.count, asked.size, **asked.rules)
+    return await bench.search(request, "grid count", asked, work)
 
 
-@router.post("/make", **gives(Made, search=True))
+@router.post("/make", **gives(grid.Made, search=True, recipe=str | None))
 async def make(asked: AskedMake, request: Request, bench: Bench) -> Response:
-    """Build a pattern and check it."""
-    limits.PATTERN_CELLS.enforce(as_shape(asked.size, "size").area, "size")
+    """Build a pattern and check it. `recipe` is the text of its file."""
+    limits.PATTERN_CELLS.enforce(as_shape(asked.size).area, "size")
 
     def work(**search: Any) -> dict[str, Any]:
-        made = grid.make(**asked.model_dump(exclude={"time_limit"}), **search)
-        recipe = grid.export(made.pattern, "json").decode() if made.found else None
-        return made.to_dict() | {"recipe": recipe}
+        made = grid.make(**asked.model_dump(exclude={"time_limit"}, exclude_none=True), **search)
+        return extended(made, recipe=made.to_bytes(".json").decode() if made.found else None)
 
     return await bench.search(request, "grid make", asked, work)
 
 
-@router.post("/describe", **gives(Described))
+@router.post("/describe", **gives("GridRules", size=str, window=str, colours=int, turns=bool))
 def describe(asked: InPattern, bench: Bench) -> Response:
     """A pattern's size and rules."""
     pattern = _locator(asked, bench).pattern
-    return answer("grid describe", lambda: vars(pattern.rules) | _sizes(pattern))
+    facts = {"size": str(pattern.size), "window": str(pattern.rules.window), "read": pattern.read}
+    return answer("grid describe", lambda: vars(pattern.rules) | facts)
 
 
-@router.post("/draw", **gives(Drawn))
+@router.post("/draw", **gives(grid.Drawn, grid=list[str]))
 def draw(asked: AskedPart, bench: Bench) -> Response:
     """A part of a pattern, as lines of text."""
     pattern = _locator(asked, bench).pattern
     limits.SHOWN_CELLS.enforce(_area(asked, pattern), "size")
-    part = pattern.draw(asked.row, asked.column, asked.size)
-    return answer("grid draw", lambda: {"grid": lines_of(part), "read": pattern.read})
+    return answer("grid draw", lambda: grid.draw(pattern, asked.row, asked.column, asked.size))
 
 
 @router.post("/print", response_class=Response)
@@ -181,42 +127,24 @@ def print_pattern(asked: AskedPrint, bench: Bench) -> Response:
     return download(data, f"pattern.{asked.kind}")
 
 
-@router.post("/locate", **gives(Located))
+@router.post("/locate", **gives(grid.Located, grid.Sighting))
 def locate(asked: AskedLocate, bench: Bench) -> Response:
     """Where a piece, or a picture of a print, is from."""
     locator = _locator(asked, bench)
-
-    def work() -> dict[str, Any]:
-        source = bench.source(asked.piece)
-        if is_picture(source):
-            return grid.locate_picture(locator, source).to_dict()
-        piece = read_grid(source, locator.pattern.rules.colours, unread=True)
-        read = Reading.of(pattern=locator.pattern.read, piece=piece.read)
-        extra = {"piece": lines_of(piece.cells), "read": read}
-        return locator.locate(piece.cells).to_dict() | extra
-
     with blaming("piece"):
-        return answer("grid locate", work)
+        return answer("grid locate", lambda: locator.locate(bench.source(asked.piece)))
 
 
 def _locator(asked: InPattern, bench: Bench) -> grid.Locator:
     def read() -> grid.Locator:
-        source = bench.source(asked.pattern)
-        if source.is_json:
-            return grid.Locator(read_recipe(source), turns=asked.turns)
-        read = read_grid(source, as_colours(asked.colours))
-        limits.PATTERN_CELLS.enforce(read.cells.size, place=source.name)
-        locator = grid.Locator(read.cells, **asked.rules)
-        locator.pattern = replace(locator.pattern, read=read.read)
-        return locator
+        given = read_pattern(bench.source(asked.pattern), asked.colours)
+        if not isinstance(given, grid.Pattern):
+            limits.PATTERN_CELLS.enforce(given.size.area, place=asked.pattern.name)
+        return grid.Locator(given, **asked.rules)
 
     with blaming("pattern", "colours", "window"):
-        return bench.uploads.remembered(("pattern", asked.pattern, *asked.rules.values()), read)
-
-
-def _sizes(pattern: grid.Pattern) -> dict[str, Any]:
-    return {"size": str(pattern.size), "window": str(pattern.rules.window), "read": pattern.read}
+        return bench.uploads.remembered(("pattern", asked.pattern, *asked.rules.items()), read)
 
 
 def _area(asked: AskedPart, pattern: grid.Pattern) -> int:
-    return (pattern.size if asked.size is None else as_shape(asked.size, "size")).area
+    return (pattern.size if asked.size is None else as_shape(asked.size)).area

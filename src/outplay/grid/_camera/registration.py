@@ -1,32 +1,22 @@
-"""`locate_picture`: the place, the turn and the matching points of a photograph of a print."""
+"""Registration: from the dots in a picture to their places on the print, and its pose."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from itertools import islice
-from pathlib import Path
-from typing import TYPE_CHECKING
 
+import cv2
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from PIL.Image import Image
+from scipy import ndimage
 
 from outplay.core.arrays import Flags, Floats, Ints
-from outplay.core.errors import InputError, require_extra
-from outplay.core.reading import Reading
-from outplay.files.source import Source
+from outplay.core.errors import InputError
+from outplay.grid._camera.blob_detection import Dots, find_dots
+from outplay.grid._camera.lattice import Lattice, homography, in_line, lattices, mapped
 from outplay.grid._decode.error_correction import beyond_chance
-from outplay.grid._locate import Locator, proposals
+from outplay.grid._decode.matching import Matcher
 from outplay.grid._model import limits
+from outplay.grid._model.grid import Grid
+from outplay.grid._model.matches import Registration
 from outplay.grid._model.rules import UNREAD, Cells, lines_of
-from outplay.grid._pattern import Pattern
-from outplay.grid._results import Located
-from outplay.grid.io._pictures import read_picture
-from outplay.grid.io._prints import millimetres
-
-if TYPE_CHECKING:
-    from outplay.grid._camera.blob_detection import Dots
-    from outplay.grid._camera.lattice import Lattice
-
 
 _RISK = 1e-5
 _LEAST_PATCH = 24
@@ -41,83 +31,30 @@ _SHEARS = np.array(
 """In a steep view a diagonal can be shorter than an axis, so these other axes are tried too."""
 
 
-def _none(columns: int) -> NDArray[np.float32]:
-    return np.zeros((0, columns), np.float32)
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Sighting(Located):
-    """`piece` holds the cells that were read, as they lie in the picture.
-
-    `image_points` (x, y in pixels) and `object_points` (x, y, 0 on the print) match row for
-    row, as OpenCV's `solvePnP` and `calibrateCamera` take them; `homography` maps the second to
-    the first. `centre` is the row and column at the middle of the picture, and `angle` is how
-    far the print is turned there, in degrees anticlockwise. Object points are in
-    millimetres, `cell` to a cell; if that is not known it is None, and they are in cells.
-    """
-
-    centre: tuple[float, float] | None = None
-    angle: float | None = None
-    cell: float | None = None
-    piece: tuple[str, ...] = field(default=(), repr=False)
-    homography: Floats | None = field(default=None, repr=False)
-    image_points: NDArray[np.float32] = field(default_factory=lambda: _none(2), repr=False)
-    object_points: NDArray[np.float32] = field(default_factory=lambda: _none(3), repr=False)
-
-
-def locate_picture(
-    pattern: Locator | Pattern,
-    picture: Path | Source | Image | ArrayLike,
-    *,
-    cell: float | str | None = None,
-) -> Sighting:
-    """Find a print of dots in `picture`: a file, a Pillow image, or an array of grey or RGB.
-
-    The dot at row r and column c has the object point (c, r, 0) times `cell`, in millimetres.
-    That is by default the recipe's; if it has none, the points are in cells.
-    For many pictures, pass a `Locator`.
-    """
-    require_extra("photo", "reading a picture", "cv2")
-    from outplay.grid._camera.lattice import lattices
-
-    locator = pattern if isinstance(pattern, Locator) else Locator(pattern)
-    colours = locator.pattern.rules.colours
-    pitch = locator.pattern.cell if cell is None else millimetres(cell)
+def find_print(matcher: Matcher, pixels: Cells, pitch: float) -> Registration:
+    """Where a print whose dots are `pitch` apart lies in a picture, or why it was not found."""
+    colours = matcher.pattern.rules.colours
     limits.DOT_COLOURS.enforce(colours, "pattern")
-    taken = read_picture(picture)
-    read = Reading.of(pattern=locator.pattern.read, picture=taken.read)
-    read |= {"cell": "unknown" if pitch is None else f"{pitch:g}mm"}
-    pixels = _in_colours(taken.pixels, colours)
+    if pixels.ndim == 2 and colours > 2:
+        raise InputError(f"a pattern of {colours} colours needs a picture in colour", "picture")
+    if pixels.ndim == 3 and pixels.size and colours == 2:
+        pixels = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     reason = "no lattice of dots is in the picture"
     for dots in _dots_at_each_scale(pixels, colours):
         for lattice in islice(lattices(dots.centres, dots.areas), _LATTICES):
             reason = "the dots in the picture are too few, or are not from this pattern"
             for shear in _SHEARS:
-                places = _match(locator, dots.colours[lattice.dots], lattice.nodes @ shear)
+                places = _match(matcher, dots.colours[lattice.dots], lattice.nodes @ shear)
                 if places is None:
                     continue
                 placed = lattice._replace(nodes=places)
-                if sighting := _sighting(locator.pattern, dots, placed, pixels, pitch or 1):
-                    return replace(sighting, cell=pitch, read=read)
-    return Sighting(status="absent", reason=reason, cell=pitch, read=read)
+                if found := _register(matcher.pattern, dots, placed, pixels, pitch):
+                    return found
+    return Registration(status="absent", reason=reason)
 
 
-def _in_colours(pixels: Cells, colours: int) -> Cells:
-    """Grey levels for a pattern of two colours; red, green and blue for one of more."""
-    import cv2
-
-    if pixels.ndim == 2 and colours > 2:
-        raise InputError(f"a pattern of {colours} colours needs a picture in colour", "picture")
-    to_grey = pixels.ndim == 3 and pixels.size and colours == 2
-    return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if to_grey else pixels
-
-
-def _dots_at_each_scale(pixels: Cells, colours: int) -> Iterator["Dots"]:
+def _dots_at_each_scale(pixels: Cells, colours: int) -> Iterator[Dots]:
     """Dots of the likeliest spacing first; a large picture is shrunk, unless they are tiny."""
-    import cv2
-
-    from outplay.grid._camera.blob_detection import find_dots
-
     height, width = pixels.shape[:2]
     usual, finest = (
         min(side / max(height, width, 1), 1) for side in (_WORKING_SIDE, _LARGEST_SIDE)
@@ -125,7 +62,7 @@ def _dots_at_each_scale(pixels: Cells, colours: int) -> Iterator["Dots"]:
     views = (
         [(usual, reach) for reach in _REACHES]
         + [(usual / 3, 150)]
-        + [(finest, 50)] * (finest > usual)
+        + ([(finest, 50)] if finest > usual else [])
     )
     for scale, reach in views:
         size = round(width * scale), round(height * scale)
@@ -151,7 +88,7 @@ def _turned(nodes: Ints, turn: int) -> Ints:
     return moved
 
 
-def _colours_at(pattern: Pattern, places: Ints) -> Cells:
+def _colours_at(pattern: Grid, places: Ints) -> Cells:
     """The colours at places (column, row); UNREAD for those off the print."""
     limit, corner = np.array(pattern.size.transposed), places.min(axis=0)
     start = corner % limit if pattern.rules.torus else corner.clip(0, limit - 1)
@@ -165,19 +102,19 @@ def _colours_at(pattern: Pattern, places: Ints) -> Cells:
     return colours
 
 
-def _fits(locator: Locator, seen: Cells, nodes: Ints) -> list[tuple[int, Ints, Cells]]:
+def _fits(matcher: Matcher, seen: Cells, nodes: Ints) -> list[tuple[int, Ints, Cells]]:
     """For each corner proposed, best first: the wrong dots, the places and the printed colours."""
     fits, read = [], seen != UNREAD
-    for row, column, turn in proposals(locator, _laid_out(seen, nodes, UNREAD)):
+    for row, column, turn in matcher.propose(_laid_out(seen, nodes, UNREAD)):
         places = _turned(nodes, -turn) + np.array([column, row])
-        printed = _colours_at(locator.pattern, places)[read]
+        printed = _colours_at(matcher.pattern, places)[read]
         fits.append((int(np.count_nonzero(printed != seen[read])), places, printed))
     return sorted(fits, key=lambda fit: fit[0])
 
 
-def _match(locator: Locator, seen: Cells, nodes: Ints) -> Ints | None:
+def _match(matcher: Matcher, seen: Cells, nodes: Ints) -> Ints | None:
     """Each node's place (column, row) in the pattern, if one place fits beyond doubt."""
-    pattern, read, fits = locator.pattern, seen != UNREAD, _fits(locator, seen, nodes)
+    pattern, read, fits = matcher.pattern, seen != UNREAD, _fits(matcher, seen, nodes)
     if not fits or (len(fits) > 1 and fits[1][0] <= 2 * fits[0][0]):
         return None
     wrong, places, printed = fits[0]
@@ -189,7 +126,7 @@ def _match(locator: Locator, seen: Cells, nodes: Ints) -> Ints | None:
         return None
     # The negative of a lifted torus is much like another part of it. Inks come in opposite pairs.
     negative = np.where((seen ^ 1) < pattern.rules.colours, seen ^ 1, np.uint8(UNREAD))
-    rivals = _fits(locator, negative, nodes) if wrong else []
+    rivals = _fits(matcher, negative, nodes) if wrong else []
     return None if rivals and rivals[0][0] < wrong else places
 
 
@@ -198,8 +135,6 @@ def _trusted(places: Ints, right: Flags, wrong: Flags) -> Flags:
 
     Where the lattice has slipped, or has caught clutter, colours are right only by chance.
     """
-    from scipy import ndimage
-
     x, y = (places - places.min(axis=0)).T
     marks = _laid_out(wrong.view(np.uint8), places, 0)
     clean = right & (ndimage.correlate(marks, np.ones((5, 5)), mode="constant")[y, x] < 2)
@@ -208,11 +143,9 @@ def _trusted(places: Ints, right: Flags, wrong: Flags) -> Flags:
     return trusted
 
 
-def _sighting(
-    pattern: Pattern, dots: "Dots", lattice: "Lattice", pixels: Cells, pitch: float
-) -> Sighting | None:
-    from outplay.grid._camera.lattice import Lattice, homography, in_line, mapped
-
+def _register(
+    pattern: Grid, dots: Dots, lattice: Lattice, pixels: Cells, pitch: float
+) -> Registration | None:
     places, seen = lattice.nodes, dots.colours[lattice.dots]
     printed = _colours_at(pattern, places)
     read = (seen != UNREAD) & (printed != UNREAD)
@@ -232,7 +165,7 @@ def _sighting(
     turn = round(angle / 90) % 4
     piece = _laid_out(seen[read], _turned(places[read], turn), UNREAD)
     column, row = places[read].min(axis=0).tolist()
-    return Sighting(
+    return Registration(
         status="found",
         row=row,
         column=column,

@@ -1,21 +1,18 @@
-"""Grids, pieces and recipes, from files as people type and save them."""
+"""Grids and pieces, from text and workbooks as people type and save them."""
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from outplay.core.errors import AmbiguousError, Choice, InputError, Limit, quoted
 from outplay.core.reading import Reading, Rejected
 from outplay.core.wording import some
-from outplay.files.document import read_document
 from outplay.files.source import Source
-from outplay.grid._construct.recipes import COMMAND, saved_pattern
 from outplay.grid._model import limits
-from outplay.grid._model.rules import SYMBOLS, UNREAD, Cells, as_colours, shape_of
-from outplay.grid._pattern import Pattern
-from outplay.grid.io._pictures import is_picture
+from outplay.grid._model.grid import Grid
+from outplay.grid._model.rules import SYMBOLS, UNREAD, shape_of
 
 _UNKNOWN = 254
 _DECORATION = dict.fromkeys(map(ord, "\"'`[]()“”\u200b"), None) | {0xA0: " ", 0x202F: " "}
@@ -34,47 +31,30 @@ _HEADINGS = 10
 _LONGEST_CELL = len("1.000000000000000000e+00, ")
 
 
-@dataclass(frozen=True, eq=False)
-class GridFile:
-    """`lines` holds each row's line in the file."""
-
-    name: str
-    cells: Cells
-    lines: list[int]
-    read: Reading
-
-    @property
-    def place(self) -> str:
-        """The file and its lines, for a message about the whole grid."""
-        first, last = self.lines[0], self.lines[-1]
-        return f"{self.name}, " + (f"line {first}" if first == last else f"lines {first} to {last}")
-
-
-def read_grid(source: Source, colours: int | str = 2, *, unread: bool = False) -> GridFile:
+def read_grid(source: Source, colours: int = 2, *, unread: bool = False) -> Grid:
     """A line for each row and a symbol for each cell, with or without separators.
 
     With `unread`, as in a piece, `?` stands for a cell that was not read.
     """
-    count = as_colours(colours)
-    if is_picture(source):
-        raise InputError(f"{source.name} is a picture; a grid is text, a workbook or a recipe")
     limit = limits.PIECE_CELLS if unread else limits.CELLS
     numbered, facts = _sheet_lines(source) if source.is_workbook else (_text_lines(source), {})
-    lines, rejected = _without_headings(_filled_lines(numbered, count, limit, source.name), count)
-    if rejected and (unlabelled := _without_labels(lines, count)):
+    lines, rejected = _without_headings(
+        _filled_lines(numbered, colours, limit, source.name), colours
+    )
+    if rejected and (unlabelled := _without_labels(lines, colours)):
         lines, facts = unlabelled, facts | {"row_numbers": "the first column"}
     if not lines:
         raise InputError(f"{source.name} holds no grid")
-    values, first = _values(count, unread), next(iter(lines))
-    width, indent = len(_symbols(lines[first], count)), _indent(lines[first])
+    values, first = _values(colours, unread), next(iter(lines))
+    width, indent = len(_symbols(lines[first], colours)), _indent(lines[first])
     limits.SIDE.enforce(max(width, len(lines)), place=source.name)
     limit.enforce(width * len(lines), place=source.name)
     cells = np.empty((len(lines), width), np.uint8)
     for row, (number, line) in zip(cells, lines.items(), strict=True):
-        place, symbols = f"{source.name}, line {number}", _symbols(line, count)
+        place, symbols = f"{source.name}, line {number}", _symbols(line, colours)
         found = symbols.encode("ascii", "replace").translate(values)
         if _UNKNOWN in found or not symbols.isascii():
-            raise _unknown_symbol(place, symbols, values, count)
+            raise _unknown_symbol(place, symbols, values, colours)
         gaps = len(line) > len(symbols) and _EMPTY_CELL.search(line.strip(_SEPARATORS + " "))
         if gaps or _indent(line) != indent:
             or_unread = ", or ?" if unread else ""
@@ -84,9 +64,10 @@ def read_grid(source: Source, colours: int | str = 2, *, unread: bool = False) -
                 f"{place}: the grid is ragged: {len(found)} cells here, {width} on line {first}"
             )
         row[:] = np.frombuffer(found, np.uint8)
-    stated = {"grid": str(shape_of(cells)), "colours": count}
+    stated = {"grid": str(shape_of(cells)), "colours": colours}
     read = Reading(stated | facts, rejected, file=source.name, path=source.path)
-    return GridFile(source.name, cells, list(lines), read)
+    span = f"lines {first} to {max(lines)}" if len(lines) > 1 else f"line {first}"
+    return replace(Grid.of(cells, colours), read=read, place=f"{source.name}, {span}")
 
 
 def _filled_lines(
@@ -219,9 +200,3 @@ def _unknown_symbol(place: str, symbols: str, values: bytes, colours: int) -> In
     elif symbol in SYMBOLS[:10]:
         hint, field = f"there are {colours} colours; give more with `colours`", "colours"
     return InputError(f"{place}, cell {cell}: unknown symbol {quoted(symbol)}: {hint}", field)
-
-
-def read_recipe(source: Source) -> Pattern:
-    pattern = saved_pattern(read_document(source, COMMAND))
-    facts = {"recipe": str(pattern.size), "window": str(pattern.rules.window)}
-    return replace(pattern, read=Reading(facts, file=source.name, path=source.path))
