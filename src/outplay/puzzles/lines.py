@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.axes import Axes
 
-Picture: TypeAlias = Callable[[], "Figure"]
+Picture: TypeAlias = Callable[["Axes | None"], "Axes"]
 Figures: TypeAlias = float | Fraction | Sequence[float | Fraction]
 Judgement: TypeAlias = Literal["confirmed", "corrected", "new", "needs data"]
 Solved: TypeAlias = tuple[list["Line"], dict[str, Picture]]

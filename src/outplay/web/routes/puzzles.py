@@ -1,24 +1,18 @@
 """The front page's figures and pictures, computed once and shared by every visitor."""
 
 import asyncio
-import threading
-from collections.abc import Callable
 from concurrent.futures import Future
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
-from matplotlib.figure import Figure
-from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 
 from outplay import puzzles
-from outplay.core.clock import CLOCK
-from outplay.files.figures import figure_bytes
-from outplay.files.source import Source
-from outplay.web.exchange import DRAWING, Answer, gives, headed
+from outplay.text import quoted
+from outplay.web.exchange import DRAWING, document, extended, gives
 from outplay.web.folder import Folder
+from outplay.web.refusals import Missing
 from outplay.web.searches import json_response, on_thread
 
 router = APIRouter(prefix="/api/puzzles", tags=["puzzles"])
@@ -26,71 +20,47 @@ router = APIRouter(prefix="/api/puzzles", tags=["puzzles"])
 _CONTEST = "round-3.csv"
 
 
-class Line(BaseModel):
-    id: str
-    game: str
-    what: str
-    published: Any
-    computed: Any
-    verdict: Literal["confirmed", "corrected", "new", "needs data"]
-    note: str | None
-
-
-class Puzzles(Answer):
-    puzzles: list[Line]
-    data: str | None
-
-
 class Recomputed:
     """The answer of `outplay puzzles`, and its pictures, each drawn when it is first wanted."""
 
     def __init__(self, contest: Path | None) -> None:
-        began = CLOCK.now()
-        report = puzzles.recompute(None if contest is None else Source.open(contest))
-        self.body = headed(
-            "puzzles", began, report.to_dict() | {"data": contest and contest.parent}
-        )
-        self.picture = cache(lambda name: _drawn(report.pictures()[name]))
+        self.report = puzzles.recompute(contest)
+        data = contest and contest.parent
+        self.body = document("puzzles", lambda: extended(self.report, data=data))
+        self.picture = cache(self._draw)
+
+    def _draw(self, name: str) -> bytes:
+        if name not in self.report.pictures:
+            raise Missing(f"no puzzle has a picture called {quoted(name)}", "name")
+        with DRAWING:
+            return self.report.picture_bytes(name)
 
 
-def _drawn(draw: Callable[[], Figure]) -> bytes:
-    with DRAWING:
-        return figure_bytes(draw(), ".png")
+def start(folder: Folder) -> Future[Recomputed]:
+    """The puzzles, computed on a thread: anew if the contest's entries come, go or change."""
+    contest = folder.path / _CONTEST
+    if contest in folder.files(_CONTEST):
+        return _start(contest, contest.stat().st_mtime)
+    return _start(None, None)
 
 
-class Recomputation:
-    """Runs on a thread, and again if the contest's entries come, go or change."""
-
-    def __init__(self, folder: Folder) -> None:
-        self._folder = folder
-        self._lock = threading.Lock()
-        self._runs: dict[float | None, Future[Recomputed]] = {}
-
-    def start(self) -> Future[Recomputed]:
-        contest = self._folder.path / _CONTEST
-        found = contest if contest in self._folder.files(_CONTEST) else None
-        changed = None if found is None else found.stat().st_mtime
-        with self._lock:
-            if changed not in self._runs:
-                self._runs = {changed: on_thread(lambda: Recomputed(found))}
-            return self._runs[changed]
+@lru_cache(maxsize=1)
+def _start(contest: Path | None, changed: float | None) -> Future[Recomputed]:
+    return on_thread(lambda: Recomputed(contest))
 
 
 async def _recomputed(request: Request) -> Recomputed:
-    recomputation: Recomputation = request.app.state.recomputation
-    return await asyncio.wrap_future(recomputation.start())
+    return await asyncio.wrap_future(start(request.app.state.workbench.folder))
 
 
-@router.get("", **gives(Puzzles))
+@router.get("", **gives(puzzles.Report, data=str | None))
 async def recompute(request: Request) -> Response:
     """Every published figure beside ours. The Blotto lines need round-3.csv in the data folder."""
     return json_response((await _recomputed(request)).body)
 
 
 @router.get("/{name}.png", response_class=Response, responses={200: {"content": {"image/png": {}}}})
-async def picture(
-    name: Literal["grid", "tournament", "voronoi", "guess", "blotto"], request: Request
-) -> Response:
-    """One puzzle's picture."""
+async def picture(name: str, request: Request) -> Response:
+    """One puzzle's picture, under the name of its game."""
     image = await run_in_threadpool((await _recomputed(request)).picture, name)
     return Response(image, media_type="image/png")
