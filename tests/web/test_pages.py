@@ -20,7 +20,7 @@ READY = {
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_opens_on_an_example_and_fits_a_phone(visit, name):
-    page = visit("/" if name == "puzzles" else f"/{name}")
+    page = visit(PAGES[name])
     page.set_viewport_size({"width": 360, "height": 700})
     expect(page.locator(READY[name]).first).to_be_visible()
     expect(page.locator(".command:visible").first).to_contain_text(f"outplay {name}")

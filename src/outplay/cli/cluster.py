@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 
-from outplay.core.errors import InputError, quoted, require_extra
+from outplay import InputError
+from outplay.errors import require_extra
+from outplay.text import quoted
 
 _CONNECT_SECONDS = 5
 

@@ -7,12 +7,13 @@ from typing import Annotated
 
 import typer
 
+from outplay import InputError
 from outplay.cli.command import epilog, exit_on_error
 from outplay.cli.options import option
 from outplay.cli.screen import warn
-from outplay.core.errors import InputError, require_extra
-from outplay.core.numbers import as_whole
-from outplay.files.document import heading
+from outplay.errors import require_extra
+from outplay.io import FORMAT
+from outplay.text import as_whole
 
 app = typer.Typer()
 
@@ -54,7 +55,7 @@ def serve(
 def _announce(address: str, folder: Path, browse: bool, as_json: bool) -> None:
     import webbrowser
 
-    body = heading("serve", 0) | {"address": address}
+    body = {"format": FORMAT, "command": "serve", "seconds": 0, "address": address}
     print(json.dumps(body) if as_json else f"The workbench is at {address}", flush=True)
     warn(f"events are kept in the folder {folder}; Ctrl-C stops the workbench")
     if browse:

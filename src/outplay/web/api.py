@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
-from outplay import __version__
-from outplay.core.errors import InputError, Limit, OutplayError
+from outplay import InputError, OutplayError, __version__
+from outplay.errors import Limit
 from outplay.web import limits
 from outplay.web.exchange import Bench, Workbench
 from outplay.web.folder import Folder
@@ -76,14 +76,13 @@ def create_api(folder: Folder, searches: Searches, *, warm: bool) -> FastAPI:
         generate_unique_id_function=lambda route: f"{route.tags[0]}_{route.name}",
     )
     api.state.workbench = Workbench(folder, searches, Uploads())
-    api.state.recomputation = puzzles.Recomputation(folder)
     api.include_router(router)
     for game in (puzzles, voronoi, tournament, blotto, guess, grid, market):
         api.include_router(game.router)
     for kind in (OutplayError, MemoryError, RequestValidationError, HTTPException):
         api.add_exception_handler(kind, _refuse)
     if warm:
-        api.state.recomputation.start()
+        puzzles.start(folder)
     return api
 
 

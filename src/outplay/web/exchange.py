@@ -1,6 +1,7 @@
 """What all routes share: files in requests, the shape of answers, and the workbench's state."""
 
 import threading
+import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, TypeAlias
@@ -8,16 +9,11 @@ from typing import Annotated, Any, Literal, TypeAlias
 from fastapi import Depends, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt
 
-from outplay.core.clock import CLOCK
-from outplay.core.control import Control
-from outplay.core.errors import InputError
-from outplay.core.numbers import as_float
-from outplay.core.reading import Reading
-from outplay.core.result import Result
-from outplay.files.document import heading
+from outplay import Control, InputError, Result, Source
 from outplay.files.read_table import read_table
-from outplay.files.source import Source
 from outplay.files.table import Table
+from outplay.io import Reading
+from outplay.text import as_float
 from outplay.web.folder import Folder
 from outplay.web.limits import SECONDS
 from outplay.web.schemas import Answer as Answer
@@ -27,6 +23,7 @@ from outplay.web.uploads import Uploads
 
 Typed: TypeAlias = StrictInt | StrictFloat | str
 """A number, or one as it was typed (`2/3`, `1e9`): the games check it, in their own words."""
+Found: TypeAlias = Result | Mapping[str, Any]
 
 DRAWING = threading.Lock()  # Matplotlib is not safe on several threads.
 
@@ -96,7 +93,7 @@ class Workbench:
         SECONDS.enforce(time_limit, "time_limit")
 
         def run(control: Control) -> dict[str, Any]:
-            return headed(command, CLOCK.now(), work(time_limit=time_limit, control=control))
+            return document(command, lambda: work(time_limit=time_limit, control=control))
 
         return await self.searches.answer(request, run)
 
@@ -109,33 +106,31 @@ async def _workbench(request: Request) -> Workbench:
 Bench: TypeAlias = Annotated[Workbench, Depends(_workbench)]
 
 
-def answer(command: str, work: Callable[[], Any]) -> Response:
-    """Answer with `work()`, a result or a mapping, as `outplay COMMAND --json` would."""
-    return json_response(headed(command, CLOCK.now(), work()))
+def answer(command: str, work: Callable[[], Found]) -> Response:
+    """Answer with `work()`, as `outplay COMMAND --json` would."""
+    return json_response(document(command, work))
 
 
-def headed(command: str, began: float, found: Result | Mapping[str, Any]) -> dict[str, Any]:
-    """The body of an answer. A mapping gives its `Reading`, if it has one, under `read`."""
-    body = found if isinstance(found, Mapping) else found.to_dict()
-    read = found.get("read") if isinstance(found, Mapping) else found.read
-    told = _told(read) if isinstance(read, Reading) else {}
-    return {**heading(command, CLOCK.now() - began), **told, **body, "command": command}
-
-
-def extended(result: Any, **keys: Any) -> dict[str, Any]:
+def extended(result: Result, **keys: Any) -> dict[str, Any]:
     """A result's answer, with further `keys` for the page."""
-    return {**result.to_dict(), "read": result.read, **keys}
+    timing = {"seconds": result.seconds} if isinstance(result, Result) else {}
+    return {**result.to_dict(), **timing, "read": result.read, **keys}
 
 
-def _told(read: Reading) -> dict[str, Any]:
-    """How the files were read, in words, and the rows that were left out."""
-    files = read.rejected_by_file
-    rejected = [
-        {"row": fault.row, "reason": fault.reason} | ({"file": file} if len(files) > 1 else {})
-        for file, faults in sorted(files.items())
-        for fault in faults
-    ]
-    return {"read_lines": read.lines(), "rejected": rejected}
+class _Heading(Result):
+    """A result with nothing but the keys that every answer has."""
+
+    command = ""
+
+
+def document(command: str, work: Callable[[], Found]) -> dict[str, Any]:
+    """The body of an answer. A mapping gives its `Reading`, if it has one, under `read`."""
+    began = time.monotonic()
+    found = work()
+    body = found if isinstance(found, Mapping) else extended(found)
+    read = body["read"] if isinstance(body.get("read"), Reading) else Reading()
+    heading = _Heading(read=read, seconds=time.monotonic() - began).to_document()
+    return {**heading, "read_lines": read.lines(), **body, "command": command}
 
 
 def download(data: bytes, name: str) -> Response:

@@ -5,8 +5,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from outplay.core.errors import InputError, quoted
-from outplay.files.write import make_folder
+from outplay import InputError
+from outplay.io import make_folder
+from outplay.text import quoted
 
 _NAME = re.compile(r"\w[\w .()-]{0,99}")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)

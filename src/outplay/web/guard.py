@@ -17,7 +17,8 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from outplay.core.errors import InputError, LimitError, OutplayError, quoted
+from outplay import InputError, LimitError, OutplayError
+from outplay.text import quoted
 from outplay.web.limits import JSON_BYTES, REQUEST_BYTES
 from outplay.web.refusals import Forbidden, TooLarge, Unauthorised, refusal
 

@@ -1,6 +1,6 @@
 """The workbench's own limits. Those of each game hold as well."""
 
-from outplay.core.errors import Limit
+from outplay.errors import Limit
 
 REQUEST_BYTES = Limit("bytes in an upload or a request to the workbench", 20_000_000)
 JSON_BYTES = Limit("bytes of JSON in a request to the workbench", 2_000_000)

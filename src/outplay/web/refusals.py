@@ -6,7 +6,8 @@ from typing import Any
 
 from starlette.responses import Response
 
-from outplay.core.errors import AmbiguousError, InputError, LimitError, OutplayError, explain
+from outplay import AmbiguousError, InputError, LimitError, OutplayError
+from outplay.errors import explain
 
 
 class Unauthorised(OutplayError):

@@ -12,7 +12,8 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from outplay.core.errors import Choice
+from outplay.errors import Choice
+from outplay.io import Rejected
 from outplay.web.searches import STREAM
 
 
@@ -24,7 +25,9 @@ class Answer(BaseModel):
     format: int
     command: str
     seconds: float
+    read: dict[str, Any] = Field(description="How the files were read.")
     read_lines: list[str] = Field([], description="How the files were read, in words.")
+    rejected: list[Rejected] = Field(description="Rows left out; with `file`, if of several files.")
 
 
 class Refusal(BaseModel):

@@ -11,9 +11,8 @@ from typing import Any, TypeAlias, TypeVar
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
-from outplay.core.control import Control, Progress
-from outplay.core.errors import LimitError, OutplayError
-from outplay.core.result import plain
+from outplay import Control, LimitError, OutplayError, Progress
+from outplay.io import plain
 from outplay.web.limits import SEARCHES
 from outplay.web.refusals import Busy, describe
 

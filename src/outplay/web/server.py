@@ -8,7 +8,8 @@ from types import FrameType
 
 import uvicorn
 
-from outplay.core.errors import InputError, quoted
+from outplay import InputError
+from outplay.text import quoted
 from outplay.web.guard import Access
 from outplay.web.site import create_site
 

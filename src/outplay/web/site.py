@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache, partial
 from pathlib import Path
-from string import Template
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
@@ -16,11 +15,13 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from outplay.text import render
 from outplay.web.folder import Folder
 from outplay.web.guard import Access, Guard
 from outplay.web.searches import Searches, on_thread
 
-PAGES = ("puzzles", "voronoi", "tournament", "blotto", "guess", "grid", "market")
+_GAMES = ("voronoi", "tournament", "blotto", "guess", "grid", "market")
+PAGES = {"puzzles": "/"} | {game: f"/{game}" for game in _GAMES}
 
 _HERE = Path(__file__).parent
 _HEAD_START_SECONDS = 1  # For the first page, before imports compete with it.
@@ -47,7 +48,7 @@ def create_site(folder: Path, access: Access, *, warm: bool = True) -> Starlette
         asyncio.get_running_loop().call_later(_HEAD_START_SECONDS, loading)
         yield
 
-    pages = [Route(_address(page), partial(_serve_page, page)) for page in PAGES]
+    pages = [Route(address, partial(_serve_page, page)) for page, address in PAGES.items()]
     static = Mount("/static", StaticFiles(directory=_HERE / "static"))
     site = Starlette(
         routes=[*pages, static, Mount("", routes)],
@@ -58,19 +59,5 @@ def create_site(folder: Path, access: Access, *, warm: bool = True) -> Starlette
     return site
 
 
-def _address(page: str) -> str:
-    return "/" if page == PAGES[0] else f"/{page}"
-
-
 async def _serve_page(page: str, _: Request) -> HTMLResponse:
-    links = "\n".join(
-        f'<a href="{_address(name)}" aria-current="{"page" if name == page else "false"}">'
-        f"{name.title()}</a>"
-        for name in PAGES
-    )
-    layout, content = (
-        (_HERE / "pages" / f"{name}.html").read_text(encoding="utf-8") for name in ("layout", page)
-    )
-    return HTMLResponse(
-        Template(layout).substitute(page=page, title=page.title(), links=links, content=content)
-    )
+    return HTMLResponse(render("outplay.web", "pages/layout.html", page=page, pages=PAGES))

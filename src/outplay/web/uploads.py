@@ -3,7 +3,9 @@
 import hashlib
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
+
+from cachetools import LRUCache, cachedmethod
 
 from outplay.web.limits import HELD_BYTES, HELD_FILES
 from outplay.web.refusals import Gone
@@ -17,36 +19,25 @@ class Uploads:
     """Files by the digest of their bytes, and what was last read from them."""
 
     def __init__(self) -> None:
+        least = HELD_BYTES.most // HELD_FILES.most  # A small file takes this much room, too.
+        self._files = LRUCache[str, bytes](HELD_BYTES.most, lambda data: max(len(data), least))
+        self._readings = LRUCache[Hashable, Any](_READINGS_KEPT)
         self._lock = threading.Lock()
-        self._files: dict[str, bytes] = {}
-        self._readings: dict[Hashable, Any] = {}
 
     def add(self, data: bytes) -> str:
         """Hold `data` and give its id. The files that were used longest ago make room."""
         digest = hashlib.sha256(data).hexdigest()[:32]
         with self._lock:
-            files = self._files
-            files[digest] = files.pop(digest, data)
-            while len(files) > HELD_FILES.most or sum(map(len, files.values())) > HELD_BYTES.most:
-                del files[next(iter(files))]
+            self._files[digest] = data
         return digest
 
     def get(self, digest: str, name: str) -> bytes:
         with self._lock:
             if digest not in self._files:
                 raise Gone(f"{name} is no longer held by the workbench: send it again")
-            self._files[digest] = self._files.pop(digest)
             return self._files[digest]
 
+    @cachedmethod(lambda self: self._readings, lambda _, key, read: key, lambda self: self._lock)
     def remembered(self, key: Hashable, read: Callable[[], Read]) -> Read:
         """What `read()` gives, or what it gave lately for the same `key`."""
-        with self._lock:
-            if key in self._readings:
-                self._readings[key] = self._readings.pop(key)
-                return cast(Read, self._readings[key])
-        found = read()
-        with self._lock:
-            self._readings[key] = found
-            if len(self._readings) > _READINGS_KEPT:
-                del self._readings[next(iter(self._readings))]
-        return found
+        return read()
