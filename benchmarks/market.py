@@ -12,7 +12,7 @@ from benchmarks.harness import Row, best_of, case, main, peak_memory, peer, seco
 from outplay import Control, market
 from outplay.core.search import Search
 from outplay.files.source import Source
-from outplay.market.read import read_inputs
+from outplay.market.io._market import read_market
 
 RIVALS = ["Store_2", "Store_12", "Store_15"]
 SOBOLEV_OPTIMA = (47, 48, 45, 47, 47, 47, 47, 48, 48, 47)
@@ -47,7 +47,7 @@ def memory():
 def san_francisco(setting):
     folder = setting.data / "location" / "sf"
     customers, roads = (Source.open(next(folder.glob(f"SF_{n}*"))) for n in ("demand", "network"))
-    return read_inputs(customers, {}, roads, weights="POP2000")
+    return read_market(customers, {}, roads, weights="POP2000")
 
 
 def sobolev(setting, number):

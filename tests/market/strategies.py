@@ -3,7 +3,7 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from outplay.market.cover import cover_of_sets
+from outplay.market._discrete.lagrangian import coverage_of_sets
 
 randoms = st.integers(0, 2**32).map(np.random.default_rng)
 
@@ -14,12 +14,12 @@ def some_weights(random, count):
     return kinds[random.integers(3)]
 
 
-def some_cover(random, sites=12, customers=40):
+def some_coverage(random, sites=12, customers=40):
     density = random.uniform(0.05, 0.4)
     sets = [np.flatnonzero(random.random(customers) < density) for _ in range(sites)]
     weights = some_weights(random, customers)
-    cover = cover_of_sets([members.astype(np.uint32) for members in sets], weights)
-    return cover, [set(members.tolist()) for members in sets], weights.tolist()
+    coverage = coverage_of_sets([members.astype(np.uint32) for members in sets], weights)
+    return coverage, [set(members.tolist()) for members in sets], weights.tolist()
 
 
 def some_roads(random, sites, customers):

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from outplay import market
-from outplay.market.checker_coverage import covering_more
-from tests.market.strategies import numbers, randoms, some_cover, some_roads
+from outplay.market._check.covering import covering_more
+from tests.market.strategies import numbers, randoms, some_coverage, some_roads
 from tests.naive import market as naive
 
 sizes = st.sampled_from([10**9, 10**12, 10**14, 10**15 - 9])
@@ -60,8 +60,8 @@ def test_anywhere(random, size, count):
 @settings(max_examples=15)
 @given(randoms, sizes | st.just(1), counts)
 def test_the_checker_tells_the_optimum_from_one_less(random, size, count):
-    cover, sets, _ = some_cover(random, 9, 20)
-    wins, weights = np.array([cover.won_by([site]) for site in range(9)]), huge(random, 20, size)
+    coverage, sets, _ = some_coverage(random, 9, 20)
+    wins, weights = np.array([coverage.won_by([site]) for site in range(9)]), huge(random, 20, size)
     best = naive.best_cover(sets, weights, count)
     for claimed in (best, best - 1):
         assert covering_more(wins, np.array(weights, object), count, claimed, 0) == best

@@ -10,19 +10,19 @@ from pytest import approx
 
 from outplay import market
 from outplay.core.search import Deadline, Search
-from outplay.market import leader
-from outplay.market.cuts import best_addition
-from outplay.market.duel import Pool, judge, make_duel
-from outplay.market.median import descend
+from outplay.market._discrete.p_median import descend
+from outplay.market._leader import centroid
+from outplay.market._leader.cuts import best_addition
+from outplay.market._leader.follower import Pool, best_response, make_game
 from tests.market.strategies import numbers, randoms, some_roads, some_weights
 from tests.naive import market as naive
 
 counts = st.integers(1, 3)
 
 
-def open_duel(roads, weights, opened, answered):
+def open_game(roads, weights, opened, answered):
     nobody = np.full(len(weights), np.inf)
-    return make_duel(roads, nobody, nobody, weights, 0.0, (opened, answered))
+    return make_game(roads, nobody, nobody, weights, 0.0, (opened, answered))
 
 
 @given(randoms, counts, counts, st.booleans(), st.booleans())
@@ -51,11 +51,13 @@ def test_solve_matches_enumeration(random, opened, answered, has_own, has_rival)
 @given(randoms, st.integers(1, 4), st.sampled_from([20, 10**8]))
 def test_the_proof_alone_finds_the_optimum_in_pieces_of_any_size(random, opened, work):
     roads, weights = some_roads(random, 10, 70), some_weights(random, 70)
-    duel = open_duel(roads, weights, opened, 2)
+    game = open_game(roads, weights, opened, 2)
     with pytest.MonkeyPatch.context() as patch, Search(None, 1) as search:
         for name, value in (("PIECE_WORK", work), ("_MOST_STEPS", 0), ("_GOALS_FROM", 0)):
-            patch.setattr(leader, name, value)
-        plan, upper = leader.best_plan(duel, judge(duel, tuple(range(opened)), search), search, 0)
+            patch.setattr(centroid, name, value)
+        plan, upper = centroid.best_plan(
+            game, best_response(game, tuple(range(opened)), search), search, 0
+        )
     answers = np.array([roads[list(pair)].min(axis=0) for pair in combinations(range(10), 2)])
     best = max(
         ((roads[list(sites)].min(axis=0) <= answers) @ weights).min()
@@ -67,9 +69,9 @@ def test_the_proof_alone_finds_the_optimum_in_pieces_of_any_size(random, opened,
 @given(randoms)
 def test_best_addition_is_best_against_the_pool(random):
     roads, weights = some_roads(random, 9, 70), some_weights(random, 70)
-    duel = open_duel(roads, weights, 3, 2)
+    game = open_game(roads, weights, 3, 2)
     answers = [tuple(random.permutation(9)[:2].tolist()) for _ in range(5)]
-    pool = Pool(duel, judge(duel, (0, 1, 2), Deadline()), answers[1:])
+    pool = Pool(game, best_response(game, (0, 1, 2), Deadline()), answers[1:])
     pool.add(answers[0])
     site, value = best_addition(pool.cuts, np.array([0, 1]), np.arange(2, 9), -1.0)
     worst = {

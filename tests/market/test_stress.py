@@ -9,7 +9,10 @@ import pytest
 
 from outplay import Checkpoint, Control, InputError, market
 from outplay.core import search
-from outplay.market import anywhere, leader, overlap, replying, space
+from outplay.market import _reply
+from outplay.market._continuous import best_response, maximum_overlap
+from outplay.market._geometry import space
+from outplay.market._leader import centroid
 from tests.market.strategies import town
 
 PEOPLE, SITES = town(5, 150, 64)
@@ -82,12 +85,12 @@ def test_pieces_run_in_other_processes():
 
 def test_a_checkpoint_goes_on_where_the_proof_stopped(tmp_path, monkeypatch):
     best, checkpoint = finished("leader").value, Checkpoint(tmp_path / "proof.json")
-    monkeypatch.setattr(leader, "PIECE_WORK", 100_000)
+    monkeypatch.setattr(centroid, "PIECE_WORK", 100_000)
     control = stopping(lambda progress: 0 < (progress.done or 0) < 1, checkpoint=checkpoint)
     stopped = SEARCHES["leader"](workers=1, control=control)
     assert stopped.lower <= best < stopped.upper
 
-    monkeypatch.setattr(leader, "PIECE_WORK", 10**8)
+    monkeypatch.setattr(centroid, "PIECE_WORK", 10**8)
     reports = []
     resumed = SEARCHES["leader"](control=Control(checkpoint=checkpoint, progress=reports.append))
     assert (resumed.value, resumed.status) == (best, "optimal")
@@ -100,8 +103,8 @@ def test_a_checkpoint_goes_on_where_the_proof_stopped(tmp_path, monkeypatch):
 def test_a_problem_that_was_not_laid_out_in_time_has_true_bounds(name, monkeypatch):
     best = finished(name)
     monkeypatch.setattr(space, "_PAIRS_AT_ONCE", 2000)
-    monkeypatch.setattr(replying, "_GRACE_SECONDS", -1)
-    monkeypatch.setattr(anywhere, "_GRACE_SECONDS", -1)
+    monkeypatch.setattr(_reply, "_GRACE_SECONDS", -1)
+    monkeypatch.setattr(best_response, "_GRACE_SECONDS", -1)
     found = SEARCHES[name](time_limit=0)
     assert found.status == "bounded" and len(found.sites) == len(best.sites)
     assert 0 < found.value <= best.value <= found.upper
@@ -110,5 +113,5 @@ def test_a_problem_that_was_not_laid_out_in_time_has_true_bounds(name, monkeypat
 def test_putting_sweeps_off_beside_a_rival_changes_no_value(monkeypatch):
     people, rivals = np.split(np.random.default_rng(5).random((3003, 2)), [3000])
     found = market.reply(people, rivals)
-    monkeypatch.setattr(overlap, "_DISCS_A_SQUARE", 1e18)
+    monkeypatch.setattr(maximum_overlap, "_DISCS_A_SQUARE", 1e18)
     assert (found.status, found.value) == ("optimal", market.reply(people, rivals).value)

@@ -26,9 +26,11 @@ def merged_customers(sets, weights, sites, won):
     return merged
 
 
-def lagrange_bound(sets, weights, prices, count):
-    sums = sorted((sum(prices[customer] for customer in members) for members in sets), reverse=True)
-    return sum(weights) - sum(prices) + sum(sums[:count])
+def lagrange_bound(sets, weights, multipliers, count):
+    sums = sorted(
+        (sum(multipliers[customer] for customer in members) for members in sets), reverse=True
+    )
+    return sum(weights) - sum(multipliers) + sum(sums[:count])
 
 
 def single_swaps(chosen, sites):
@@ -87,7 +89,7 @@ def huff_taken(pulls, weights, sites):
 
 
 def square_weights(discs, x, y, half):
-    """The weight of the discs that cover a square, that touch it, and that hold its centre."""
+    """The weight of the discs that coverage a square, that touch it, and that hold its centre."""
     sure = bound = sample = 0
     for centre_x, centre_y, radius, weight in zip(*discs, strict=True):
         centre = centre_x, centre_y

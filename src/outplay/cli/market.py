@@ -14,7 +14,7 @@ from outplay.cli.run import Run
 from outplay.core.errors import InputError
 
 if TYPE_CHECKING:
-    from outplay.market.read import Inputs
+    from outplay.market.io._market import Market
 
 _FILES = "--customers customers.csv --rivals rivals.csv"
 _MARKS = {".csv": "id,weight,(x,y,|lon,lat,)?before,after"}
@@ -81,8 +81,8 @@ def score(
 ) -> Answer:
     """The weight that each site and each firm wins."""
     from outplay import market
-    from outplay.cli.market_answers import score_answer
-    from outplay.market.setting import decay_of
+    from outplay.cli.market_screen import score_answer
+    from outplay.market._model.market import decay_of
 
     power = decay_of(rule, decay)
     inputs = _read(run, given, {"new": new}, huff=power is not None)
@@ -113,10 +113,10 @@ def reply(
 ) -> Answer:
     """The best new sites: of the candidates, or with none, anywhere."""
     from outplay import market
-    from outplay.cli.market_answers import reply_answer
+    from outplay.cli.market_screen import reply_answer
     from outplay.core.numbers import as_whole
-    from outplay.market.limits import enforce_reply
-    from outplay.market.setting import decay_of
+    from outplay.market._model.limits import enforce_reply
+    from outplay.market._model.market import decay_of
 
     count, power = as_whole(open, "open", 1), decay_of(rule, decay)
     huff = power is not None
@@ -124,7 +124,7 @@ def reply(
     inputs = _read(run, given, {"candidates": candidates}, huff=huff, enforce=enforce)
     area = None
     if within is not None:
-        from outplay.market.anywhere import allowed_area
+        from outplay.market._continuous.best_response import allowed_area
 
         area = allowed_area(run.source(within), inputs)
     found = market.reply(inputs, open=count, within=area, rule=rule, decay=decay, **run.search)
@@ -154,9 +154,9 @@ def solve(
 ) -> Answer:
     """The best sites to open, when a rival will answer as well as it can."""
     from outplay import market
-    from outplay.cli.market_answers import solve_answer
+    from outplay.cli.market_screen import solve_answer
     from outplay.core.numbers import as_whole
-    from outplay.market.limits import enforce_solve
+    from outplay.market._model.limits import enforce_solve
 
     counts: dict[str, Any] = {
         "open": as_whole(open, "open", 1),
@@ -167,9 +167,9 @@ def solve(
     return solve_answer(found, inputs, counts)
 
 
-def _read(run: Run, given: dict[str, Any], more: dict[str, str | None], **reading: Any) -> "Inputs":
-    from outplay.market.export import require_map
-    from outplay.market.read import read_inputs
+def _read(run: Run, given: dict[str, Any], more: dict[str, str | None], **reading: Any) -> "Market":
+    from outplay.market._allocation.export import require_map
+    from outplay.market.io._market import read_market
 
     if given["rival"] and given["rivals"]:
         raise InputError("give either --rivals or --rival, not both")
@@ -178,7 +178,7 @@ def _read(run: Run, given: dict[str, Any], more: dict[str, str | None], **readin
     files |= {"rivals": given["rival"]} if given["rival"] else {}
     customers, distances = files.pop("customers", None), files.pop("distances", None)
     columns = {purpose: given[purpose] for purpose in _COLUMNS}
-    inputs = read_inputs(
+    inputs = read_market(
         customers,
         files,
         distances,

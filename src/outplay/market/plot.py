@@ -14,8 +14,8 @@ from matplotlib.ticker import FuncFormatter
 from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
 from outplay.files import figures
-from outplay.market.globe import wrap
-from outplay.market.results import Reply, Score, Site, Solution
+from outplay.market._geometry.globe import wrap
+from outplay.market._results import Reply, Score, Site, Solution
 
 _LOOKS = {
     "rival": (figures.GREY, "s", "rivals"),

@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 from outplay import market
 from outplay.core.errors import blaming
 from outplay.files.projection import Projection
-from outplay.market.anywhere import allowed_area
-from outplay.market.read import Inputs, read_inputs
+from outplay.market._continuous.best_response import allowed_area
+from outplay.market.io._market import Market, read_market
 from outplay.web import limits
 from outplay.web.exchange import Asked, AskedSearch, Bench, File, Typed, answer, gives
 
@@ -96,11 +96,11 @@ async def solve(asked: AskedSolve, request: Request, bench: Bench) -> Response:
     return await bench.search(request, "market solve", asked, work)
 
 
-def _read(asked: Tables, bench: Bench) -> Inputs:
+def _read(asked: Tables, bench: Bench) -> Market:
     roles = ("customers", "distances", *_SITES)
     files: dict[str, File] = {role: file for role in roles if (file := getattr(asked, role, None))}
     sources = {role: bench.source(file) for role, file in files.items()}
-    inputs = read_inputs(
+    inputs = read_market(
         sources.pop("customers"),
         {role: sources[role] for role in _SITES if role in sources},
         sources.get("distances"),
@@ -113,13 +113,13 @@ def _read(asked: Tables, bench: Bench) -> Inputs:
     return inputs
 
 
-def _mapped(found: Found, inputs: Inputs) -> dict[str, Any]:
+def _mapped(found: Found, inputs: Market) -> dict[str, Any]:
     sites = found.all_sites()
     drawn = None if inputs.customers.points is None else _map(found, sites, inputs)
     return found.to_dict() | {"read": found.read, "all_sites": sites, "map": drawn}
 
 
-def _map(found: Found, sites: tuple[market.Site, ...], inputs: Inputs) -> dict[str, Any]:
+def _map(found: Found, sites: tuple[market.Site, ...], inputs: Market) -> dict[str, Any]:
     customers, candidates = inputs.customers, inputs.sites.get("candidates")
     flat: Callable[[Any], Any] = np.asarray
     if inputs.lonlat:

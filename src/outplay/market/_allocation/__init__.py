@@ -1,0 +1,1 @@
+"""Which site each customer goes to, under either choice rule."""

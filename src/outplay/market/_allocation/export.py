@@ -1,0 +1,96 @@
+"""An outcome as plain data: a table of customers, GeoJSON, and the problem that a checker needs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from outplay.core.errors import InputError
+from outplay.market._allocation.outcome import Outcome
+from outplay.market._model.places import Places
+from outplay.market._model.rules import are_whole
+from outplay.market.io._market import Market
+
+
+def axes(outcome: Outcome) -> tuple[str, str]:
+    return ("lon", "lat") if outcome.space.lonlat else ("x", "y")
+
+
+def position(outcome: Outcome, places: Places, index: int) -> dict[str, Any]:
+    if places.points is None:
+        return {}
+    return dict(zip(axes(outcome), places.points[index].tolist(), strict=True))
+
+
+def customer_columns(outcome: Outcome) -> dict[str, list[Any]]:
+    customers, labels = outcome.space.customers, [*outcome.labels, None]
+    weights = customers.weights.astype(int) if are_whole(customers.weights) else customers.weights
+    columns: dict[str, list[Any]] = {"id": list(customers.ids), "weight": weights.tolist()}
+    if customers.points is not None:
+        columns |= dict(zip(axes(outcome), customers.points.T.tolist(), strict=True))
+    for moment, split in (("before", outcome.before), ("after", outcome.after)):
+        columns[moment] = [labels[site] for site in split.holder.tolist()]
+    return columns
+
+
+def require_map(inputs: Market) -> None:
+    """Refuse, before any long work, to map customers who have no coordinates."""
+    if inputs.customers.points is None:
+        raise InputError(
+            f"a map needs coordinates, and {inputs.customers.name} has none (x, y or lon, lat)",
+            "customers",
+        )
+
+
+def feature_collection(outcome: Outcome, sites: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """Each feature's `role` is customer, region, or that of its site."""
+    features = [
+        {"type": "Feature", "properties": facts, "geometry": geometry}
+        for geometry, facts in _features(outcome, sites)
+    ]
+    return {"type": "FeatureCollection", "features": features}
+
+
+def _features(outcome: Outcome, sites: Sequence[Mapping[str, Any]]) -> Iterator[tuple[Any, Any]]:
+    east, north = axes(outcome)
+
+    def feature(facts: dict[str, Any]) -> tuple[Any, Any]:
+        if east not in facts:
+            return None, facts
+        return {"type": "Point", "coordinates": [facts.pop(east), facts.pop(north)]}, facts
+
+    for site in sites:
+        if "region" in site:
+            yield site["region"], {"role": "region", "name": site["id"], "weight": site["weight"]}
+    columns = customer_columns(outcome)
+    columns = {"name": columns.pop("id")} | columns
+    for row in zip(*columns.values(), strict=True):
+        yield feature({"role": "customer"} | dict(zip(columns, row, strict=True)))
+    for site in sites:
+        kept = ("role", "weight", "from_own", "firm", east, north)
+        facts = {"name": site["id"]} | {name: site[name] for name in kept if name in site}
+        yield feature(facts | ({"weight_before": site["before"]} if "before" in site else {}))
+
+
+def problem_of(inputs: Market, **settings: Any) -> dict[str, Any]:
+    """All that a checker needs. A table of distances has a row for each of its sites."""
+    groups = {"customers": inputs.customers} | inputs.sites
+    problem = {"lonlat": inputs.lonlat} | settings
+    for role, places in groups.items():
+        problem[role] = {
+            "ids": list(places.ids),
+            "weights": places.weights,
+            "points": places.points,
+        }
+    if inputs.roads is not None:
+        roads = inputs.roads
+        used = (
+            inputs.sites.values()
+            if "candidates" in inputs.sites or "open" not in settings
+            else [roads.sites]
+        )
+        rows = {
+            name: row
+            for sites in used
+            for name, row in zip(sites.ids, roads.rows_of(sites), strict=True)
+        }
+        problem["distances"] = {"sites": list(rows), "rows": list(rows.values())}
+    return problem

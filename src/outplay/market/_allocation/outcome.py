@@ -1,0 +1,191 @@
+"""Who holds which customer as sites open, under either rule."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from outplay.core.arrays import Array, Flags, Floats, Ints
+from outplay.market._geometry.space import Nearest, Space
+from outplay.market._model.limits import HUFF_SCORE_PAIRS
+from outplay.market._model.places import Places
+from outplay.market._model.rules import are_exact, are_whole, nearer
+
+OURS = ("own", "new")
+
+CLOSEST = 1e-9
+"""Under Huff's rule, a site on top of a customer counts as this far away."""
+
+
+class Group(NamedTuple):
+    """Sites that opened together. `role` is rival, own, new or answer."""
+
+    role: str
+    sites: Places
+
+
+class Split(NamedTuple):
+    """After some groups have opened: each customer's (likeliest) site, and each site's weight."""
+
+    holder: Ints
+    weights: Array
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The `groups` in their order of arrival; "before" is when the first `existing` were open.
+
+    Sites are numbered through all the groups. `decay` is set under Huff's rule. `regions` has
+    the area in which each new site could stand, for sites that were free to stand anywhere.
+    """
+
+    space: Space
+    groups: Sequence[Group]
+    existing: int
+    decay: float | None = None
+    regions: Sequence[Any] = field(default=(), repr=False)
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return [0, *accumulate(len(group.sites) for group in self.groups)]
+
+    @cached_property
+    def roles(self) -> list[str]:
+        return [group.role for group in self.groups for _ in group.sites.ids]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """The sites' ids. One that is taken by a later site of ours gets its role in front."""
+        labels = [name for group in self.groups for name in group.sites.ids]
+        taken: set[str] = set()
+        for site in sorted(
+            range(len(labels)), key=lambda site: (self.roles[site] not in OURS, -site)
+        ):
+            while labels[site] in taken:
+                labels[site] = f"{self.roles[site]}:{labels[site]}"
+            taken.add(labels[site])
+        return labels
+
+    @cached_property
+    def whole(self) -> bool:
+        """Whether every weight that a site can win is a whole number."""
+        return self.decay is None and are_whole(self.space.weights)
+
+    @cached_property
+    def ours(self) -> Flags:
+        """Which sites are ours."""
+        return np.array([role in OURS for role in self.roles], bool)
+
+    @cached_property
+    def before(self) -> Split:
+        return self._split(self.existing)
+
+    @cached_property
+    def after(self) -> Split:
+        return self._split(len(self.groups))
+
+    def _split(self, groups: int) -> Split:
+        weights, sites = self.space.weights, self.starts[-1]
+        holder = np.full(len(weights), -1)
+        if self.decay is None:
+            held = np.full(len(weights), np.inf)
+            for start, group in zip(self.starts, self.groups[:groups], strict=False):
+                if not len(group.sites):
+                    continue
+                nearest = self.space.nearest(group.sites)
+                won = nearer(nearest.distance, held, self.space.tie)
+                holder[won], held[won] = start + nearest.site[won], nearest.distance[won]
+            return Split(holder, self._per_site(holder, weights))
+        won_by = np.zeros(sites)
+        for customers, pulls in self._pulls(groups):
+            holder[customers] = pulls.argmax(axis=0)
+            won_by[: len(pulls)] += np.einsum(
+                "sc,c->s", pulls, weights[customers] / pulls.sum(axis=0)
+            )
+        return Split(holder, won_by)
+
+    def _per_site(self, holder: Ints, weights: Floats) -> Array:
+        if self.whole and not are_exact(weights):  # Only Python's integers hold such sums.
+            sums = np.zeros(self.starts[-1] + 1, object)
+            np.add.at(sums, holder + 1, weights.astype(np.int64).astype(object))
+            return sums[1:]
+        return np.bincount(holder + 1, weights, self.starts[-1] + 1)[1:].astype(float)
+
+    def amount(self, weight: float) -> float:
+        """A weight, as a whole number wherever it is one."""
+        return round(weight) if self.whole else float(weight)
+
+    @cached_property
+    def total(self) -> float:
+        return self.amount(self.after.weights.sum() if self.whole else self.space.weights.sum())
+
+    @property
+    def value(self) -> float:
+        """What our sites hold in the end."""
+        return self.amount(self.after.weights[self.ours].sum())
+
+    @cached_property
+    def nearest(self) -> list[Nearest]:
+        return [self.space.nearest(group.sites) for group in self.groups]
+
+    def _pulls(self, groups: int) -> Iterator[tuple[slice, Floats]]:
+        if self.starts[groups] and self.decay is not None:
+            yield from pulls_by_customers(
+                self.space, [group.sites for group in self.groups[:groups]], self.decay
+            )
+
+    @cached_property
+    def from_own(self) -> Array:
+        """For each site of ours, the part of its weight that our other sites would have had.
+
+        A new site is compared with the time before; an existing one, as if it had opened last.
+        """
+        return self._from_own_nearest() if self.decay is None else self._from_own_huff()
+
+    def _from_own_nearest(self) -> Array:
+        rival, own = self.nearest[:2]
+        is_new = self.after.holder >= self.starts[2]
+        ours_anyway = nearer(
+            np.where(is_new, own.distance, own.second), rival.distance, self.space.tie
+        )
+        weights = self.space.weights * ours_anyway
+        return self._per_site(self.after.holder, weights)
+
+    def _from_own_huff(self) -> Floats:
+        taken, (own, new) = np.zeros(self.starts[-1]), self.starts[1:3]
+        for customers, pulls in self._pulls(len(self.groups)):
+            rivals, ours = pulls[:own].sum(axis=0), pulls[own:new].sum(axis=0)
+            others = np.tile(ours, (len(pulls) - own, 1))
+            others[: new - own] = np.maximum(ours - pulls[own:new], 0.0)
+            shares = pulls[own:] * others / np.maximum(others + rivals, 1e-300)
+            taken[own:] += np.einsum(
+                "sc,c->s", shares, self.space.weights[customers] / pulls.sum(axis=0)
+            )
+        return taken
+
+
+def pulls_by_customers(
+    space: Space, groups: Sequence[Places], decay: float
+) -> Iterator[tuple[slice, Floats]]:
+    """Attractiveness / distance^decay, a few customers at a time."""
+    sites = _joined(groups)
+    HUFF_SCORE_PAIRS.enforce(len(sites) * len(space.weights))
+    for customers, table in space.by_customers(sites):
+        distances = np.maximum(space.travelled(table), CLOSEST)
+        yield customers, sites.weights[:, None] / distances**decay
+
+
+def _joined(groups: Sequence[Places]) -> Places:
+    groups = [group for group in groups if len(group)]
+    points = [group.points for group in groups if group.points is not None]
+    return Places(
+        name="the sites",
+        role=groups[0].role,
+        ids=[name for group in groups for name in group.ids],
+        rows=[row for group in groups for row in group.rows],
+        weights=np.concatenate([group.weights for group in groups]),
+        points=np.concatenate(points) if len(points) == len(groups) else None,
+    )

@@ -1,0 +1,1 @@
+"""The best points anywhere: the heaviest overlaps of discs."""

@@ -1,0 +1,111 @@
+"""A reply with no candidates: from customers to discs, and from best points back to the map."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+
+from outplay.core.arrays import Floats, Ints, distinct_rows
+from outplay.core.errors import InputError, blaming
+from outplay.core.search import Deadline
+from outplay.files.areas import Area, polygons_of
+from outplay.files.document import read_json
+from outplay.files.geojson import geometry_of, read_area
+from outplay.files.projection import Projection
+from outplay.files.source import Source
+from outplay.market._continuous.column_generation import best_points
+from outplay.market._continuous.maximum_overlap import Plane
+from outplay.market._continuous.region import Allowed, best_region
+from outplay.market._continuous.sweep import Discs
+from outplay.market._geometry.plane import Flat
+from outplay.market._geometry.space import Space
+from outplay.market._model.places import Places
+from outplay.market.io._market import Market
+from outplay.market.io._systems import declared_system, is_far_out, looks_like_degrees, require_same
+
+_EDGE_DEGREES = 0.01
+_EDGES = 50_000
+_GRACE_SECONDS = 0.3  # For outlining the regions once time is up.
+_FARTHEST = 5e7  # In metres of the stereographic map: about 150 degrees round the globe.
+
+
+class Found(NamedTuple):
+    """Coordinates and GeoJSON regions for the new sites, and a bound on what any could win."""
+
+    coordinates: Floats
+    regions: list[dict[str, Any] | None]
+    upper: float
+
+
+def allowed_area(within: Any, inputs: Market) -> Area:
+    """The area, which must be in the coordinate system of the places."""
+    customers, is_file = inputs.customers, isinstance(within, Source)
+    name = within.name if is_file else "within"
+    with blaming("within"):
+        area = read_area(within, planar=not inputs.lonlat, name=name)
+        system = declared_system(read_json(within).value if is_file else within, name)
+    require_same(system, name, "within", [customers, *inputs.sites.values()])
+    if not inputs.lonlat and customers.points is not None and is_far_out(customers.points):
+        corners = np.reshape(area.bounds, (2, 2))
+        if looks_like_degrees(corners) or (system and system.is_geographic):
+            raise InputError(
+                f"{name} is in degrees, but {customers.name}, row {customers.rows[0]} is in "
+                "planar units such as metres; convert one of them",
+                "within",
+            )
+    return area
+
+
+def best_anywhere(
+    space: Space,
+    rivals: Places,
+    contested: tuple[Ints, Floats],
+    area: Area | None,
+    count: int,
+    deadline: Deadline,
+    report: Callable[[float, float], None],
+) -> Found:
+    """`contested` holds the customers who may be won, and how far each is from its rival."""
+    flat = space.flat()
+    allowed = None if area is None else Allowed(_flattened(area, flat, space.lonlat))
+    plane = Plane(
+        _discs(space, flat, *contested), flat.project(rivals.coordinates), allowed, space.tie
+    )
+    best = best_points(plane, count, deadline, report)
+    grace = Deadline(deadline.remaining + _GRACE_SECONDS)
+    points, outlines = list(best.points), list[dict[str, Any] | None]([None] * count)
+    for site in range(count):
+        if not (site and grace.over):
+            points[site], region = best_region(plane.discs, points[site], allowed, grace)
+            outlines[site] = _outline(region, flat, space.lonlat)
+    return Found(flat.restore(np.array(points)), outlines, best.upper)
+
+
+def _discs(space: Space, flat: Flat, customers: Ints, distances: Floats) -> Discs:
+    """One disc for each different point. It stops short of the rival by the width of a tie."""
+    coordinates = space.customers.coordinates[customers]
+    first, group = distinct_rows(coordinates)
+    weights = np.bincount(group, space.weights[customers], len(first)).astype(float)
+    centres, radii = flat.discs(coordinates[first], distances[first] - space.tie)
+    return Discs(centres[:, 0].copy(), centres[:, 1].copy(), radii, weights)
+
+
+def _flattened(area: Area, flat: Flat, lonlat: bool) -> Area:
+    if lonlat:  # An edge that is straight in degrees is curved on the map.
+        area = shapely.segmentize(area, max(_EDGE_DEGREES, area.length / _EDGES))
+    area = shapely.transform(area, flat.project)
+    if lonlat and np.abs(area.bounds).max() > _FARTHEST:
+        raise InputError(
+            "the allowed area reaches the far side of the globe; make it smaller", "within"
+        )
+    return polygons_of(area)
+
+
+def _outline(region: Area, flat: Flat, lonlat: bool) -> dict[str, Any] | None:
+    region = shapely.transform(region, flat.restore) if not region.is_empty else region
+    if lonlat and region.bounds[2] - region.bounds[0] > 180:  # GeoJSON cuts at the date line.
+        projection = Projection.around(shapely.get_coordinates(region))
+        region = projection.area_to_degrees(shapely.transform(region, projection.to_metres))
+    region = polygons_of(region)
+    return None if region.is_empty else geometry_of(region)

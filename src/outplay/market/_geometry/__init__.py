@@ -1,0 +1,1 @@
+"""Distances: in the plane, on the globe, or from a table."""

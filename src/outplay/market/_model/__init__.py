@@ -1,0 +1,1 @@
+"""The vocabulary of a market: its rules, places and limits."""

@@ -1,0 +1,149 @@
+"""What `score`, `reply` and `solve` return."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from outplay.core.result import Result, SearchResult
+from outplay.market._allocation import export
+from outplay.market._allocation.outcome import OURS, Outcome
+from outplay.market.io._market import Market
+
+
+@dataclass(frozen=True, kw_only=True)
+class Site(Result):
+    """A site and the `weight` that it ends with. Facts that are not known are None.
+
+    `role` is rival, own, new or answer. `before` is its weight before the others came, and
+    `from_own` the part of its weight that our other sites would have had. `region`, for a site
+    that was free to stand anywhere, is a GeoJSON area in which it wins the same customers.
+    """
+
+    id: str
+    role: str
+    weight: float
+    before: float | None = None
+    from_own: float | None = None
+    x: float | None = None
+    y: float | None = None
+    lon: float | None = None
+    lat: float | None = None
+    firm: str | None = None
+    region: dict[str, Any] | None = field(default=None, repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: fact for name, fact in super().to_dict().items() if fact is not None}
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Mapped(Result):
+    total: float
+    by_site: dict[str, float] = field(repr=False)
+    by_firm: dict[str, float]
+    _outcome: Outcome = field(repr=False, compare=False)
+
+    def customers(self) -> dict[str, list[Any]]:
+        """Columns of a table: each customer's id, weight, place, and site `before` and `after`.
+
+        Under Huff's rule that is the likeliest site. With no site open, it is None.
+        """
+        return export.customer_columns(self._outcome)
+
+    def all_sites(self) -> tuple[Site, ...]:
+        """Every open site, in order of arrival, under the ids of `by_site` and `customers()`."""
+        return sites_of(self._outcome, labelled=True)
+
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        """The customers, sites and regions as a GeoJSON FeatureCollection."""
+        return export.feature_collection(
+            self._outcome, [site.to_dict() for site in self.all_sites()]
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score(_Mapped):
+    """`value` is the weight that the own and new `sites` win, of the `total`."""
+
+    value: float
+    sites: tuple[Site, ...] = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reply(_Mapped, SearchResult[float]):
+    """The `sites` to open. `value` is all that our firm then holds, `gain` more than before."""
+
+    sites: tuple[Site, ...]
+    gain: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Median(Result):
+    """The ids of the `sites` nearest to the customers, and what the rival's `answer` leaves."""
+
+    sites: tuple[str, ...]
+    answer: tuple[str, ...]
+    value: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solution(_Mapped, SearchResult[float]):
+    """The leader's `sites` keep `value` against the rival's best `answer`.
+
+    That is `gain` more than the `median` choice keeps, which ignores the rival. If time ran out
+    before the answer was proved best, `answer_proved` is false and `value` is a guarantee.
+    """
+
+    sites: tuple[Site, ...]
+    answer: tuple[Site, ...]
+    answer_proved: bool
+    median: Median
+    gain: float
+
+
+def shared_fields(outcome: Outcome, inputs: Market) -> dict[str, Any]:
+    """The fields that all results share."""
+    weights = list(map(outcome.amount, outcome.after.weights.tolist()))
+    by_firm = {"own": outcome.value, "rivals": outcome.amount(0)}
+    for role, firm, weight in zip(outcome.roles, _firms(outcome), weights, strict=True):
+        if role not in OURS:
+            name = "rivals" if firm in (None, "", "own") else str(firm)
+            by_firm[name] = by_firm.get(name, 0) + weight
+    if len(by_firm) > 2 and not by_firm["rivals"]:
+        del by_firm["rivals"]
+    by_site = dict(zip(outcome.labels, weights, strict=True))
+    return {
+        "total": outcome.total,
+        "by_site": by_site,
+        "by_firm": by_firm,
+        "read": inputs.read,
+        "_outcome": outcome,
+    }
+
+
+def _firms(outcome: Outcome) -> list[str | None]:
+    groups = (group.sites for group in outcome.groups)
+    return [sites.firms[i] if sites.firms else None for sites in groups for i in range(len(sites))]
+
+
+def sites_of(outcome: Outcome, *roles: str, labelled: bool = False) -> tuple[Site, ...]:
+    """The sites that have one of the `roles`, or all of them."""
+    amount, firms = outcome.amount, _firms(outcome)
+    sites = []
+    for order, (role, places) in enumerate(outcome.groups):
+        for index in range(len(places)) if role in roles or not roles else ():
+            site = outcome.starts[order] + index
+            sites.append(
+                Site(
+                    id=outcome.labels[site] if labelled else places.ids[index],
+                    role=role,
+                    weight=amount(outcome.after.weights[site]),
+                    before=amount(outcome.before.weights[site])
+                    if order < outcome.existing
+                    else None,
+                    from_own=amount(outcome.from_own[site]) if role in OURS else None,
+                    firm=firms[site],
+                    region=outcome.regions[index] if role == "new" and outcome.regions else None,
+                    **export.position(outcome, places, index),
+                )
+            )
+    return tuple(sites)
