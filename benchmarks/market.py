@@ -11,8 +11,7 @@ import numpy as np
 from benchmarks.harness import Row, best_of, case, main, peak_memory, peer, seconds, timed, version
 from outplay import Control, market
 from outplay.core.search import Search
-from outplay.files.source import Source
-from outplay.market.io._market import read_market
+from outplay.market.io import read_market
 
 RIVALS = ["Store_2", "Store_12", "Store_15"]
 SOBOLEV_OPTIMA = (47, 48, 45, 47, 47, 47, 47, 48, 48, 47)
@@ -46,8 +45,8 @@ def memory():
 
 def san_francisco(setting):
     folder = setting.data / "location" / "sf"
-    customers, roads = (Source.open(next(folder.glob(f"SF_{n}*"))) for n in ("demand", "network"))
-    return read_market(customers, {}, roads, weights="POP2000")
+    customers, roads = (next(folder.glob(f"SF_{n}*")) for n in ("demand", "network"))
+    return read_market(customers, distances=roads, weights="POP2000")
 
 
 def sobolev(setting, number):
@@ -61,8 +60,8 @@ def against_spopt(setting):
     """Both start from the same matrix in memory. spopt's covering model gets who would win whom."""
     locate, pulp = peer("spopt.locate"), peer("pulp")
     inputs = san_francisco(setting)
-    matrix, weights = inputs.roads.matrix.T, inputs.customers.weights
-    rivals = [inputs.roads.sites.ids.index(name) for name in RIVALS]
+    matrix, weights = inputs.distances.matrix.T, inputs.customers.weights
+    rivals = [inputs.distances.sites.ids.index(name) for name in RIVALS]
 
     def ours():
         return market.reply(weights, rivals, distances=matrix, open=5).value

@@ -8,9 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from outplay import OutplayError, market
-from outplay.files.source import Source
-from outplay.market.io._market import read_market
+from outplay import OutplayError, Source, market
+from outplay.market.io import read_market
 
 CUSTOMERS = "id,x,y,weight\n007,0,0,1\n07.0,4,0,20\n7,9,0,300\n"
 RIVALS, OWN = "id,x,y\nR,1,0\n", "id,x,y\nS,6.5,0\n"
@@ -198,7 +197,5 @@ def test_fuzz_only_our_error_comes_out_of_any_file(role, text, by_road):
     files = {"customers": CUSTOMERS, "rivals": RIVALS} | ({"distances": ROADS} if by_road else {})
     sources = {name: Source.from_text(text) for name, text in (files | {role: text}).items()}
     with contextlib.suppress(OutplayError):
-        sites = {"rivals": sources["rivals"]}
-        inputs = read_market(sources["customers"], sites, sources.get("distances"))
-        found = market.score(inputs)
+        found = market.score(read_market(**sources))
         assert sum(found.by_site.values()) == pytest.approx(found.total)

@@ -1,43 +1,27 @@
 """`outplay market`: score, reply and solve."""
 
-import inspect
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from outplay.cli import market_options as options
+import outplay
+from outplay import InputError
+from outplay.cli import market_screen as words
 from outplay.cli.answer import Answer
 from outplay.cli.command import MAPS, command, new_app
-from outplay.cli.options import option
+from outplay.cli.options import option, options_of
 from outplay.cli.run import Run
-from outplay.core.errors import InputError
 
 if TYPE_CHECKING:
-    from outplay.market.io._market import Market
+    from outplay.market import Market
 
 _FILES = "--customers customers.csv --rivals rivals.csv"
-_MARKS = {".csv": "id,weight,(x,y,|lon,lat,)?before,after"}
-_SHARED = {
-    "customers": options.Customers,
-    "rivals": options.Rivals,
-    "rival": options.RivalIds,
-    "own": options.Own,
-    "distances": options.Distances,
-    "lonlat": options.Lonlat,
-}
-_COLUMNS = {
-    "weight": options.Weight,
-    "id": options.Id,
-    "site_id": options.SiteId,
-    "x": options.X,
-    "y": options.Y,
-    "attractiveness": options.Attractiveness,
-    "firm": options.Firm,
-    "distance": options.Distance,
-    "customer_column": options.CustomerColumn,
-    "site_column": options.SiteColumn,
-}
+
+Text = str | None
+Candidates = Annotated[Text, option("FILE", "The sites that could be opened.")]
+Open = Annotated[str, option("N", "How many sites to open.")]
+Rule = Annotated[str, option("--rule RULE", "nearest; or huff, which splits each customer.")]
+Decay = Annotated[str, option("POWER", "The power of distance in Huff's rule.")]
 
 app = new_app(
     "Markets: where to open sites, when customers go to the nearest and a rival will answer.",
@@ -45,149 +29,111 @@ app = new_app(
 )
 
 
-def _reads_market(function: Callable[..., Answer]) -> Callable[..., Answer]:
-    """Add the options for the input files. `function` gets their values as `**given`."""
-    run, *own, _ = inspect.signature(function).parameters.values()
-    shared, columns = (
-        [
-            inspect.Parameter(name, run.kind, default=None, annotation=kind)
-            for name, kind in group.items()
-        ]
-        for group in (_SHARED, _COLUMNS)
-    )
-    parameters = [
-        parameter.replace(kind=run.KEYWORD_ONLY) for parameter in (*shared, *own, *columns)
-    ]
-    function.__signature__ = inspect.Signature([run, *parameters])  # type: ignore[attr-defined]
-    return function
+def _places(
+    customers: Annotated[
+        Text, option("FILE", "Table or GeoJSON: id, weight, and x, y or lon, lat.")
+    ] = None,
+    rivals: Annotated[Text, option("FILE", "The sites that rivals have.")] = None,
+    rival: Annotated[
+        list[str] | None,
+        option("ID", "In place of --rivals: a candidate, or a site in --distances; repeatable."),
+    ] = None,
+    own: Annotated[Text, option("FILE", "The sites that our firm has.")] = None,
+    distances: Annotated[
+        Text, option("FILE", "Road distances: customer, site, distance; or a matrix.")
+    ] = None,
+    lonlat: Annotated[
+        bool | None,
+        option("--lonlat/--planar", "Whether coordinates are degrees.  [default: by the files]"),
+    ] = None,
+) -> None: ...
 
 
-@command(
-    app,
-    "market score",
-    f"outplay market score {_FILES} --own own.csv",
-    reads=True,
-    plot=True,
-    out=MAPS,
-    marks=_MARKS,
-)
-@_reads_market
+def _columns(
+    weight: Annotated[Text, option("COLUMN", "The customers' weights, or none.")] = None,
+    id: Annotated[Text, option("COLUMN", "The customers' ids.")] = None,
+    site_id: Annotated[Text, option("COLUMN", "The sites' ids.")] = None,
+    x: Annotated[Text, option("COLUMN", "The x or longitude.")] = None,
+    y: Annotated[Text, option("COLUMN", "The y or latitude.")] = None,
+    attractiveness: Annotated[Text, option("COLUMN", "Sizes for Huff's rule, or none.")] = None,
+    firm: Annotated[Text, option("COLUMN", "The rivals' firms.")] = None,
+    distance: Annotated[Text, option("COLUMN", "The distances in --distances.")] = None,
+    customer_column: Annotated[Text, option("COLUMN", "The customers in --distances.")] = None,
+    site_column: Annotated[Text, option("COLUMN", "The sites in --distances.")] = None,
+) -> None: ...
+
+
+_command = partial(command, app, shared=[_places, _columns], reads=True, plot=True, out=MAPS)
+
+
+@_command("market score", f"outplay market score {_FILES} --own own.csv")
 def score(
     run: Run,
-    new: options.New = None,
-    rule: options.Rule = "nearest",
-    decay: options.Decay = "2",
-    **given: Any,
+    new: Annotated[Text, option("FILE", "Sites that our firm would add.")] = None,
+    rule: Rule = "nearest",
+    decay: Decay = "2",
 ) -> Answer:
     """The weight that each site and each firm wins."""
-    from outplay import market
-    from outplay.cli.market_screen import score_answer
-    from outplay.market._model.market import decay_of
-
-    power = decay_of(rule, decay)
-    inputs = _read(run, given, {"new": new}, huff=power is not None)
-    found = market.score(inputs, rule=rule, decay=decay)
-    return score_answer(found, inputs, power)
+    run.will_save(outplay.market.Score)
+    market = _read(run, {"new": new}, rule=rule)
+    found = outplay.market.score(market, rule=rule, decay=decay)
+    return Answer(found, partial(words.show_score, found))
 
 
-@command(
-    app,
+@_command(
     "market reply",
     f"outplay market reply {_FILES} --candidates lots.csv --open 2\n"
     f"outplay market reply {_FILES} --within town.geojson",
     search=True,
-    reads=True,
-    plot=True,
-    out=MAPS,
-    marks=_MARKS,
 )
-@_reads_market
 def reply(
     run: Run,
-    candidates: options.Candidates = None,
-    open: options.Open = "1",
-    within: options.Within = None,
-    rule: options.Rule = "nearest",
-    decay: options.Decay = "2",
-    **given: Any,
+    candidates: Candidates = None,
+    open: Open = "1",
+    within: Annotated[Text, option("FILE", "A GeoJSON area that new sites must be in.")] = None,
+    rule: Rule = "nearest",
+    decay: Decay = "2",
 ) -> Answer:
     """The best new sites: of the candidates, or with none, anywhere."""
-    from outplay import market
-    from outplay.cli.market_screen import reply_answer
-    from outplay.core.numbers import as_whole
-    from outplay.market._model.limits import enforce_reply
-    from outplay.market._model.market import decay_of
-
-    count, power = as_whole(open, "open", 1), decay_of(rule, decay)
-    huff = power is not None
-    enforce = None if within else partial(enforce_reply, huff=huff)
-    inputs = _read(run, given, {"candidates": candidates}, huff=huff, enforce=enforce)
-    area = None
-    if within is not None:
-        from outplay.market._continuous.best_response import allowed_area
-
-        area = allowed_area(run.source(within), inputs)
-    found = market.reply(inputs, open=count, within=area, rule=rule, decay=decay, **run.search)
-    return reply_answer(found, inputs, area, count, power)
+    run.will_save(outplay.market.Reply)
+    market = _read(run, {"candidates": candidates, "within": within}, rule=rule)
+    found = outplay.market.reply(market, open=open, rule=rule, decay=decay, **run.search)
+    return Answer(found, partial(words.show_reply, found))
 
 
-@command(
-    app,
+@_command(
     "market solve",
     "outplay market solve --customers customers.csv --candidates lots.csv --open 2 --answer 2",
     search=True,
     cluster=True,
     checkpoint=True,
     seed=True,
-    reads=True,
-    plot=True,
-    out=MAPS,
-    marks=_MARKS,
 )
-@_reads_market
 def solve(
     run: Run,
-    open: options.Open,
+    open: Open,
     answer: Annotated[str, option("N", "How many sites the rival then opens.")],
-    candidates: options.Candidates = None,
-    **given: Any,
+    candidates: Candidates = None,
 ) -> Answer:
     """The best sites to open, when a rival will answer as well as it can."""
-    from outplay import market
-    from outplay.cli.market_screen import solve_answer
-    from outplay.core.numbers import as_whole
-    from outplay.market._model.limits import enforce_solve
-
-    counts: dict[str, Any] = {
-        "open": as_whole(open, "open", 1),
-        "answer": as_whole(answer, "answer", 1),
-    }
-    inputs = _read(run, given, {"candidates": candidates}, enforce=enforce_solve)
-    found = market.solve(inputs, **counts, seed=run.seed, **run.search)
-    return solve_answer(found, inputs, counts)
+    run.will_save(outplay.market.Solution)
+    market = _read(run, {"candidates": candidates}, leader=True)
+    found = outplay.market.solve(market, open=open, answer=answer, seed=run.seed, **run.search)
+    return Answer(found, partial(words.show_solution, found))
 
 
-def _read(run: Run, given: dict[str, Any], more: dict[str, str | None], **reading: Any) -> "Market":
-    from outplay.market._allocation.export import require_map
-    from outplay.market.io._market import read_market
-
+def _read(run: Run, more: dict[str, str | None], **settings: Any) -> "Market":
+    given = run.options
     if given["rival"] and given["rivals"]:
         raise InputError("give either --rivals or --rival, not both")
     paths = {role: given[role] for role in ("customers", "distances", "rivals", "own")} | more
-    files: dict[str, Any] = {role: path and run.source(path) for role, path in paths.items()}
-    files |= {"rivals": given["rival"]} if given["rival"] else {}
-    customers, distances = files.pop("customers", None), files.pop("distances", None)
-    columns = {purpose: given[purpose] for purpose in _COLUMNS}
-    inputs = read_market(
-        customers,
-        files,
-        distances,
-        columns=columns,
-        lonlat=given["lonlat"],
-        **reading,
+    files: dict[str, Any] = {"customers": None, "rivals": given["rival"] or None}
+    files |= {role: run.source(path) for role, path in paths.items() if path}
+    columns = {column.name: given[column.name] for column in options_of(_columns)}
+    market = outplay.market.io.read_market(
+        **files, columns=columns, lonlat=given["lonlat"], **settings
     )
-    run.report(inputs.read)
-    saved = (Path(path).suffix.lower() for path in run.out)
-    if run.options["plot"] or ".geojson" in saved:
-        require_map(inputs)
-    return inputs
+    run.report(market.read)
+    if given["plot"] or any(Path(path).suffix.lower() == ".geojson" for path in run.out):
+        market.require_map()
+    return market

@@ -1,92 +1,49 @@
-"""What each `outplay market` command prints, saves and draws."""
+"""What each `outplay market` command says."""
 
-import json
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
-from outplay.cli.answer import Answer, picture
 from outplay.cli.screen import Screen, figure, percent
-from outplay.core.errors import quoted
-from outplay.core.wording import counted
-from outplay.market import Reply, Score, Site, Solution
-from outplay.market._allocation.export import problem_of
-from outplay.market.io._market import Market
+from outplay.text import counted, quoted
+
+if TYPE_CHECKING:
+    from outplay.market import Reply, Score, Site, Solution
 
 _LISTED_SITES = 40
 
 
-def score_answer(found: Score, inputs: Market, power: float | None) -> Answer:
-    def show(screen: Screen) -> None:
-        screen.say(f"Our sites win {_share(found.value, found.total)}.")
-        _show_sites(screen, found.all_sites())
-        if len(found.by_firm) > 2:
-            screen.table(("firm", "weight"), found.by_firm.items())
-
-    return _answer("score", found, inputs, show, decay=power)
+def show_score(found: "Score", screen: Screen) -> None:
+    _introduce(found, screen)
+    screen.say(f"Our sites win {_share(found.value, found.total)}.")
+    _show_sites(screen, found.all_sites())
+    if len(found.by_firm) > 2:
+        screen.table(("firm", "weight"), found.by_firm.items())
 
 
-def reply_answer(
-    found: Reply, inputs: Market, area: Any, count: int, power: float | None
-) -> Answer:
-    def show(screen: Screen) -> None:
-        gain = f", which is {figure(found.gain)} more than now" * ("own" in inputs.sites)
-        screen.say(f"With these sites we hold {_share(found.value, found.total)}{gain}.")
-        _show_sites(screen, found.sites, located=True)
-        screen.search(found)
-
-    return _answer("reply", found, inputs, show, area, open=count, decay=power)
+def show_reply(found: "Reply", screen: Screen) -> None:
+    _introduce(found, screen)
+    gain = f", which is {figure(found.gain)} more than now" if "own" in found.market.sites else ""
+    screen.say(f"With these sites we hold {_share(found.value, found.total)}{gain}.")
+    _show_sites(screen, found.sites, located=True)
+    screen.search(found)
 
 
-def solve_answer(found: Solution, inputs: Market, counts: dict[str, Any]) -> Answer:
-    def show(screen: Screen) -> None:
-        least = "" if found.answer_proved else "at least "
-        screen.say(
-            f"After the rival's best answer we keep {least}{_share(found.value, found.total)}."
-        )
-        _show_sites(screen, found.sites + found.answer, located=True)
-        median = found.median
-        screen.say(
-            f"The sites nearest to the customers (the p-median choice: {', '.join(median.sites)}) "
-            f"would keep {figure(median.value)}, which is {figure(found.gain)} less."
-        )
-        screen.search(found)
-
-    return _answer("solve", found, inputs, show, **counts)
-
-
-def _answer(
-    verb: str,
-    found: Score | Reply | Solution,
-    inputs: Market,
-    show: Callable[[Screen], None],
-    area: Any = None,
-    **settings: Any,
-) -> Answer:
-    customers = inputs.customers
-    column = inputs.weight_column
-    within = None if area is None else area.__geo_interface__
-
-    def introduce(screen: Screen) -> None:
-        weighed = f"weighted by {quoted(column)}" if column else "each of weight 1"
-        screen.say(f"{counted(len(customers), 'customer')}, {weighed}.")
-        show(screen)
-
-    def layer() -> bytes:
-        start = {"type": "FeatureCollection", "command": f"market {verb}"}
-        return json.dumps(start | found.__geo_interface__).encode()
-
-    def table() -> Any:
-        columns = found.customers()
-        return list(columns), zip(*columns.values(), strict=True)
-
-    return Answer(
-        lambda: found.to_dict() | {"weight_column": column},
-        introduce,
-        problem=lambda: problem_of(inputs, within=within, **settings),
-        table=table,
-        plot=lambda: picture("market.plot_map", found, area),
-        files={".geojson": layer},
+def show_solution(found: "Solution", screen: Screen) -> None:
+    _introduce(found, screen)
+    least, median = "" if found.answer_proved else "at least ", found.median
+    screen.say(f"After the rival's best answer we keep {least}{_share(found.value, found.total)}.")
+    _show_sites(screen, found.sites + found.answer, located=True)
+    screen.say(
+        f"The sites nearest to the customers (the p-median choice: {', '.join(median.sites)}) "
+        f"would keep {figure(median.value)}, which is {figure(found.gain)} less."
     )
+    screen.search(found)
+
+
+def _introduce(found: "Score | Reply | Solution", screen: Screen) -> None:
+    column = found.weight_column
+    weighed = f"weighted by {quoted(column)}" if column else "each of weight 1"
+    screen.say(f"{counted(len(found.market.customers), 'customer')}, {weighed}.")
 
 
 def _share(value: float, total: float) -> str:
@@ -95,7 +52,7 @@ def _share(value: float, total: float) -> str:
     )
 
 
-def _show_sites(screen: Screen, sites: Sequence[Site], *, located: bool = False) -> None:
+def _show_sites(screen: Screen, sites: Sequence["Site"], *, located: bool = False) -> None:
     """The heaviest sites of ours first, with only the columns that say something."""
     ranked = sorted(sites, key=lambda site: (site.role in ("rival", "answer"), -site.weight))
     rows = [site.to_dict() for site in ranked[:_LISTED_SITES]]

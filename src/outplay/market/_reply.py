@@ -1,8 +1,11 @@
 """`reply`: the best new sites against rivals who stay where they are."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from outplay.core.arrays import Floats, Ints
 from outplay.core.control import Control
@@ -10,36 +13,35 @@ from outplay.core.errors import InputError
 from outplay.core.numbers import Number
 from outplay.core.result import status_of
 from outplay.core.search import Search
-from outplay.market._allocation.outcome import Group, Outcome, pulls_by_customers
+from outplay.files.result import timed
+from outplay.market._allocation.outcome import Outcome, pulls_by_customers
+from outplay.market._discrete.huff import best_pulls
 from outplay.market._discrete.lagrangian import coverage_of_sets
 from outplay.market._discrete.maximal_covering import Selection, best_sites
-from outplay.market._model.limits import (
-    CAPTURES,
-    OPENED_ANYWHERE,
-    enforce_reply,
-)
-from outplay.market._model.market import Setting, count_of, decay_of
-from outplay.market._model.places import Places
-from outplay.market._model.rules import TOLERANCE, doubt_of, nearer
+from outplay.market._geometry.space import Space
+from outplay.market._model.limits import CAPTURES, OPENED_ANYWHERE, enforce_reply
+from outplay.market._model.market import Market, free_candidates, sites_as
+from outplay.market._model.places import Places, named_places
+from outplay.market._model.rules import TOLERANCE, count_of, decay_of, doubt_of, nearer
 from outplay.market._results import Reply, shared_fields, sites_of
-from outplay.market.io._market import read_market
-from outplay.market.io._roles import Said
+from outplay.market.io import Layer, read_market
 
 _SAMPLED_CUSTOMERS = 1_000
 _GRACE_SECONDS = 0.2
 
 
+@timed
 def reply(
-    customers: Any,
-    rivals: Any = None,
+    customers: Layer | Market | None,
+    rivals: Layer | None = None,
     *,
-    own: Any = None,
-    candidates: Any = None,
-    distances: Any = None,
+    own: Layer | None = None,
+    candidates: Layer | None = None,
+    distances: Layer | None = None,
     open: Number = 1,
-    within: Any = None,
-    weights: Any = None,
-    columns: Said | None = None,
+    within: Layer | None = None,
+    weights: str | ArrayLike | None = None,
+    columns: Mapping[str, str | None] | None = None,
     lonlat: bool | None = None,
     rule: str = "nearest",
     decay: Number = 2,
@@ -47,47 +49,67 @@ def reply(
     workers: int | None = None,
     control: Control | None = None,
 ) -> Reply:
-    """The `open` new sites with which our firm holds most weight. Market are as for `score`.
+    """The new sites with which our firm holds most weight: the follower's best response.
 
-    They are chosen from the `candidates`; or else from the other sites in `distances`; or else
-    from every point of the plane. `within` (GeoJSON, or a Shapely area) says where they may be.
+    They are chosen from the candidates; or else from the other sites in `distances`; or else
+    from every point of the plane.
+
+    Parameters
+    ----------
+    customers, rivals, own, candidates, distances, within, weights, columns, lonlat
+        As for `io.read_market`. A `Market` that it gave stands for them all.
+    open : int
+        How many sites to open.
+    rule, decay
+        As for `score`. Huff's rule needs candidates.
+    time_limit, workers, control
+        As for every search: the seconds that it may take, the pieces of work to run at once,
+        and a `Control` to watch, stop or resume it.
+
+    Returns
+    -------
+    Reply
+
+    References
+    ----------
+    Maximal covering, with a Lagrangian bound by the volume algorithm of Barahona and Anbil.
+
+    Examples
+    --------
+    >>> minutes = [[3, 9, 2], [8, 4, 7], [6, 6, 9]]
+    >>> found = reply([10, 20, 30], rivals=[0], distances=minutes)
+    >>> found.sites[0].id, found.value, found.status
+    ('2', 30, 'optimal')
     """
     count, power = count_of(open, "open"), decay_of(rule, decay)
-    sites = {"rivals": rivals, "own": own, "candidates": candidates}
-    reading: dict[str, Any] = {"weights": weights, "columns": columns, "lonlat": lonlat}
     with Search(time_limit, workers, control) as search:
-        setting = Setting(
-            read_market(customers, sites, distances, huff=power is not None, **reading)
-        )
-        if not len(setting.sites("rivals")):
-            raise InputError(
-                "there are no rivals, so any site wins everyone; give `rivals`", "rivals"
-            )
-        return _Replier(setting, count, power, search).reply(within)
+        market = read_market(
+            customers, rivals, own, candidates=candidates, distances=distances, within=within,
+            weights=weights, columns=columns, lonlat=lonlat, rule=rule,
+        )  # fmt: skip
+        if not sites_as(market, "rivals"):
+            cause = "there are no rivals, so any site wins everyone; give `rivals`"
+            raise InputError(cause, "rivals")
+        return _Follower(market, count, power, search).reply()
 
 
-class _Replier:
-    def __init__(self, setting: Setting, count: int, decay: float | None, search: Search) -> None:
-        self.setting, self.count, self.decay, self.search = setting, count, decay, search
-        self.space = setting.space
-        self.now = Outcome(self.space, setting.existing, 2, decay)
+class _Follower:
+    def __init__(self, market: Market, count: int, decay: float | None, search: Search) -> None:
+        self.market, self.count, self.decay, self.search = market, count, decay, search
+        self.space = Space(market)
+        self.now = Outcome(self.space, {}, decay)
         self.held = self.now.value
         self.doubt = doubt_of(self.space.weights) if decay is None else 0
 
-    def reply(self, within: Any) -> Reply:
-        area = None
-        if within is not None:
-            from outplay.market._continuous.best_response import allowed_area
-
-            area = allowed_area(within, self.setting.inputs)
-        if not self.setting.has_candidates:
-            return self._anywhere(area)
-        candidates = self.setting.candidates({"open": self.count}, area)
+    def reply(self) -> Reply:
+        candidates = free_candidates(self.market, open=self.count)
+        if candidates is None:
+            return self._anywhere()
         enforce_reply(len(self.space.weights), len(candidates), huff=self.decay is not None)
         choice = (
             self._nearest(candidates) if self.decay is None else self._huff(candidates, self.decay)
         )
-        return self._result(candidates.take(choice.sites), choice.upper, [])
+        return self._result(candidates.take(choice.sites), choice.upper)
 
     @property
     def _late(self) -> bool:
@@ -132,8 +154,12 @@ class _Replier:
             CAPTURES.enforce(wins.sum() * len(customers) / size, "candidates")
 
     def _huff(self, candidates: Places, decay: float) -> Selection:
-        from outplay.market._discrete.huff import best_pulls
-
+        if self.now.groups[0].sites.weighted and not candidates.weighted:
+            raise InputError(
+                f"the rivals have sizes, but {candidates.name} has none; give `candidates` with "
+                'their sizes, or `attractiveness="none"`',
+                "attractiveness",
+            )
         self.space.table(candidates, slice(0))
         rivals, existing = self.now.starts[1:]
         pulls, weights = (
@@ -151,27 +177,19 @@ class _Replier:
                 return seen._replace(upper=float(self.space.weights.sum()))
         return best_pulls(pulls, weights, self.count, self.search, self._report)
 
-    def _anywhere(self, area: Any) -> Reply:
+    def _anywhere(self) -> Reply:
         from outplay.market._continuous.best_response import best_anywhere
 
         if self.decay is not None:
             raise InputError("a reply under Huff's rule needs `candidates`", "candidates")
         OPENED_ANYWHERE.enforce(self.count, "open")
-        rivals, rows = self.setting.sites("rivals"), range(1, self.count + 1)
-        found = best_anywhere(
-            self.space, rivals, self._contested(), area, self.count, self.search, self._report
-        )
-        ids, weights = [f"new {row}" for row in rows], np.ones(self.count)
-        sites = Places(
-            name="new", role="new", ids=ids, rows=rows, weights=weights, points=found.coordinates
-        )
-        return self._result(sites, found.upper, found.regions)
+        found = best_anywhere(self.space, self._contested(), self.count, self.search, self._report)
+        sites = named_places([f"new {number + 1}" for number in range(self.count)], "new", "new")
+        return self._result(replace(sites, points=found.coordinates), found.upper, found.regions)
 
-    def _result(self, sites: Places, most_gained: float, regions: list[Any]) -> Reply:
+    def _result(self, sites: Places, most_gained: float, regions: Sequence[Any] = ()) -> Reply:
         """The value is counted afresh from the sites, by the rules."""
-        outcome = Outcome(
-            self.space, [*self.now.groups, Group("new", sites)], 2, self.decay, regions
-        )
+        outcome = Outcome(self.space, {"new": sites}, self.decay, regions)
         upper = min(self.held + outcome.amount(most_gained) + self.doubt, outcome.total)
         if upper <= outcome.value + (0 if outcome.whole else TOLERANCE * outcome.total):
             upper = outcome.value
@@ -182,5 +200,5 @@ class _Replier:
             status=status_of(outcome.value, upper),
             sites=sites_of(outcome, "new"),
             gain=outcome.amount(max(outcome.value - self.held, 0)),
-            **shared_fields(outcome, self.setting.inputs),
+            **shared_fields(outcome, open=self.count, decay=self.decay),
         )

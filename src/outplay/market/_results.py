@@ -1,16 +1,22 @@
 """What `score`, `reply` and `solve` return."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from outplay.core.result import Result, SearchResult
+from outplay.core.result import Record
+from outplay.files.result import Result, SearchResult, TableColumns
 from outplay.market._allocation import export
 from outplay.market._allocation.outcome import OURS, Outcome
-from outplay.market.io._market import Market
+from outplay.market._model.market import Market
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, kw_only=True)
-class Site(Result):
+class Site(Record):
     """A site and the `weight` that it ends with. Facts that are not known are None.
 
     `role` is rival, own, new or answer. `before` is its weight before the others came, and
@@ -35,11 +41,22 @@ class Site(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Mapped(Result):
+class Allocation(Result):
+    """Who holds which customer in the end."""
+
+    marks: ClassVar[Mapping[str, str]] = {".csv": "id,weight,(x,y,|lon,lat,)?before,after"}
+
     total: float
     by_site: dict[str, float] = field(repr=False)
     by_firm: dict[str, float]
+    weight_column: str | None = field(repr=False, compare=False)
     _outcome: Outcome = field(repr=False, compare=False)
+    _settings: Mapping[str, Any] = field(repr=False, compare=False)
+
+    @property
+    def market(self) -> Market:
+        """The inputs, as they were read."""
+        return self._outcome.space.market
 
     def customers(self) -> dict[str, list[Any]]:
         """Columns of a table: each customer's id, weight, place, and site `before` and `after`.
@@ -55,29 +72,50 @@ class _Mapped(Result):
     @property
     def __geo_interface__(self) -> dict[str, Any]:
         """The customers, sites and regions as a GeoJSON FeatureCollection."""
-        return export.feature_collection(
-            self._outcome, [site.to_dict() for site in self.all_sites()]
-        )
+        sites = [site.to_dict() for site in self.all_sites()]
+        return export.feature_collection(self._outcome, sites)
+
+    def to_columns(self) -> TableColumns:
+        return dict(self.customers())
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        from outplay.market.plot import plot_map
+
+        return plot_map(self, ax)
+
+    def to_bytes(self, ending: str) -> bytes:
+        if ending != ".geojson":
+            return super().to_bytes(ending)
+        self.market.require_map()
+        start = {"type": "FeatureCollection", "command": self.command}
+        return json.dumps(start | self.__geo_interface__).encode()
+
+    def _saved(self) -> Mapping[str, Any]:
+        return {"problem": export.problem_of(self.market, self._settings)}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Score(_Mapped):
+class Score(Allocation):
     """`value` is the weight that the own and new `sites` win, of the `total`."""
+
+    command: ClassVar[str] = "market score"
 
     value: float
     sites: tuple[Site, ...] = field(repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reply(_Mapped, SearchResult[float]):
+class Reply(Allocation, SearchResult[float]):
     """The `sites` to open. `value` is all that our firm then holds, `gain` more than before."""
+
+    command: ClassVar[str] = "market reply"
 
     sites: tuple[Site, ...]
     gain: float
 
 
 @dataclass(frozen=True, kw_only=True)
-class Median(Result):
+class Median(Record):
     """The ids of the `sites` nearest to the customers, and what the rival's `answer` leaves."""
 
     sites: tuple[str, ...]
@@ -86,12 +124,14 @@ class Median(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Solution(_Mapped, SearchResult[float]):
+class Solution(Allocation, SearchResult[float]):
     """The leader's `sites` keep `value` against the rival's best `answer`.
 
-    That is `gain` more than the `median` choice keeps, which ignores the rival. If time ran out
-    before the answer was proved best, `answer_proved` is false and `value` is a guarantee.
+    That is `gain` more than the `median` choice keeps, which ignores the rival. If the answer
+    was not proved best, `answer_proved` is false and `value` is a guarantee.
     """
+
+    command: ClassVar[str] = "market solve"
 
     sites: tuple[Site, ...]
     answer: tuple[Site, ...]
@@ -100,8 +140,10 @@ class Solution(_Mapped, SearchResult[float]):
     gain: float
 
 
-def shared_fields(outcome: Outcome, inputs: Market) -> dict[str, Any]:
-    """The fields that all results share."""
+def shared_fields(outcome: Outcome, **settings: float | None) -> dict[str, Any]:
+    """The fields that all results share. The `settings` are saved with the problem."""
+    market = outcome.space.market
+    weighed = market.customers.read or market.read.get("distances", {})
     weights = list(map(outcome.amount, outcome.after.weights.tolist()))
     by_firm = {"own": outcome.value, "rivals": outcome.amount(0)}
     for role, firm, weight in zip(outcome.roles, _firms(outcome), weights, strict=True):
@@ -115,7 +157,9 @@ def shared_fields(outcome: Outcome, inputs: Market) -> dict[str, Any]:
         "total": outcome.total,
         "by_site": by_site,
         "by_firm": by_firm,
-        "read": inputs.read,
+        "weight_column": weighed.get("weight") if market.customers.weighted else None,
+        "read": market.read,
+        "_settings": settings,
         "_outcome": outcome,
     }
 

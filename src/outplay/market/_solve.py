@@ -1,72 +1,96 @@
 """`solve`: the leader's best sites, given that a rival will answer."""
 
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from outplay.core.arrays import Floats
 from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_whole
 from outplay.core.result import status_of
 from outplay.core.search import Deadline, Search
-from outplay.market._allocation.outcome import Group, Outcome
+from outplay.files.result import timed
+from outplay.market._allocation.outcome import Outcome
 from outplay.market._discrete.p_median import median_sites
 from outplay.market._geometry.space import Space
 from outplay.market._leader.centroid import best_plan
 from outplay.market._leader.follower import Game, Plan, Sites, best_response, make_game
 from outplay.market._model.limits import enforce_solve
-from outplay.market._model.market import Setting, count_of
+from outplay.market._model.market import Market, free_candidates, sites_as
 from outplay.market._model.places import Places
-from outplay.market._model.rules import doubt_of
+from outplay.market._model.rules import count_of, doubt_of
 from outplay.market._results import Median, Solution, shared_fields, sites_of
-from outplay.market.io._market import read_market
-from outplay.market.io._roles import Said
+from outplay.market.io import Layer, read_market
 
 _GRACE_SECONDS = 0.2  # Even with no time at all, a small problem's first plan is answered exactly.
 
 
+@timed
 def solve(
-    customers: Any,
-    candidates: Any = None,
+    customers: Layer | Market | None,
+    candidates: Layer | None = None,
     *,
     open: Number,
     answer: Number,
-    rivals: Any = None,
-    own: Any = None,
-    distances: Any = None,
-    weights: Any = None,
-    columns: Said | None = None,
+    rivals: Layer | None = None,
+    own: Layer | None = None,
+    distances: Layer | None = None,
+    weights: str | ArrayLike | None = None,
+    columns: Mapping[str, str | None] | None = None,
     lonlat: bool | None = None,
     seed: int = 0,
     time_limit: float | None = 60,
     workers: int | None = None,
     control: Control | None = None,
 ) -> Solution:
-    """The `open` candidates that keep most weight once the rival opens its best `answer` of them.
+    """The candidates that keep most weight once the rival answers: the Stackelberg leader's.
 
-    `own` and `rivals` are the sites that the two firms already have. Market are as for `score`.
-    The `seed` steers the first search, and so may decide between equally good plans.
+    Parameters
+    ----------
+    customers, candidates, rivals, own, distances, weights, columns, lonlat
+        As for `io.read_market`. A `Market` that it gave stands for them all.
+    open, answer : int
+        How many candidates we open, and how many the rival then opens.
+    seed : int
+        Steers the first search, and so may decide between equally good plans.
+    time_limit, workers, control
+        As for every search: the seconds that it may take, the pieces of work to run at once,
+        and a `Control` to watch, stop or resume it.
+
+    Returns
+    -------
+    Solution
+
+    References
+    ----------
+    Hakimi's (r|p)-centroid, by the cuts of Alekseeva and Kochetov and of Roboredo and Pessoa.
+
+    Examples
+    --------
+    >>> homes = [(0, 0, 10), (2, 0, 30), (5, 1, 20), (9, 0, 25)]
+    >>> plan = solve(homes, [(1, 0), (4, 0), (8, 0)], open=1, answer=1)
+    >>> plan.sites[0].x, plan.value, plan.status
+    (4.0, 45, 'optimal')
     """
-    counts = {"open": count_of(open, "open"), "answer": count_of(answer, "answer")}
+    counts = count_of(open, "open"), count_of(answer, "answer")
     seed = as_whole(seed, "seed", 0)
-    sites = {"rivals": rivals, "own": own, "candidates": candidates}
     with Search(time_limit, workers, control) as search:
-        inputs = read_market(
-            customers, sites, distances, weights=weights, columns=columns, lonlat=lonlat
-        )
-        setting = Setting(inputs)
-        if not setting.has_candidates:
-            raise InputError(
-                "the two firms need sites to choose from; give `candidates`", "candidates"
-            )
-        listed = setting.candidates(counts)
-        game, nearest = _prepare(setting, listed, (counts["open"], counts["answer"]), search)
+        market = read_market(
+            customers, rivals, own, candidates=candidates, distances=distances,
+            weights=weights, columns=columns, lonlat=lonlat, leader=True,
+        )  # fmt: skip
+        listed = free_candidates(market, open=counts[0], answer=counts[1])
+        if listed is None:
+            cause = "the two firms need sites to choose from; give `candidates`"
+            raise InputError(cause, "candidates")
+        space = Space(market)
+        game, nearest = _prepare(space, listed, counts, search)
         median = best_response(game, nearest, _with_grace(search))
         plan, upper = best_plan(game, median, search, seed)
         if plan.left > plan.value and not search.over:
             plan = max(best_response(game, plan.sites, search), plan, key=lambda plan: plan.value)
-    return _result(setting, listed, plan, upper, median)
+    return _result(space, game, listed, plan, upper, median)
 
 
 def _with_grace(search: Search) -> Deadline:
@@ -74,22 +98,21 @@ def _with_grace(search: Search) -> Deadline:
 
 
 def _prepare(
-    setting: Setting, candidates: Places, counts: tuple[int, int], search: Search
+    space: Space, candidates: Places, counts: tuple[int, int], search: Search
 ) -> tuple[Game, Sites]:
     """The problem as numbers, and the p-median choice."""
-    space = setting.space
     enforce_solve(len(space.weights), len(candidates))
     distances = space.table(candidates)
-    rival, own = (space.nearest(group.sites).distance for group in setting.existing)
+    rival, own = (
+        space.nearest(sites_as(space.market, role)).distance for role in ("rivals", "own")
+    )
     deadline = _with_grace(search)
-    nearest = _median(space, distances, own, counts[0], deadline.within(deadline.remaining / 3))
-    return make_game(distances, own, rival, space.weights, space.tie, counts), nearest
-
-
-def _median(space: Space, distances: Floats, own: Floats, count: int, deadline: Deadline) -> Sites:
     costs = np.ascontiguousarray(space.travelled(distances) * space.weights)
     ceiling = space.travelled(np.minimum(own, distances.max(axis=0))) * space.weights
-    return tuple(median_sites(costs, ceiling, count, deadline).tolist())
+    nearest = median_sites(costs, ceiling, counts[0], deadline.within(deadline.remaining / 3))
+    del costs  # It is as large as each table of the game.
+    game = make_game(distances, own, rival, space.weights, space.tie, counts)
+    return game, tuple(nearest.tolist())
 
 
 def _answer_to(plan: Plan, sites: int) -> list[int]:
@@ -100,13 +123,10 @@ def _answer_to(plan: Plan, sites: int) -> list[int]:
 
 
 def _result(
-    setting: Setting, candidates: Places, plan: Plan, upper: float, median: Plan
+    space: Space, game: Game, candidates: Places, plan: Plan, upper: float, median: Plan
 ) -> Solution:
     new, answer = candidates.take(plan.sites), candidates.take(_answer_to(plan, len(candidates)))
-    outcome = Outcome(
-        setting.space, [*setting.existing, Group("new", new), Group("answer", answer)], 2
-    )
-    doubt = doubt_of(setting.space.weights)
+    outcome, doubt = Outcome(space, {"new": new, "answer": answer}), doubt_of(space.weights)
     proved = plan.left <= plan.value and not doubt
     guaranteed = max(outcome.amount(plan.value) - doubt, 0)
     value = outcome.value if proved else min(guaranteed, outcome.value)
@@ -127,5 +147,5 @@ def _result(
         answer_proved=proved,
         median=ignoring,
         gain=max(value - ignoring.value, 0),
-        **shared_fields(outcome, setting.inputs),
+        **shared_fields(outcome, open=game.opened, answer=game.answered),
     )

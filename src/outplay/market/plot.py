@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import FuncFormatter
 
 from outplay.core.arrays import Floats
-from outplay.core.errors import InputError
 from outplay.files import figures
 from outplay.market._geometry.globe import wrap
-from outplay.market._results import Reply, Score, Site, Solution
+from outplay.market._results import Allocation, Site
+
+__all__ = ["plot_map"]
 
 _LOOKS = {
     "rival": (figures.GREY, "s", "rivals"),
@@ -28,27 +28,31 @@ _MOST_LABELS = 30
 _MOST_DOTS = 200_000
 
 
-def plot_map(found: Score | Reply | Solution, within: Any = None) -> Figure:
-    """Customers in the colour of the site that they end with. `within` is a Shapely area."""
-    columns, sites = found.customers(), found.all_sites()
-    lonlat = "lon" in columns
-    if not lonlat and "x" not in columns:
-        raise InputError("a map needs the customers' coordinates", "customers")
-    figure = figures.new_figure(8, 7)
-    share = f" ({found.value / found.total:.1%})" if found.total else ""
-    title = f"Our sites hold {found.value:,.7g} of {found.total:,.7g}{share}"
-    names = ("longitude", "latitude") if lonlat else ("x", "y")
-    axes = figures.style(figure.subplots(), title, *names)
-    east, north = ("lon", "lat") if lonlat else ("x", "y")
-    sheet = _Sheet(axes, np.column_stack([columns[east], columns[north]]), lonlat)
-    sheet.customers(np.array(columns["weight"], float), columns["after"], sites)
+def plot_map(result: Allocation, ax: Axes | None = None) -> Axes:
+    """Draw the sites, and each customer in the colour of the site that it ends with.
+
+    Parameters
+    ----------
+    result : Score, Reply or Solution
+        An answer whose customers have coordinates.
+    ax : matplotlib.axes.Axes
+        Where to draw. By default, in a new figure.
+    """
+    market, sites = result.market, result.all_sites()
+    market.require_map()
+    value = result.by_firm["own"]
+    share = f" ({value / result.total:.1%})" if result.total else ""
+    title = f"Our sites hold {value:,.7g} of {result.total:,.7g}{share}"
+    names = ("longitude", "latitude") if market.lonlat else ("x", "y")
+    axes = figures.style(figures.axes_for(ax, 8, 7), title, *names)
+    sheet = _Sheet(axes, market.customers.coordinates, market.lonlat)
+    sheet.customers(market.customers.weights, result.customers()["after"], sites)
     sheet.sites(sites)
-    if within is not None:
-        sheet.outline(
-            within.__geo_interface__, color=figures.INK, linestyle="--", label="allowed area"
-        )
-    figure.legend(loc="outside lower center", ncols=6, frameon=False, fontsize=9)
-    return figure
+    if market.within is not None:
+        area = market.within.__geo_interface__
+        sheet.outline(area, color=figures.INK, linestyle="--", label="allowed area")
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.08), ncols=6, frameon=False, fontsize=9)
+    return axes
 
 
 class _Sheet:
@@ -106,13 +110,10 @@ class _Sheet:
         for role, (colour, marker, name) in _LOOKS.items():
             if points := [self._at(site) for site in located if site.role == role]:
                 size = 260 if role == "new" else 75 * scale
-                look: dict[str, Any] = {
-                    "color": colour,
-                    "marker": marker,
-                    "edgecolors": figures.INK,
-                }
                 x, y = np.transpose(points)
-                self.axes.scatter(x, y, s=size, label=name, zorder=4, **look)
+                self.axes.scatter(
+                    x, y, size, colour, marker=marker, edgecolors=figures.INK, label=name, zorder=4
+                )
         fresh = [site for site in located if site.role in ("new", "answer")]
         for site in (located if len(located) <= _MOST_LABELS else fresh)[:_MOST_LABELS]:
             self._label(site)

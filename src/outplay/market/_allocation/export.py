@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from outplay.core.errors import InputError
 from outplay.market._allocation.outcome import Outcome
+from outplay.market._model.market import Market
 from outplay.market._model.places import Places
 from outplay.market._model.rules import are_whole
-from outplay.market.io._market import Market
 
 
 def axes(outcome: Outcome) -> tuple[str, str]:
@@ -29,15 +28,6 @@ def customer_columns(outcome: Outcome) -> dict[str, list[Any]]:
     for moment, split in (("before", outcome.before), ("after", outcome.after)):
         columns[moment] = [labels[site] for site in split.holder.tolist()]
     return columns
-
-
-def require_map(inputs: Market) -> None:
-    """Refuse, before any long work, to map customers who have no coordinates."""
-    if inputs.customers.points is None:
-        raise InputError(
-            f"a map needs coordinates, and {inputs.customers.name} has none (x, y or lon, lat)",
-            "customers",
-        )
 
 
 def feature_collection(outcome: Outcome, sites: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
@@ -70,27 +60,17 @@ def _features(outcome: Outcome, sites: Sequence[Mapping[str, Any]]) -> Iterator[
         yield feature(facts | ({"weight_before": site["before"]} if "before" in site else {}))
 
 
-def problem_of(inputs: Market, **settings: Any) -> dict[str, Any]:
+def problem_of(market: Market, settings: Mapping[str, Any]) -> dict[str, Any]:
     """All that a checker needs. A table of distances has a row for each of its sites."""
-    groups = {"customers": inputs.customers} | inputs.sites
-    problem = {"lonlat": inputs.lonlat} | settings
-    for role, places in groups.items():
-        problem[role] = {
-            "ids": list(places.ids),
-            "weights": places.weights,
-            "points": places.points,
-        }
-    if inputs.roads is not None:
-        roads = inputs.roads
-        used = (
-            inputs.sites.values()
-            if "candidates" in inputs.sites or "open" not in settings
-            else [roads.sites]
-        )
-        rows = {
-            name: row
-            for sites in used
-            for name, row in zip(sites.ids, roads.rows_of(sites), strict=True)
-        }
+    within = None if market.within is None else market.within.__geo_interface__
+    problem = {"lonlat": market.lonlat, "within": within, **settings}
+    for role, places in ({"customers": market.customers} | market.sites).items():
+        ids = list(places.ids)
+        problem[role] = {"ids": ids, "weights": places.weights, "points": places.points}
+    if table := market.distances:
+        listed = "candidates" in market.sites or "open" not in settings
+        rows: dict[str, Any] = {}
+        for sites in market.sites.values() if listed else [table.sites]:
+            rows.update(zip(sites.ids, table.rows_of(sites), strict=True))
         problem["distances"] = {"sites": list(rows), "rows": list(rows.values())}
     return problem

@@ -1,6 +1,6 @@
 """Who holds which customer as sites open, under either rule."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -11,6 +11,7 @@ import numpy as np
 from outplay.core.arrays import Array, Flags, Floats, Ints
 from outplay.market._geometry.space import Nearest, Space
 from outplay.market._model.limits import HUFF_SCORE_PAIRS
+from outplay.market._model.market import sites_as
 from outplay.market._model.places import Places
 from outplay.market._model.rules import are_exact, are_whole, nearer
 
@@ -36,17 +37,26 @@ class Split(NamedTuple):
 
 @dataclass(frozen=True)
 class Outcome:
-    """The `groups` in their order of arrival; "before" is when the first `existing` were open.
+    """The market once the `added` sites have opened, in turn, after the rivals' and our own.
 
     Sites are numbered through all the groups. `decay` is set under Huff's rule. `regions` has
     the area in which each new site could stand, for sites that were free to stand anywhere.
     """
 
     space: Space
-    groups: Sequence[Group]
-    existing: int
+    added: Mapping[str, Places]
     decay: float | None = None
     regions: Sequence[Any] = field(default=(), repr=False)
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        rivals, own = (sites_as(self.space.market, role) for role in ("rivals", "own"))
+        return [Group(*group) for group in {"rival": rivals, "own": own, **self.added}.items()]
+
+    @property
+    def existing(self) -> int:
+        """How many groups were open "before": with none added, only the rivals'."""
+        return 2 if self.added else 1
 
     @cached_property
     def starts(self) -> list[int]:

@@ -1,1 +1,21 @@
-"""The independent checker."""
+"""Checks a saved market from the rules alone. It shares no code with the searches."""
+
+from outplay.files.document import Document
+from outplay.files.verdict import Verdict
+from outplay.market._check.claims import Check
+from outplay.market._check.saved import SavedReply, SavedScore, SavedSolution
+
+
+def verify(document: Document) -> Verdict:
+    """Recount the value; and where the problem is small enough, solve it again another way."""
+    check = Check(document)
+    match document.command:
+        case "market score":
+            check.score(document.decode(SavedScore))
+        case "market reply":
+            check.reply(document.decode(SavedReply))
+        case "market solve":
+            check.solve(document.decode(SavedSolution))
+        case _:
+            document.fail("a market is saved by score, reply or solve")
+    return check.claims.verdict()

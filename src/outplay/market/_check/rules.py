@@ -12,7 +12,8 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from outplay.core.arrays import Array
-from outplay.files.node import Node
+from outplay.files.document import Document
+from outplay.market._check.saved import Group, Problem
 
 _EARTH = 6.371e6
 _PAIRS_AT_ONCE = 1_000_000
@@ -36,49 +37,51 @@ def join(*groups: Sites) -> Sites:
 
 
 class SavedMarket:
-    def __init__(self, problem: Node) -> None:
-        self.problem = problem
-        self.weights: Array = problem["customers"]["weights"].array((None,))
-        if not len(self.weights) or self.weights.min() < 0:
-            problem["customers"].fail("expected weights that are not negative")
-        self.lonlat = problem["lonlat"].flag()
-        self.decay = problem["decay"].number(0, 10) if "decay" in problem else None
+    def __init__(self, document: Document, problem: Problem) -> None:
+        self.document, self.lonlat, self.decay = document, problem.lonlat, problem.decay
+        self.weights: Array = np.array(problem.customers.weights)
+        if not len(self.weights):
+            document.fail("there are no customers")
         self.whole = self.decay is None and not (self.weights % 1).any()
         if self.whole and self.weights.sum() >= 2**52:  # Doubles would round their sums.
             self.weights = np.array([int(weight) for weight in self.weights], object)
         self.total = self.weights.sum(keepdims=True).item()
         self.roads: dict[str, Array] | None = None
         self.globe, self.tie = False, 0.0
-        if "distances" in problem:
-            names = [name.text() for name in problem["distances"]["sites"].items()]
-            rows = problem["distances"]["rows"].array((len(names), len(self.weights)))
+        if problem.distances is not None:
+            names = problem.distances.sites
+            shape = (len(names), len(self.weights))
+            rows = document.array(problem.distances.rows, shape, "the table of distances")
             self.roads = dict(zip(names, rows, strict=True))
         else:
             self.globe = self.lonlat
-            self.points = self.embed(problem["customers"]["points"].array((len(self.weights), 2)))
+            self.points = self.embed(self.points_of(problem.customers))
             self.tie = 2.0**-46 * (_EARTH if self.globe else np.abs(self.points).max())
+
+    def points_of(self, group: Group) -> Array:
+        shape = (len(group.weights), 2)
+        return np.asarray(self.document.array(group.points or [], shape, "a list of points"))
 
     def embed(self, coordinates: Array) -> Array:
         if not self.globe:
             return coordinates
         if (np.abs(coordinates) > (360, 90)).any():
-            self.problem.fail("a longitude or latitude is out of range")
+            self.document.fail("a longitude or latitude is out of range")
         to_space = Transformer.from_pipeline("+proj=cart +ellps=WGS84")
         east, north = coordinates.T.tolist()
         return np.column_stack(to_space.transform(east, north, [0.0] * len(east)))
 
-    def sites(self, role: str) -> Sites:
+    def sites(self, group: Group | None) -> Sites:
         """A group of the problem, which may be absent."""
-        if role not in self.problem or not self.problem[role]["ids"].items():
+        if group is None or not group.ids:
             width = len(self.weights) if self.roads is not None else 2 + self.globe
             return Sites([], np.empty((0, width)), np.empty(0))
-        group = self.problem[role]
-        ids = [name.text() for name in group["ids"].items()]
-        attractiveness = group["weights"].array((len(ids),))
+        ids = group.ids
+        attractiveness = self.document.array(group.weights, (len(ids),), "a list of weights")
         if self.roads is None:
-            return Sites(ids, self.embed(group["points"].array((len(ids), 2))), attractiveness)
+            return Sites(ids, self.embed(self.points_of(group)), attractiveness)
         if not self.roads.keys() >= set(ids):
-            group.fail("a site is not in the table of distances")
+            self.document.fail("a site is not in the table of distances")
         return Sites(ids, np.array([self.roads[name] for name in ids]), attractiveness)
 
     def distances(self, sites: Sites, customers: slice = slice(None)) -> Array:

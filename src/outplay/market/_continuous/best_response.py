@@ -7,22 +7,17 @@ import numpy as np
 import shapely
 
 from outplay.core.arrays import Floats, Ints, distinct_rows
-from outplay.core.errors import InputError, blaming
+from outplay.core.errors import InputError
 from outplay.core.search import Deadline
 from outplay.files.areas import Area, polygons_of
-from outplay.files.document import read_json
-from outplay.files.geojson import geometry_of, read_area
+from outplay.files.geojson import geometry_of
 from outplay.files.projection import Projection
-from outplay.files.source import Source
 from outplay.market._continuous.column_generation import best_points
 from outplay.market._continuous.maximum_overlap import Plane
 from outplay.market._continuous.region import Allowed, best_region
 from outplay.market._continuous.sweep import Discs
 from outplay.market._geometry.plane import Flat
 from outplay.market._geometry.space import Space
-from outplay.market._model.places import Places
-from outplay.market.io._market import Market
-from outplay.market.io._systems import declared_system, is_far_out, looks_like_degrees, require_same
 
 _EDGE_DEGREES = 0.01
 _EDGES = 50_000
@@ -38,36 +33,15 @@ class Found(NamedTuple):
     upper: float
 
 
-def allowed_area(within: Any, inputs: Market) -> Area:
-    """The area, which must be in the coordinate system of the places."""
-    customers, is_file = inputs.customers, isinstance(within, Source)
-    name = within.name if is_file else "within"
-    with blaming("within"):
-        area = read_area(within, planar=not inputs.lonlat, name=name)
-        system = declared_system(read_json(within).value if is_file else within, name)
-    require_same(system, name, "within", [customers, *inputs.sites.values()])
-    if not inputs.lonlat and customers.points is not None and is_far_out(customers.points):
-        corners = np.reshape(area.bounds, (2, 2))
-        if looks_like_degrees(corners) or (system and system.is_geographic):
-            raise InputError(
-                f"{name} is in degrees, but {customers.name}, row {customers.rows[0]} is in "
-                "planar units such as metres; convert one of them",
-                "within",
-            )
-    return area
-
-
 def best_anywhere(
     space: Space,
-    rivals: Places,
     contested: tuple[Ints, Floats],
-    area: Area | None,
     count: int,
     deadline: Deadline,
     report: Callable[[float, float], None],
 ) -> Found:
     """`contested` holds the customers who may be won, and how far each is from its rival."""
-    flat = space.flat()
+    flat, rivals, area = space.flat(), space.market.sites["rivals"], space.market.within
     allowed = None if area is None else Allowed(_flattened(area, flat, space.lonlat))
     plane = Plane(
         _discs(space, flat, *contested), flat.project(rivals.coordinates), allowed, space.tie

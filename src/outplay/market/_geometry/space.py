@@ -10,9 +10,9 @@ from outplay.core.arrays import Floats, Ints
 from outplay.core.search import count_cores
 from outplay.market._geometry.globe import Globe
 from outplay.market._geometry.plane import Flat, Stereographic
+from outplay.market._model.market import Market
 from outplay.market._model.places import Places
 from outplay.market._model.rules import TIE
-from outplay.market.io._market import Market
 
 _PAIRS_AT_ONCE = 1 << 20
 _TREE_FROM = 16
@@ -30,10 +30,10 @@ class Nearest(NamedTuple):
 class Space:
     """Distances here are those that decide who is nearest: on the globe, chords."""
 
-    def __init__(self, inputs: Market) -> None:
-        self.customers, self.roads, self.lonlat = inputs.customers, inputs.roads, inputs.lonlat
-        self.weights = inputs.customers.weights
-        on_globe = inputs.lonlat and inputs.roads is None
+    def __init__(self, market: Market) -> None:
+        self.market, self.customers, self.roads = market, market.customers, market.distances
+        self.weights, self.lonlat = market.customers.weights, market.lonlat
+        on_globe = market.lonlat and market.distances is None
         self.globe = Globe.fitted(self.customers.coordinates) if on_globe else None
         self.tie = 0.0 if self.roads else TIE * float(np.abs(self._points).max())
         if self.globe:

@@ -1,90 +1,82 @@
-"""What the three questions share: the sites that exist, the candidates, and their checks."""
+"""A market: its customers, the sites that exist, and those that could open."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
-from outplay.core.numbers import Number, as_choice, as_float, as_whole
+from outplay.core.reading import Reading
 from outplay.core.wording import counted
-from outplay.market._allocation.outcome import Group
-from outplay.market._geometry.space import Space
-from outplay.market._model.limits import OPENED
-from outplay.market._model.places import Places
-from outplay.market.io._market import Market
+from outplay.market._model.places import DistanceTable, Places, named_places
 
-RULES = ("nearest", "huff")
-
-
-def decay_of(rule: str, decay: Number) -> float | None:
-    """The power of distance under Huff's rule, or None under the rule of the nearest site."""
-    power = as_float(decay, "decay", 0, 10)
-    return power if as_choice(rule, "rule", RULES) == "huff" else None
+if TYPE_CHECKING:
+    from shapely import MultiPolygon, Polygon
 
 
 @dataclass(frozen=True)
-class Setting:
-    inputs: Market
+class Market:
+    """The inputs of a question, as `io.read_market` gives them. Every verb takes one.
 
-    def __post_init__(self) -> None:
-        for sites in self.inputs.sites.values() if self.inputs.roads else ():
-            self.space.table(sites)  # A missing pair is reported with the file that needs it.
+    `sites` holds places under the name of their parameter: rivals, own, new, candidates. They
+    have sizes only if `huff` is true. New sites must stand `within` an area, if there is one.
+    """
 
-    @cached_property
-    def space(self) -> Space:
-        return Space(self.inputs)
+    customers: Places
+    sites: dict[str, Places]
+    distances: DistanceTable | None
+    lonlat: bool
+    huff: bool
+    read: Reading
+    within: "Polygon | MultiPolygon | None" = None
 
-    def sites(self, role: str) -> Places:
-        """The sites given as this parameter; there may be none."""
-        if len(self.inputs.sites.get(role, ())):
-            return self.inputs.sites[role]
-        points = np.empty((0, 2))
-        return Places(name=role, role=role, ids=[], rows=[], weights=np.empty(0), points=points)
+    def require_map(self) -> None:
+        """Raise `InputError` unless the customers have coordinates, as any map needs."""
+        if self.customers.points is None:
+            cause = f"a map needs coordinates, and {self.customers.name} has none"
+            raise InputError(f"{cause} (x, y or lon, lat)", "customers")
 
-    @property
-    def existing(self) -> list[Group]:
-        return [Group("rival", self.sites("rivals")), Group("own", self.sites("own"))]
+    def flatten(self) -> Callable[[Any], Floats]:
+        """A function from rows of coordinates to a flat map in true proportions."""
+        from outplay.files.projection import Projection
 
-    @property
-    def has_candidates(self) -> bool:
-        return "candidates" in self.inputs.sites or self.inputs.roads is not None
+        if self.lonlat:
+            return Projection.around(self.customers.coordinates).to_metres
+        return np.asarray
 
-    def candidates(self, counts: dict[str, int], area: Any = None) -> Places:
-        """The candidates in the `area` that are not open already. `counts` must fit in them."""
-        roads = self.inputs.roads
-        listed = (
-            self.sites("candidates")
-            if roads is None or "candidates" in self.inputs.sites
-            else roads.sites
-        )
-        where = ""
-        if area is not None:
-            from outplay.files.areas import covers
 
-            inside = covers(area, listed.coordinates, planar=not self.inputs.lonlat)
-            listed, where = listed.take(np.flatnonzero(inside)), " in the allowed area"
-        taken = {place for group in self.existing for place in self._identities(group.sites)}
-        free = [index for index, place in enumerate(self._identities(listed)) if place not in taken]
-        if "candidates" not in self.inputs.sites or len(listed) > len(free) >= max(counts.values()):
-            listed = listed.take(free)
-        for name, count in counts.items():
-            if count > len(listed):
-                raise InputError(
-                    f"{name} is {count:,}, but {listed.name} has only "
-                    f"{counted(len(listed), 'candidate')}{where}",
-                    name,
-                )
-        return listed
+def sites_as(market: Market, role: str) -> Places:
+    """The sites given as this parameter; there may be none."""
+    return market.sites.get(role) or named_places([], role, role)
 
-    def _identities(self, sites: Places) -> list[Any]:
-        if self.inputs.roads is not None:
+
+def free_candidates(market: Market, **counts: int) -> Places | None:
+    """The allowed candidates that are not open already. The `counts` must fit in them."""
+    if "new" in market.sites:
+        raise InputError("only a score takes new sites; give them as `own`", "new")
+    listed = market.sites.get("candidates", market.distances and market.distances.sites)
+    if listed is None:
+        return None
+    if market.within is not None and len(listed):
+        from outplay.files.areas import covers
+
+        inside = covers(market.within, listed.coordinates, planar=not market.lonlat)
+        listed = listed.take(np.flatnonzero(inside))
+
+    def identities(sites: Places) -> list[Any]:
+        if market.distances is not None or not len(sites):
             return list(sites.ids)
         return list(zip(sites.ids, map(tuple, sites.coordinates.tolist()), strict=True))
 
-
-def count_of(value: Number, name: str) -> int:
-    count = as_whole(value, name, 1)
-    OPENED.enforce(count, name)
-    return count
+    taken = {*identities(sites_as(market, "rivals")), *identities(sites_as(market, "own"))}
+    free = [index for index, place in enumerate(identities(listed)) if place not in taken]
+    if "candidates" not in market.sites or len(listed) > len(free) >= max(counts.values()):
+        listed = listed.take(free)
+    for name, count in counts.items():
+        if count > len(listed):
+            where = "" if market.within is None else " in the allowed area"
+            has = f"{listed.name} has only {counted(len(listed), 'candidate')}{where}"
+            raise InputError(f"{name} is {count:,}, but {has}", name)
+    return listed

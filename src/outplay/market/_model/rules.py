@@ -9,6 +9,10 @@ import math
 import numpy as np
 
 from outplay.core.arrays import Flags, Floats, Ints
+from outplay.core.numbers import Number, as_choice, as_float, as_whole
+from outplay.market._model.limits import OPENED
+
+RULES = ("nearest", "huff")
 
 TIE = 2.0**-46
 """Distances tie when they differ by less than this share of the largest coordinate.
@@ -21,6 +25,18 @@ TOLERANCE = 1e-9
 
 _EXACT_TOTAL = 2.0**51
 """Below this, a double holds every sum of whole weights, with room for the sums of gains."""
+
+
+def decay_of(rule: str, decay: Number) -> float | None:
+    """The power of distance under Huff's rule, or None under the rule of the nearest site."""
+    power = as_float(decay, "decay", 0, 10)
+    return power if as_choice(rule, "rule", RULES) == "huff" else None
+
+
+def count_of(value: Number, name: str) -> int:
+    count = as_whole(value, name, 1)
+    OPENED.enforce(count, name)
+    return count
 
 
 def nearer(distance: Floats, incumbent: Floats, tie: float) -> Flags:

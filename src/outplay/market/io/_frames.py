@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, cast
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from outplay.core.arrays import Floats
 from outplay.core.errors import InputError, quoted
 from outplay.core.reading import Rejected
+from outplay.files.source import File
 from outplay.files.table import Table
 from outplay.market._model.limits import PLACES
 from outplay.market.io._systems import declared_system
@@ -17,6 +19,15 @@ if TYPE_CHECKING:
     from pyproj import CRS
 
 _COORDINATE_HEADINGS = ("geometry x", "geometry y")
+
+
+class HasGeoInterface(Protocol):
+    @property
+    def __geo_interface__(self) -> Mapping[str, Any]: ...
+
+
+Layer: TypeAlias = File | HasGeoInterface | Mapping[str, Any] | Sequence[Any] | ArrayLike
+"""A file, a data frame, a mapping of columns, GeoJSON, or plain rows."""
 
 
 class Texts(Sequence[str]):

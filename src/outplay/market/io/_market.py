@@ -2,77 +2,127 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from outplay.core.errors import AmbiguousError, Choice, InputError, quoted
+from outplay.core.errors import AmbiguousError, Choice, InputError, blaming, quoted
+from outplay.core.numbers import as_choice
 from outplay.core.reading import Reading
 from outplay.files.cells import key
+from outplay.files.source import Source
 from outplay.files.table import Table
+from outplay.market._model.limits import enforce_reply, enforce_solve
+from outplay.market._model.market import Market
 from outplay.market._model.places import DistanceTable, Places
+from outplay.market._model.rules import RULES
 from outplay.market.io._distances import Known, as_distance_table
-from outplay.market.io._places import as_places, as_table
+from outplay.market.io._frames import Layer
+from outplay.market.io._places import as_places, as_table, json_of
 from outplay.market.io._roles import PARAMETERS, SIZE, WEIGHT, Said, as_said
-from outplay.market.io._systems import in_degrees
-
-
-@dataclass(frozen=True)
-class Market:
-    """`sites` holds the places under the name of their parameter: rivals, own, new, candidates."""
-
-    customers: Places
-    sites: dict[str, Places]
-    roads: DistanceTable | None
-    lonlat: bool
-    read: Reading
-
-    @property
-    def weight_column(self) -> str | None:
-        reading = self.customers.read or (self.roads.read if self.roads else {})
-        return reading.get("weight") if self.customers.weighted else None
+from outplay.market.io._systems import check_area, declared_system, in_degrees
 
 
 def read_market(
-    customers: Any,
-    sites: Mapping[str, Any],
-    distances: Any = None,
+    customers: Layer | Market | None,
+    rivals: Layer | None = None,
+    own: Layer | None = None,
     *,
-    weights: Any = None,
-    columns: Said | None = None,
+    new: Layer | None = None,
+    candidates: Layer | None = None,
+    distances: Layer | None = None,
+    within: Layer | None = None,
+    weights: str | ArrayLike | None = None,
+    columns: Mapping[str, str | None] | None = None,
     lonlat: bool | None = None,
-    huff: bool = False,
-    enforce: Callable[[int, int], None] | None = None,
+    rule: str = "nearest",
+    leader: bool = False,
 ) -> Market:
-    """Each input may be a `Source`, a `Table`, or anything that the public functions take.
+    """Read all the inputs of a question, and check them against each other.
 
-    `enforce(customers, candidates)` may refuse large files by their rows, before they are parsed.
+    Parameters
+    ----------
+    customers : Path, Source, data frame, mapping of columns, GeoJSON or array
+        Rows of an array are x, y and perhaps a weight. With `distances`, the weights alone will
+        do, or None.
+    rivals, own, new, candidates : as `customers`, or a list of ids
+        The rivals' sites, ours, those that we add, and those that could open. An array's third
+        column is the attractiveness. Ids name candidates, or sites in `distances`.
+    distances : Path, Source, data frame or array
+        A row for each pair of customer and site, or a matrix with a row for each customer.
+    within : Path, Source, GeoJSON or Shapely area
+        Where new sites may stand.
+    weights : str or array
+        The column of the customers' weights, "none" for all alike, or the numbers themselves.
+    columns : mapping
+        The heading for any of id, site_id, weight, x, y, attractiveness, firm, distance,
+        customer_column and site_column.
+    lonlat : bool
+        Whether coordinates are degrees. By default the inputs say, and arrays are planar.
+    rule : {"nearest", "huff"}
+        Attractiveness is read only for Huff's rule.
+    leader : bool
+        Whether to hold files to the smaller limits of `solve` before they are parsed.
+
+    Raises
+    ------
+    AmbiguousError
+        If the meaning of a column is in doubt. Its `choices` would settle that.
     """
+    huff = as_choice(rule, "rule", RULES) == "huff"
+    sites = {"rivals": rivals, "own": own, "new": new, "candidates": candidates}
     if isinstance(customers, Market):
+        more = (*sites.values(), distances, within, weights, columns, lonlat)
+        if any(given is not None for given in more) or (huff and not customers.huff):
+            cause = "a Market is complete: give all the inputs, and the rule, to read_market"
+            raise InputError(cause, "customers")
         return customers
     said = as_said(columns)
     if weights is not None:
         said["weight"] = weights if isinstance(weights, str) else "none"
-    tables = _tables({**sites, "customers": customers, "distances": distances}, said, enforce)
+    enforce = enforce_solve if leader else partial(enforce_reply, huff=huff)
+    given = sites | {"customers": customers, "distances": distances}
+    tables = _tables(given, said, enforce if within is None else None)
     listed = {role: tables[role] for role in sites if role in tables}
-    for role, given in listed.items():
-        listed[role] = given if isinstance(given, Table) else as_places(given, role, said)
+    for role, table in listed.items():
+        listed[role] = table if isinstance(table, Table) else as_places(table, role, said)
     ours, roads = _customers(tables, Known(None, list(listed.values())), said)
     if weights is not None and not isinstance(weights, str):
         ours = _reweighed(ours, weights)
-    places = {role: _sites(given, role, said, roads, huff) for role, given in listed.items()}
+    places = {role: _sites(table, role, said, roads, huff) for role, table in listed.items()}
     places = {role: _located(group, places.get("candidates")) for role, group in places.items()}
     if huff:
-        unlisted = [roads.sites] if roads and "candidates" in sites.keys() - places.keys() else []
-        _check_sizes([*places.values(), *unlisted], list(listed.values()))
+        _check_sizes(list(places.values()), list(listed.values()))
     degrees = in_degrees([ours, *places.values()], lonlat, roads is None)
+    if roads is not None:
+        for group in places.values():
+            roads.rows_of(group)  # A missing pair is reported with the file that needs it.
+    area, area_read = _area(within, [ours, *places.values()], degrees)
     parts = {"customers": ours, **places, "distances": roads}
-    read = Reading.of(**{role: part.read for role, part in parts.items() if part is not None})
-    if ours.points is not None and (read or degrees):
-        read |= {"system": ours.system.name if ours.system else "degrees" if degrees else "planar"}
-    return Market(ours, places, roads, degrees, read)
+    read = {role: part.read for role, part in parts.items() if part is not None}
+    reading = Reading.of(**read, within=area_read)
+    if ours.points is not None and (reading or degrees):
+        system = "degrees" if degrees else "planar"
+        reading |= {"system": ours.system.name if ours.system else system}
+    return Market(ours, places, roads, degrees, huff, reading, area)
+
+
+def _area(within: Any, groups: list[Places], lonlat: bool) -> tuple[Any, Reading | None]:
+    if within is None:
+        return None, None
+    from outplay.files.geojson import read_area
+
+    source = Source.of(within) if isinstance(within, Source | Path) else None
+    name = source.name if source else "within"
+    with blaming("within"):
+        area = read_area(source or within, planar=not lonlat, name=name)
+        system = declared_system(json_of(source) if source else within, name)
+        check_area(np.reshape(area.bounds, (2, 2)), system, name, groups, lonlat)
+    return area, source and Reading(file=name, path=source.path)
 
 
 @contextmanager
@@ -108,7 +158,7 @@ def _tables(
     for axis in said.keys() & {"x", "y"}:
         if headed and all(table.find(said[axis]) is None for table in headed):
             with _reading(axis):
-                tables.get("customers", headed[0]).require(said[axis])
+                headed[-1].require(said[axis])
     return tables
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from outplay.core.names import spelt_alike
 from outplay.core.reading import Rejected
 from outplay.files.cells import key
 from outplay.files.columns import Columns, Role
-from outplay.files.document import read_json
+from outplay.files.document import decode_json
 from outplay.files.read_table import Vet, read_table
 from outplay.files.source import Source
 from outplay.files.table import Table
@@ -32,18 +33,19 @@ from outplay.market.io._roles import Said
 _SAMPLE = 20_000
 
 
+def json_of(source: Source) -> Any:
+    return decode_json(source.text(), object, source.name)
+
+
 def as_table(given: Any, name: str, said: Said, vet: Vet | None) -> Any:
     """A `Table` for anything that has named columns. Anything else comes back as it is."""
-    if isinstance(given, Source):
-        if given.is_json:
-            return replace(
-                frame_of_features(read_json(given).value, given.name, 1), path=given.path
-            )
-        return read_table(given, expect=(*roles.HEADINGS, *said.values()), vet=vet)
-    if isinstance(given, Table):
-        return given
+    if isinstance(given, Source | Path):
+        source = Source.of(given)
+        if source.is_json:
+            return replace(frame_of_features(json_of(source), source.name, 1), path=source.path)
+        return read_table(source, expect=(*roles.HEADINGS, *said.values()), vet=vet)
     if isinstance(given, str | bytes):
-        raise InputError(f"{name} must be a table, points or a list of ids, not text", name)
+        raise InputError(f"{name} must be a Path, a table, points or a list of ids, not text", name)
     if hasattr(given, "__geo_interface__"):
         return frame_of_features(given, name, 0)
     if isinstance(given, Mapping):

@@ -83,7 +83,7 @@ def headed(table: Table, headings: Sequence[str]) -> list[int]:
     return [column for column in found if column is not None]
 
 
-def as_said(columns: Said | None) -> dict[str, str]:
+def as_said(columns: Mapping[str, str | None] | None) -> dict[str, str]:
     said = {role: str(name) for role, name in dict(columns or {}).items() if name is not None}
     for role in said.keys() - PARAMETERS:
         raise InputError(f"columns: {quoted(role)} is none of {', '.join(PARAMETERS)}", "columns")

@@ -32,7 +32,7 @@ def declared_system(layer: Any, name: str) -> "CRS | None":
         raise InputError(f"{name}: {quoted(declared)} is not a known coordinate system") from None
 
 
-def require_same(system: "CRS | None", name: str, role: str, others: Sequence[Places]) -> None:
+def _require_same(system: "CRS | None", name: str, role: str, others: Sequence[Places]) -> None:
     """Refuse a layer whose declared `system` is not that of the `others`."""
     for other in others:
         if system and other.system and not system.equals(other.system, ignore_axis_order=True):
@@ -43,11 +43,25 @@ def require_same(system: "CRS | None", name: str, role: str, others: Sequence[Pl
             )
 
 
+def check_area(
+    corners: Floats, system: "CRS | None", name: str, groups: Sequence[Places], lonlat: bool
+) -> None:
+    """An allowed area must be in the system of the `groups`, of which the customers are first."""
+    _require_same(system, name, "within", groups)
+    customers = groups[0]
+    in_metres = not lonlat and customers.points is not None and _is_far_out(customers.points)
+    if in_metres and (_looks_like_degrees(corners) or (system and system.is_geographic)):
+        raise InputError(
+            f"{name} is in degrees, but {customers.name}, row {customers.rows[0]} is in planar "
+            "units such as metres; convert one of them"
+        )
+
+
 def in_degrees(groups: Sequence[Places], lonlat: bool | None, measured: bool) -> bool:
     """Whether the coordinates are degrees. They are `measured` unless distances are given."""
     located = [group for group in groups if len(group) and (measured or group.points is not None)]
     for number, group in enumerate(located):
-        require_same(group.system, group.name, group.role, located[:number])
+        _require_same(group.system, group.name, group.role, located[:number])
     if lonlat is None:
         _refuse_mixture(located)
         lonlat = any(group.lonlat for group in located)
@@ -67,8 +81,8 @@ def _refuse_mixture(located: Sequence[Places]) -> None:
         if group.lonlat is False or (not group.lonlat and not _in_range(group.coordinates))
     ]
     if not degrees:
-        degrees = [group for group in located if looks_like_degrees(group.coordinates)]
-        planar = [group for group in located if degrees and is_far_out(group.coordinates)]
+        degrees = [group for group in located if _looks_like_degrees(group.coordinates)]
+        planar = [group for group in located if degrees and _is_far_out(group.coordinates)]
     if degrees and planar:
         first, other = (_first_point(group) for group in (degrees[0], planar[0]))
         planar[0].fail(
@@ -89,7 +103,7 @@ def _ask_if_in_doubt(located: Sequence[Places]) -> None:
         if not all(_in_range(group.coordinates) for group in located):
             return
         points = np.concatenate([group.coordinates for group in located])
-        near_origin = np.abs(points).max() <= _NEAR_ORIGIN and not looks_like_degrees(points)
+        near_origin = np.abs(points).max() <= _NEAR_ORIGIN and not _looks_like_degrees(points)
         if near_origin or (points == np.round(points)).all():
             return
     beside = f"as in {degrees.name}, row {degrees.rows[0]}, " if degrees else ""
@@ -138,7 +152,7 @@ def _in_range(points: Floats) -> bool:
     return all((np.abs(part) <= (180, 90)).all() for part in (points[:_SAMPLE], points))
 
 
-def looks_like_degrees(points: Floats) -> bool:
+def _looks_like_degrees(points: Floats) -> bool:
     """Whether the points are in the range of degrees, close together and far from the origin."""
     return (
         _in_range(points)
@@ -147,6 +161,6 @@ def looks_like_degrees(points: Floats) -> bool:
     )
 
 
-def is_far_out(points: Floats) -> bool:
+def _is_far_out(points: Floats) -> bool:
     """Whether the points are far from the origin, as a map's metres are."""
     return bool(np.abs(points).max(axis=1).min() > max(10_000, np.ptp(points, axis=0).max()))

@@ -1,26 +1,19 @@
 """Markets. Each answer comes with its map, in flat coordinates that keep true proportions."""
 
-from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import shapely
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from outplay import market
-from outplay.core.errors import blaming
-from outplay.files.projection import Projection
-from outplay.market._continuous.best_response import allowed_area
-from outplay.market.io._market import Market, read_market
 from outplay.web import limits
-from outplay.web.exchange import Asked, AskedSearch, Bench, File, Typed, answer, gives
+from outplay.web.exchange import Asked, AskedSearch, Bench, File, Typed, answer, extended, gives
 
 router = APIRouter(prefix="/api/market", tags=["market"])
 
 Found = market.Score | market.Reply | market.Solution
 
-_SITES = ("rivals", "own", "candidates")
 _DRAWN_CUSTOMERS = 20_000
 
 
@@ -62,12 +55,7 @@ _MAPPED: dict[str, Any] = {"all_sites": list[market.Site], "map": Map | None}
 @router.post("/score", **gives(market.Score, **_MAPPED))
 def score(asked: Tables, bench: Bench) -> Response:
     """The weight that each site wins."""
-
-    def work() -> dict[str, Any]:
-        inputs = _read(asked, bench)
-        return _mapped(market.score(inputs), inputs)
-
-    return answer("market score", work)
+    return answer("market score", lambda: _mapped(market.score(_read(asked, bench))))
 
 
 @router.post("/reply", **gives(market.Reply, search=True, **_MAPPED))
@@ -75,11 +63,7 @@ async def reply(asked: AskedReply, request: Request, bench: Bench) -> Response:
     """The best new sites: of the candidates, or with none, anywhere."""
 
     def work(**search: Any) -> dict[str, Any]:
-        inputs = _read(asked, bench)
-        with blaming("within"):
-            source = asked.within and bench.source(asked.within)
-            area = source and allowed_area(source, inputs)
-        return _mapped(market.reply(inputs, open=asked.open, within=area, **search), inputs)
+        return _mapped(market.reply(_read(asked, bench), open=asked.open, **search))
 
     return await bench.search(request, "market reply", asked, work)
 
@@ -89,23 +73,18 @@ async def solve(asked: AskedSolve, request: Request, bench: Bench) -> Response:
     """The best sites to open, when a rival will answer."""
 
     def work(**search: Any) -> dict[str, Any]:
-        inputs = _read(asked, bench)
-        found = market.solve(inputs, open=asked.open, answer=asked.answer, **search)
-        return _mapped(found, inputs)
+        inputs = _read(asked, bench, leader=True)
+        return _mapped(market.solve(inputs, open=asked.open, answer=asked.answer, **search))
 
     return await bench.search(request, "market solve", asked, work)
 
 
-def _read(asked: Tables, bench: Bench) -> Market:
-    roles = ("customers", "distances", *_SITES)
-    files: dict[str, File] = {role: file for role in roles if (file := getattr(asked, role, None))}
-    sources = {role: bench.source(file) for role, file in files.items()}
-    inputs = read_market(
-        sources.pop("customers"),
-        {role: sources[role] for role in _SITES if role in sources},
-        sources.get("distances"),
-        columns=asked.columns,
-        lonlat=asked.lonlat,
+def _read(asked: Tables, bench: Bench, *, leader: bool = False) -> market.Market:
+    files: dict[str, Any] = {
+        role: bench.source(file) for role, file in asked if isinstance(file, File)
+    }
+    inputs = market.io.read_market(
+        **files, columns=asked.columns, lonlat=asked.lonlat, leader=leader
     )
     limits.CUSTOMERS.enforce(len(inputs.customers), "customers", place=inputs.customers.name)
     for role, sites in inputs.sites.items():
@@ -113,17 +92,15 @@ def _read(asked: Tables, bench: Bench) -> Market:
     return inputs
 
 
-def _mapped(found: Found, inputs: Market) -> dict[str, Any]:
+def _mapped(found: Found) -> dict[str, Any]:
     sites = found.all_sites()
-    drawn = None if inputs.customers.points is None else _map(found, sites, inputs)
-    return found.to_dict() | {"read": found.read, "all_sites": sites, "map": drawn}
+    drawn = None if found.market.customers.points is None else _map(found, sites)
+    return extended(found, all_sites=sites, map=drawn)
 
 
-def _map(found: Found, sites: tuple[market.Site, ...], inputs: Market) -> dict[str, Any]:
+def _map(found: Found, sites: tuple[market.Site, ...]) -> dict[str, Any]:
+    inputs, flat = found.market, found.market.flatten()
     customers, candidates = inputs.customers, inputs.sites.get("candidates")
-    flat: Callable[[Any], Any] = np.asarray
-    if inputs.lonlat:
-        flat = Projection.around(customers.coordinates).to_metres
     sample = slice(None, None, len(customers) // _DRAWN_CUSTOMERS + 1)
     numbers = {site.id: number for number, site in enumerate(sites)}
     places = [(site.lon, site.lat) if inputs.lonlat else (site.x, site.y) for site in sites]
