@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -34,7 +34,7 @@ _SAMPLE = 20_000
 
 
 def json_of(source: Source) -> Any:
-    return decode_json(source.text(), object, source.name)
+    return decode_json(source.text(), cast(type[Any], Any), source.name)
 
 
 def as_table(given: Any, name: str, said: Said, vet: Vet | None) -> Any:
