@@ -56,7 +56,7 @@ def free_candidates(market: Market, **counts: int) -> Places | None:
     """The allowed candidates that are not open already. The `counts` must fit in them."""
     if "new" in market.sites:
         raise InputError("only a score takes new sites; give them as `own`", "new")
-    listed = market.sites.get("candidates", market.distances and market.distances.sites)
+    listed = market.sites.get("candidates", market.distances.sites if market.distances else None)
     if listed is None:
         return None
     if market.within is not None and len(listed):

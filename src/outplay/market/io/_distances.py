@@ -133,6 +133,8 @@ def _from_matrix(table: Table, said: Said, known: Known) -> DistanceTable:
         rows = "customers"
         if weight is not None and known.customers is None:
             down = _weighed(down, table, weight, np.arange(len(down)))
+    if weight is not None and not down.weighted:
+        columns.take(WEIGHT.name, [])
     columns.take("rows", [side, *body])
     read = columns.reading(rows=rows)
     return DistanceTable(name=table.name, customers=down, sites=across, matrix=matrix, read=read)
@@ -160,7 +162,8 @@ def _from_pairs(table: Table, said: Said, known: Known) -> DistanceTable:
     for role in (CUSTOMER, SITE):
         columns.named(role, said.get(role.parameter))
     columns.named(DISTANCE, said.get("distance"))
-    columns.named(WEIGHT, said.get("weight") if weighs else None)
+    if weighs:
+        columns.named(WEIGHT, said.get("weight"))
     ends = _ends(columns, known)
     totals = [c for c in columns.spare("number") if table.heading(c).startswith("Total_")]
     distance = cast(int, columns.choose(DISTANCE, among=totals or None))  # Totals are ArcGIS's.

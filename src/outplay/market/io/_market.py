@@ -122,7 +122,7 @@ def _area(within: Any, groups: list[Places], lonlat: bool) -> tuple[Any, Reading
         area = read_area(source or within, planar=not lonlat, name=name)
         system = declared_system(json_of(source) if source else within, name)
         check_area(np.reshape(area.bounds, (2, 2)), system, name, groups, lonlat)
-    return area, source and Reading(file=name, path=source.path)
+    return area, Reading(file=name, path=source.path if source else None)
 
 
 @contextmanager

@@ -33,10 +33,11 @@ FIRM = Role("firm", "firm", ("firm", "brand", "chain", "company", "owner"), "any
 ID = Role("id", "id", (), "any", "asked")
 SITE_ID = Role("id", "site_id", (), "any", "asked")
 
+_LENGTHS = ("distance", "distance km", "distance m", "km", "miles", "metres", "meters")
 DISTANCE = Role(
     "distance",
     "distance",
-    ("distance", "travel time", "duration", "time", "minutes", "cost", "total cost"),
+    (*_LENGTHS, "travel time", "duration", "time", "minutes", "seconds", "cost", "total cost"),
     "number",
     "required",
 )
