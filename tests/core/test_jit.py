@@ -1,5 +1,7 @@
+import errno
 import logging
 import threading
+from pathlib import Path
 
 import numba
 import numpy as np
@@ -78,6 +80,18 @@ def test_an_unwritable_cache_is_bypassed_and_nothing_is_printed(folder, caplog, 
         "compiled code cannot be saved",
     ]
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_full_disk_is_bypassed_and_its_half_written_file_rebuilt(folder, monkeypatch):
+    def fill_up(path, data):
+        write(path, data[:500])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    write = Path.write_bytes
+    with monkeypatch.context() as full:
+        full.setattr(Path, "write_bytes", fill_up)
+        assert compiles()
+    assert [compiles(), compiles()] == [True, False]
 
 
 def test_a_closure_is_never_given_the_code_of_another(folder):

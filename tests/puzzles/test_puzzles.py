@@ -1,6 +1,7 @@
 """`outplay puzzles` against figures that independent programs computed."""
 
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 
 from outplay import Control
@@ -60,6 +61,16 @@ def test_other_entries_give_other_verdicts_and_every_picture_is_drawn(cli, tmp_p
     pictures = [Image.open(path) for path in (tmp_path / "new").iterdir()]
     assert len(pictures) == 6
     assert all(picture.convert("L").getextrema()[0] < 100 for picture in pictures)
+
+
+def test_python_gives_what_the_command_does(cli, tmp_path):
+    (tmp_path / "round-3.csv").write_text("10,10,10,10,10,10,10,10,10,10\n1,2\n")
+    report, printed = recompute(tmp_path), cli("puzzles", "--data", tmp_path, "--json").json
+    assert report.to_document() | {"seconds": 0} == printed | {"seconds": 0}
+    assert [fault.row for fault in report.read.rejected] == [2]
+    assert report.to_columns()["id"] == list(TRUE)
+    axes = Figure().add_subplot()
+    assert report.plot(axes, name="blotto") is axes and axes.has_data()
 
 
 def test_a_folder_without_the_contest_is_refused(cli, tmp_path):

@@ -6,7 +6,7 @@ from importlib import import_module
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
-from outplay.core.errors import Limit
+from outplay.errors import Limit
 from outplay.web import limits
 
 ODD = st.sampled_from(

@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from outplay.core.errors import InputError, Limit
+from outplay import InputError
+from outplay.errors import Limit
 from outplay.web import guard, limits, uploads
 from outplay.web.folder import Folder
 from outplay.web.guard import Access

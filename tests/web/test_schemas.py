@@ -8,8 +8,8 @@ import pytest
 from numpy.typing import NDArray
 from pydantic import ValidationError
 
-from outplay.core.result import plain
-from outplay.web.exchange import gives
+from outplay.io import plain
+from outplay.web.exchange import document, gives
 
 
 class Step(NamedTuple):
@@ -30,7 +30,7 @@ class Found:
 
 
 FOUND = Found("bounded", np.inf, (0, 1), (Step(Fraction(1, 3)),), {"a": 1}, np.arange(2), None)
-ANSWER = plain(FOUND) | {"format": 1, "command": "find", "seconds": 0, "words": "", "stopped": True}
+ANSWER = document("find", lambda: plain(FOUND) | {"words": "", "stopped": True}) | {"read": {}}
 MODEL = gives(Found, search=True, words=str)["response_model"]
 
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from outplay.core.errors import Limit
+from outplay.errors import Limit
 from outplay.web import searches
 
 ENDLESS = {"players": 6, "conspire": True, "time_limit": 170}
