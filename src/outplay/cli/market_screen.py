@@ -33,9 +33,10 @@ def show_solution(found: "Solution", screen: Screen) -> None:
     least, median = "" if found.answer_proved else "at least ", found.median
     screen.say(f"After the rival's best answer we keep {least}{_share(found.value, found.total)}.")
     _show_sites(screen, found.sites + found.answer, located=True)
+    less = f"which is {figure(found.gain)} less" if found.gain else "too"
     screen.say(
         f"The sites nearest to the customers (the p-median choice: {', '.join(median.sites)}) "
-        f"would keep {figure(median.value)}, which is {figure(found.gain)} less."
+        f"would keep {figure(median.value)}, {less}."
     )
     screen.search(found)
 

@@ -162,11 +162,12 @@ def _from_pairs(table: Table, said: Said, known: Known) -> DistanceTable:
     for role in (CUSTOMER, SITE):
         columns.named(role, said.get(role.parameter))
     columns.named(DISTANCE, said.get("distance"))
-    if weighs:
-        columns.named(WEIGHT, said.get("weight"))
+    weight = columns.named(WEIGHT, said.get("weight") if weighs else None)
     ends = _ends(columns, known)
     totals = [c for c in columns.spare("number") if table.heading(c).startswith("Total_")]
     distance = cast(int, columns.choose(DISTANCE, among=totals or None))  # Totals are ArcGIS's.
+    if weight is not None and not weighs:  # The customers have their own table.
+        columns.take(WEIGHT.name, [])
     weight = columns.choose(WEIGHT) if weighs else None
     (ours, customer_of), (sites, site_of) = (_distinct(table, column) for column in ends)
     DISTANCES.enforce(len(ours) * len(sites), place=table.name)
