@@ -64,7 +64,8 @@ class SavedEvent(Struct, kw_only=True):
 def read_event(file: File) -> SavedEvent:
     """The content of an event's `file`. It waits a moment for any writer."""
     source = file if isinstance(file, Source) else _locking.read(file)
-    GAMES.enforce(source.data.count(b'"winner":'), place=source.name)
+    games = source.data.count(b'"winner":') + source.data.count(b'"draw":')
+    GAMES.enforce(games, place=source.name)  # Before it is parsed.
     saved = Document.open(source, KIND).decode(SavedEvent)
     PLAYERS.enforce(len(saved.names), place=source.name)
     GAMES.enforce(sum(line.withdrawn is None for line in saved.history), place=source.name)

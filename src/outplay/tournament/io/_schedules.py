@@ -14,6 +14,8 @@ from outplay.files.source import File, Source
 from outplay.tournament._model.limits import GAMES, PLAYERS, STEPS
 from outplay.tournament._model.schedule import Game, Schedule, Step, forward_order
 
+_OTHER_OBJECTS = 100
+
 
 class _Step(Struct):
     pair: tuple[int, int] | None = None
@@ -47,7 +49,8 @@ def read_schedule(saved: File | Mapping[str, object]) -> Schedule:
     else:
         source = Source.of(saved)
         steps = source.data.count(b'"then"') + source.data.count(b'"champion"')
-        STEPS.enforce(steps, "schedule", place=source.name)
+        objects = source.data.count(b"{") - _OTHER_OBJECTS
+        STEPS.enforce(max(steps, objects), "schedule", place=source.name)  # Before it is parsed.
         name, text = source.name, Document.open(source).text
     found = decode_json(text, _Saved, name)
     if found.schedule is None:
