@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks import blotto_peers as peers
 from benchmarks.harness import Row, best_of, case, main, peak_memory, peer, seconds, timed, version
 from outplay import blotto
-from outplay.blotto.read import read_field
+from outplay.blotto.io import read_field
 
 FIVE = [1, 2, 3, 4, 5]
 

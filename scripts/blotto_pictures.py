@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 from outplay import blotto
+from outplay.blotto.io import read_field
 from outplay.blotto.plot import plot_equilibrium, plot_field
-from outplay.blotto.read import read_field
 from outplay.files.figures import figure_bytes
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"

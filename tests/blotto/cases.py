@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from hypothesis import strategies as st
 
-from outplay.blotto.read import read_field
+from outplay.blotto.io import read_field
 from outplay.files.source import Source
 from tests.naive import blotto as naive
 

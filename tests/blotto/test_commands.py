@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from outplay.blotto.checker import verify
+from outplay.blotto._check import verify
 from outplay.core.errors import InputError
 from outplay.files.node import Node
 

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from outplay import Checkpoint, Control, blotto
-from outplay.blotto import bound, boxes
-from outplay.blotto.anneal import anneal
-from outplay.blotto.arena import arena_of, members, whole_box
-from outplay.blotto.proof import Proof
+from outplay.blotto._best_response import branch_and_bound, knapsack_bound
+from outplay.blotto._best_response.annealing import anneal
+from outplay.blotto._best_response.iterative_deepening import Proof
+from outplay.blotto._best_response.rivals import members, rivals_of, whole_box
 from outplay.core import search as search_module
 from outplay.core.errors import InputError
 from outplay.core.search import Search
@@ -22,9 +22,9 @@ HARD = random_field(150, 7, 40)
 HARD_RULES = {"soldiers": 40, "castles": range(1, 8)}
 
 
-def arena_for(contest):
+def rivals_for(contest):
     field, weights = np.array(contest.field), np.array(contest.weights)
-    return arena_of(field, weights, contest.worths, contest.soldiers)
+    return rivals_of(field, weights, contest.worths, contest.soldiers)
 
 
 def score_in(contest, deployment):
@@ -38,7 +38,7 @@ def hard():
 
 @pytest.fixture
 def small_pieces(monkeypatch):
-    monkeypatch.setattr(boxes, "_WORK_AT_A_TIME", 20_000)
+    monkeypatch.setattr(branch_and_bound, "_WORK_AT_A_TIME", 20_000)
     monkeypatch.setattr(search_module, "_REPORT_SECONDS", 0)
 
 
@@ -57,7 +57,7 @@ def test_wins_match_brute_force(contest, top):
 @settings(max_examples=100)
 @given(contests())
 def test_the_proof_finds_the_best_without_annealing(contest):
-    proof = Proof(arena_for(contest))
+    proof = Proof(rivals_for(contest))
     best = 2 * max(score_in(contest, each) for each in contest.everything)
     while not proof.finished:
         proof.advance(Search(None, 1), lambda: None)
@@ -68,22 +68,22 @@ def test_the_proof_finds_the_best_without_annealing(contest):
 @settings(max_examples=100)
 @given(contests(), st.integers(0, 99))
 def test_credits_bound_every_deployment_in_a_box(contest, seed):
-    arena, random = arena_for(contest), np.random.default_rng(seed)
-    low, high = np.sort(random.integers(whole_box(arena)[1] + 1, size=(2, len(contest.worths))), 0)
-    scratch, castles = bound.scratch_for(arena), np.arange(len(low))
-    bound.fill_margins(arena, high, scratch.best)
-    base = bound.price(arena, low, high, seed % 7, scratch)
-    assert bound.tally(scratch.best, arena.weights) == 2 * score_in(
-        contest, arena.steps[castles, high].tolist()
+    rivals, random = rivals_for(contest), np.random.default_rng(seed)
+    low, high = np.sort(random.integers(whole_box(rivals)[1] + 1, size=(2, len(contest.worths))), 0)
+    scratch, castles = knapsack_bound.scratch_for(rivals), np.arange(len(low))
+    knapsack_bound.fill_margins(rivals, high, scratch.best)
+    base = knapsack_bound.fill_credits(rivals, low, high, seed % 7, scratch)
+    assert knapsack_bound.tally(scratch.best, rivals.weights) == 2 * score_in(
+        contest, rivals.steps[castles, high].tolist()
     )
     for levels in list(naive.in_box(low, high))[:300]:
-        true = 2 * score_in(contest, arena.steps[castles, levels].tolist())
+        true = 2 * score_in(contest, rivals.steps[castles, levels].tolist())
         assert true <= base + scratch.credit[castles, levels].sum() + 1e-9
 
 
 @given(contests())
 def test_annealing_reports_true_scores(contest):
-    found = anneal(Search(None, 1), arena_for(contest), 3, np.random.default_rng(0))
+    found = anneal(Search(None, 1), rivals_for(contest), 3, np.random.default_rng(0))
     assert found
     for deployment, halves in found.items():
         assert deployment in contest.everything
@@ -91,8 +91,8 @@ def test_annealing_reports_true_scores(contest):
 
 
 def test_members_share_out_the_spare_soldiers():
-    arena = arena_of(np.array([[0, 0, 4]]), np.array([1]), [1, 2, 3], 4)
-    assert members(arena, np.array([1, 1, 0]), 9) == [
+    rivals = rivals_of(np.array([[0, 0, 4]]), np.array([1]), [1, 2, 3], 4)
+    assert members(rivals, np.array([1, 1, 0]), 9) == [
         *[(1, 1, 2), (1, 2, 1), (2, 1, 1)],
         *[(1, 3, 0), (2, 2, 0), (3, 1, 0)],
     ]

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 
 from outplay import blotto
-from outplay.blotto import round_robin
+from outplay.blotto._contest import round_robin
 from outplay.core.errors import InputError, LimitError
 from tests.blotto.cases import contests, random_field, real_contest
 from tests.naive import blotto as naive

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from outplay import Control, blotto
-from outplay.blotto import double_oracle
-from outplay.blotto.matrix import solve_exactly, solve_roughly
+from outplay.blotto._equilibrium import double_oracle
+from outplay.blotto._equilibrium.matrix_game import interior_point, regret_matching
 from outplay.core import search as search_module
 from outplay.core.errors import InputError
 from outplay.core.search import Deadline
@@ -115,15 +115,15 @@ def test_large_armies_soon_have_fair_strategies(monkeypatch):
 def test_matrix_games(rows, columns, seed):
     table = np.random.default_rng(seed).integers(-1, 2, (rows, columns), np.int8)
     value = naive.matrix_value(table)
-    ours, theirs = solve_exactly(table, Deadline())
+    ours, theirs = interior_point(table, Deadline())
     assert ((ours @ table).min(), (table @ theirs).max()) == pytest.approx((value, value), abs=1e-8)
-    ours, theirs = solve_roughly(table, -table.T.copy(), 1000, Deadline())
+    ours, theirs = regret_matching(table, -table.T.copy(), 1000, Deadline())
     assert ((ours @ table).min(), (table @ theirs).max()) == pytest.approx((value, value), abs=0.01)
 
 
 def test_regret_matching_follows_its_twin():
     table = np.random.default_rng(0).integers(-1, 2, (30, 40), np.int8)
-    found = solve_roughly(table, -table.T.copy(), 10, Deadline())
+    found = regret_matching(table, -table.T.copy(), 10, Deadline())
     for side, twin in zip(found, naive.regret_matching(table, 10), strict=True):
         assert side == pytest.approx(twin, abs=1e-4)
 

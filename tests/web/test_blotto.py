@@ -108,7 +108,7 @@ def test_blotto_against_a_field(visit, run_shown):
 
 
 def test_the_page_asks_and_uses_the_headings_worths(visit):
-    page = visit("/blotto")
+    page = visit("/blotto", expects=[400])
     expect(page.locator("#rank dd").first).to_have_text("280th")
     rows = "Name,Castle 1 (9 pts),Castle 2 (1 pt)\nAsh,10,90\nElm,20,80\nAsh,100,0"
     drop(page, "field", "twice.csv", rows)

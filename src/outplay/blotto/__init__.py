@@ -4,12 +4,12 @@
 equilibrium, and `forecast` chooses an entry for the next contest from earlier ones.
 """
 
-from outplay.blotto.field import Field
-from outplay.blotto.forecasting import Forecast, forecast
-from outplay.blotto.matches import Match, match
-from outplay.blotto.replying import Reply, reply
-from outplay.blotto.scoring import Standings, score
-from outplay.blotto.solving import Equilibrium, Sample, solve
+from outplay.blotto._forecast import Forecast, forecast
+from outplay.blotto._match import Match, match
+from outplay.blotto._model.field import Field
+from outplay.blotto._reply import Reply, reply
+from outplay.blotto._score import Standings, score
+from outplay.blotto._solve import Equilibrium, Sample, solve
 
 __all__ = [
     "Equilibrium",

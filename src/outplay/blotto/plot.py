@@ -10,13 +10,13 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from outplay.blotto.field import Field
+from outplay.blotto._model.field import Field
 from outplay.core.arrays import Array
 from outplay.core.numbers import Number
 from outplay.files.figures import BLUE, GREEN, INK, ORANGE, RED, label, new_figure, style
 
 if TYPE_CHECKING:
-    from outplay.blotto.solving import Equilibrium
+    from outplay.blotto._solve import Equilibrium
 
 _SHADES = LinearSegmentedColormap.from_list("shares", ["white", BLUE])
 _MARKS = ((ORANGE, "o"), (RED, "D"), (GREEN, "s"), (INK, "^"))

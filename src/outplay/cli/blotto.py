@@ -44,7 +44,7 @@ _SHEET = (
 
 
 def _read(run: Run, file: str, **options: Any) -> "Field":
-    from outplay.blotto.read import read_field
+    from outplay.blotto.io import read_field
 
     field = read_field(run.source(file), **{name: run.params[name] for name in _SHEET} | options)
     run.report(field.read)
@@ -80,7 +80,7 @@ def score(
 ) -> Answer:
     """Play every entry against every other, and rank them."""
     from outplay import blotto
-    from outplay.cli.blotto_answers import score_answer
+    from outplay.cli.blotto_screen import score_answer
     from outplay.core.numbers import as_whole
 
     lines = as_whole(top, "top", 0)
@@ -114,7 +114,7 @@ def match(
 ) -> Answer:
     """Explain one match, castle by castle."""
     from outplay import blotto
-    from outplay.cli.blotto_answers import match_answer
+    from outplay.cli.blotto_screen import match_answer
 
     names, sides = ["first", "second"], list[Any]((first, second))
     if file is not None:
@@ -173,7 +173,7 @@ def reply(
 ) -> Answer:
     """The best deployment against a field, with a proof."""
     from outplay import blotto
-    from outplay.cli.blotto_answers import reply_answer
+    from outplay.cli.blotto_screen import reply_answer
 
     field = _read(run, file, weighted=True)
     return reply_answer(blotto.reply(field, objective=objective, top=top, **run.search), field)
@@ -214,7 +214,7 @@ def solve(
 ) -> Answer:
     """The equilibrium: a mix of deployments that no reply can exploit."""
     from outplay import blotto
-    from outplay.cli.blotto_answers import solve_answer
+    from outplay.cli.blotto_screen import solve_answer
 
     options: dict[str, Any] = {"against": against, "objective": objective, "tolerance": tolerance}
     found = blotto.solve(soldiers, castles, sample=sample, seed=seed, **options, **run.search)
@@ -248,10 +248,10 @@ def forecast(
 ) -> Answer:
     """An entry for the next contest, allowing for entrants who copy or counter the last winners."""
     from outplay import blotto
-    from outplay.blotto.forecasting import reading_of
-    from outplay.blotto.limits import CONTESTS
-    from outplay.blotto.read import read_field
-    from outplay.cli.blotto_answers import forecast_answer
+    from outplay.blotto._forecast import reading_of
+    from outplay.blotto._model.limits import CONTESTS
+    from outplay.blotto.io import read_field
+    from outplay.cli.blotto_screen import forecast_answer
 
     CONTESTS.enforce(len(files))
     options = {name: run.params[name] for name in _SHEET}

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from outplay import blotto
-from outplay.blotto.read import read_field
+from outplay.blotto.io import read_field
 from outplay.files.source import Source
 from outplay.puzzles.lines import Solved, line
 

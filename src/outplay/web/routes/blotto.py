@@ -9,8 +9,8 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
 from outplay import blotto
-from outplay.blotto.read import read_field
-from outplay.blotto.scoring import Challenger, Standing
+from outplay.blotto._score import Challenger, Standing
+from outplay.blotto.io import read_field
 from outplay.core.errors import InputError, blaming
 from outplay.files.write import csv_bytes
 from outplay.web import limits

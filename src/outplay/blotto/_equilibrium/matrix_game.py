@@ -15,7 +15,7 @@ _CLOSED = 1e-11
 _CELLS_AT_A_TIME = 2 * 10**8
 
 
-def solve_exactly(table: Array, deadline: Deadline) -> tuple[Array, Array] | None:
+def interior_point(table: Array, deadline: Deadline) -> tuple[Array, Array] | None:
     """Both sides' optimal chances, by Mehrotra's interior point method; None if time ran out.
 
     The table is dense, so LAPACK does this many times sooner than a sparse solver. With
@@ -35,12 +35,12 @@ def solve_exactly(table: Array, deadline: Deadline) -> tuple[Array, Array] | Non
         except LinAlgError:  # Rounding allows no further step.
             break
         products = amounts * slacks
-        move, ease = step(-products)
-        reach = _reach(amounts, slacks, move, ease)
-        left = (amounts + reach * move) @ (slacks + reach * ease) / products.sum()
-        move, ease = step(left**3 * products.mean() - products - move * ease)
-        reach = 0.995 * _reach(amounts, slacks, move, ease)
-        amounts, slacks = amounts + reach * move, slacks + reach * ease
+        move, slack_step = step(-products)
+        reach = _reach(amounts, slacks, move, slack_step)
+        left = (amounts + reach * move) @ (slacks + reach * slack_step) / products.sum()
+        move, slack_step = step(left**3 * products.mean() - products - move * slack_step)
+        reach = 0.995 * _reach(amounts, slacks, move, slack_step)
+        amounts, slacks = amounts + reach * move, slacks + reach * slack_step
     ours, theirs = np.split(np.where(amounts > _CLOSED**0.5 * slacks / 100, amounts, 0), [rows])
     return ours / ours.sum(), theirs / theirs.sum()
 
@@ -52,7 +52,10 @@ def _newton(
     rows = len(payoffs)
     ours, theirs = np.split(amounts, [rows])
     our_slack, their_slack = np.split(slacks, [rows])
-    our_lack, their_lack = 1 - payoffs @ theirs - our_slack, 1 - ours @ payoffs + their_slack
+    our_residual, their_residual = (
+        1 - payoffs @ theirs - our_slack,
+        1 - ours @ payoffs + their_slack,
+    )
     scaled = payoffs * np.sqrt(ours / our_slack)[:, None]
     normal = scaled.T @ scaled
     normal[np.diag_indices_from(normal)] *= 1 + 1e-14
@@ -60,8 +63,8 @@ def _newton(
     factor = cho_factor(normal, overwrite_a=True, check_finite=False)
 
     def step(change: Array) -> tuple[Array, Array]:
-        pull = (change[:rows] - ours * our_lack) / our_slack
-        wanted = their_lack - pull @ payoffs + change[rows:] / theirs
+        pull = (change[:rows] - ours * our_residual) / our_slack
+        wanted = their_residual - pull @ payoffs + change[rows:] / theirs
         their_move = cho_solve(factor, wanted, check_finite=False)
         move = np.concatenate((pull + ours / our_slack * (payoffs @ their_move), their_move))
         return move, (change - slacks * move) / amounts
@@ -69,12 +72,12 @@ def _newton(
     return step
 
 
-def _reach(amounts: Array, slacks: Array, move: Array, ease: Array) -> float:
+def _reach(amounts: Array, slacks: Array, move: Array, slack_step: Array) -> float:
     """The longest step, up to 1, that leaves everything at least 0."""
-    return 1 / float(max(1, (-move / amounts).max(), (-ease / slacks).max()))
+    return 1 / float(max(1, (-move / amounts).max(), (-slack_step / slacks).max()))
 
 
-def solve_roughly(
+def regret_matching(
     table: Array, rival_table: Array, rounds: int, deadline: Deadline
 ) -> tuple[Array, Array] | None:
     """Nearly optimal chances, by predictive regret matching (Farina, Kroer and Sandholm 2021).

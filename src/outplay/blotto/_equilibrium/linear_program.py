@@ -1,7 +1,7 @@
 """The linear program for the game of points.
 
 Expected points depend only on each side's *marginals*: the chance of each count at each castle.
-A side's possible marginals are a polytope, `Plans`. Exactly, they are the flows of one unit of
+A side's possible marginals are a polytope, `Polytope`. Exactly, they are the flows of one unit of
 chance through the graph whose nodes are (castle, soldiers used so far) and whose edges are
 counts (Ahmadinejad et al. 2016; Behnezhad et al. 2017). Relaxed, they are all marginals that use
 the army on average. The program maximises the dual of the rival's best reply, so its own duals
@@ -23,7 +23,7 @@ _SIMPLEX_BELOW = 1_000
 
 
 @dataclass(frozen=True)
-class Plans:
+class Polytope:
     """The amounts `z >= 0` with `E z = totals`; `E` is `values` at (`rows`, `columns`).
 
     Amount `i` is a chance of sending `counts[i]` to `castles[i]`.
@@ -37,11 +37,11 @@ class Plans:
     totals: Array
 
 
-def relaxed_plans(castles: int, soldiers: int) -> Plans:
+def relaxed_polytope(castles: int, soldiers: int) -> Polytope:
     """One row for each castle's chances, and one for the army."""
     amounts = np.arange(castles * (soldiers + 1))
     castle, count = np.divmod(amounts, soldiers + 1)
-    return Plans(
+    return Polytope(
         castle,
         count,
         rows=np.concatenate((castle, np.full(len(amounts), castles))),
@@ -51,14 +51,14 @@ def relaxed_plans(castles: int, soldiers: int) -> Plans:
     )
 
 
-def flow_plans(edges: Array, soldiers: int) -> Plans:
+def flow_polytope(edges: Array, soldiers: int) -> Polytope:
     """One row for each node but the last. An edge is (castle, soldiers used before, count)."""
     castle, used, count = edges.T
     inner = np.flatnonzero(castle < castle.max())
     tails = castle * (soldiers + 1) + used
     heads = (tails + soldiers + 1 + count)[inner]
     nodes, rows = np.unique(np.concatenate((tails, heads)), return_inverse=True)
-    return Plans(
+    return Polytope(
         castle,
         count,
         rows=rows,
@@ -69,7 +69,7 @@ def flow_plans(edges: Array, soldiers: int) -> Plans:
 
 
 def solve_program(
-    ours: Plans, theirs: Plans, worths: Array, deadline: Deadline
+    ours: Polytope, theirs: Polytope, worths: Array, deadline: Deadline
 ) -> tuple[Array, Array] | None:
     """Both sides' optimal amounts, or None if time ran out.
 
@@ -78,8 +78,8 @@ def solve_program(
     lead[0] = worth (1 - p[0]); and a potential for each of the rival's rows.
     """
     heights = np.zeros(len(worths), int)
-    for plans in (ours, theirs):
-        np.maximum.at(heights, plans.castles, plans.counts + 1)
+    for polytope in (ours, theirs):
+        np.maximum.at(heights, polytope.castles, polytope.counts + 1)
     first = np.cumsum(heights) - heights
     cells, worth = np.arange(heights.sum()), np.repeat(worths, heights)
     later = np.delete(cells, first)
@@ -105,21 +105,21 @@ def solve_program(
     return solution and (solution[0][:p], -solution[1][replies:])
 
 
-def nearest_amounts(plans: Plans, marginals: Array, deadline: Deadline) -> Array | None:
+def nearest_amounts(polytope: Polytope, marginals: Array, deadline: Deadline) -> Array | None:
     """The amounts whose marginals are nearest to `marginals`, or None if time ran out."""
-    own, sums = np.arange(len(plans.counts)), len(plans.totals)
+    own, sums = np.arange(len(polytope.counts)), len(polytope.totals)
     cells, cell_of = np.unique(
-        plans.castles * marginals.shape[1] + plans.counts, return_inverse=True
+        polytope.castles * marginals.shape[1] + polytope.counts, return_inverse=True
     )
     each = np.arange(len(cells))
     entries: _Entries = [
-        (plans.rows, plans.columns, plans.values),
+        (polytope.rows, polytope.columns, polytope.values),
         (sums + cell_of, own, 1.0),
         (sums + each, len(own) + each, -1.0),
         (sums + each, len(own) + len(cells) + each, 1.0),
     ]
     costs = np.repeat([0.0, 1.0], [len(own), 2 * len(cells)])
-    equal = np.append(plans.totals, marginals.ravel()[cells])
+    equal = np.append(polytope.totals, marginals.ravel()[cells])
     solution = _minimise(costs, len(costs), entries, equal, 0, deadline)
     return None if solution is None else solution[0][: len(own)]
 

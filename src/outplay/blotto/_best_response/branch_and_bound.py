@@ -1,7 +1,7 @@
 """Depth-first branch and bound over boxes of deployments.
 
 A box is `[low, high]`: the lowest and the highest level of each castle. It is trimmed to what
-the army can afford, dropped or narrowed by the bounds in `bound`, and otherwise cut in two.
+the army can afford, dropped or narrowed by `knapsack_bound`, and otherwise cut in two.
 Deployments use the whole army, since a soldier more never loses a match.
 """
 
@@ -10,8 +10,15 @@ from math import sqrt
 
 import numpy as np
 
-from outplay.blotto.arena import Arena
-from outplay.blotto.bound import Scratch, fill_margins, price, prune_levels, scratch_for, tally
+from outplay.blotto._best_response.knapsack_bound import (
+    Scratch,
+    fill_credits,
+    fill_margins,
+    prune_levels,
+    scratch_for,
+    tally,
+)
+from outplay.blotto._best_response.rivals import Rivals
 from outplay.core.arrays import Array
 from outplay.core.jit import kernel
 from outplay.core.search import Deadline
@@ -23,7 +30,7 @@ _SLICES = 24
 _ROUNDING = 1e-9
 """Far more than floating point can lose in a bound, as a share of the highest score."""
 
-_WORTH_REPRICING = 3
+_WORTH_BOUNDING_AGAIN = 3
 
 
 @dataclass(frozen=True)
@@ -48,21 +55,21 @@ class Findings:
     left: list[Piece]
 
 
-def explore(task: tuple[Arena, Piece], deadline: Deadline) -> Findings:
+def explore(task: tuple[Rivals, Piece], deadline: Deadline) -> Findings:
     """Search a piece for a fixed amount of work, and share what is left between two pieces."""
-    arena, piece = task
-    castles, height = arena.steps.shape
-    batch = 1 + _WORK_AT_A_TIME // (castles * (len(arena.weights) + height + 300))
+    rivals, piece = task
+    castles, height = rivals.steps.shape
+    batch = 1 + _WORK_AT_A_TIME // (castles * (len(rivals.weights) + height + 300))
     stack, scores = piece.boxes, piece.scores.copy()
     levels = np.full((len(scores), castles), -1)
-    scratch, searched = scratch_for(arena), 0
-    slop = _ROUNDING * 2 * float(arena.weights.sum())
+    scratch, searched = scratch_for(rivals), 0
+    tolerance = _ROUNDING * 2 * float(rivals.weights.sum())
     for _ in range(_SLICES):
         depth = len(stack)
         if not depth or deadline.over:
             break
         stack = np.concatenate((stack, np.empty((batch, 2, castles), np.int64)))
-        depth, boxes = _search(arena, stack, depth, batch, slop, scores, levels, scratch)
+        depth, boxes = _search(rivals, stack, depth, batch, tolerance, scores, levels, scratch)
         stack, searched = stack[:depth], searched + boxes
     found = levels[:, 0] >= 0
     left = [Piece(boxes.copy(), scores) for boxes in (stack[::2], stack[1::2]) if len(boxes)]
@@ -71,11 +78,11 @@ def explore(task: tuple[Arena, Piece], deadline: Deadline) -> Findings:
 
 @kernel
 def _search(
-    arena: Arena,
+    rivals: Rivals,
     stack: Array,
     depth: int,
     batch: int,
-    slop: float,
+    tolerance: float,
     scores: Array,
     levels: Array,
     scratch: Scratch,
@@ -86,10 +93,10 @@ def _search(
         if depth == 0:
             return 0, searched
         low, high = stack[depth - 1, 0], stack[depth - 1, 1]
-        spare, ceiling = _trim(arena, low, high), -1
+        spare, ceiling = _trim(rivals, low, high), -1
         if spare >= 0:
-            fill_margins(arena, high, scratch.best)
-            ceiling = tally(scratch.best, arena.weights)
+            fill_margins(rivals, high, scratch.best)
+            ceiling = tally(scratch.best, rivals.weights)
         if spare < 0 or ceiling <= scores[weakest]:
             depth -= 1
         elif _is_point(low, high):
@@ -98,12 +105,12 @@ def _search(
                 levels[weakest, castle] = low[castle]
             weakest, depth = _weakest(scores), depth - 1
         else:
-            bar = scores[weakest] + 1 - price(arena, low, high, spare, scratch) - slop
-            dropped = prune_levels(arena, low, high, spare, bar, scratch)
+            bar = scores[weakest] + 1 - fill_credits(rivals, low, high, spare, scratch) - tolerance
+            dropped = prune_levels(rivals, low, high, spare, bar, scratch)
             if dropped < 0:
                 depth -= 1
-            elif dropped <= _WORTH_REPRICING and not _is_point(low, high):
-                _cut(arena, stack[depth - 1], stack[depth], scratch.credit)
+            elif dropped <= _WORTH_BOUNDING_AGAIN and not _is_point(low, high):
+                _cut(rivals, stack[depth - 1], stack[depth], scratch.credit)
                 depth += 1
     return depth, batch
 
@@ -126,13 +133,13 @@ def _is_point(low: Array, high: Array) -> bool:
 
 
 @kernel
-def _trim(arena: Arena, low: Array, high: Array) -> int:
+def _trim(rivals: Rivals, low: Array, high: Array) -> int:
     """Keep the levels at which the counts can add up to the army.
 
     Returns the soldiers to spare at the lowest levels: negative if the box is empty.
     """
-    steps = arena.steps
-    spare, excess = arena.soldiers, -arena.soldiers
+    steps = rivals.steps
+    spare, excess = rivals.soldiers, -rivals.soldiers
     for castle in range(len(low)):
         excess += steps[castle, high[castle] + 1] - 1
     if excess < 0:
@@ -150,11 +157,11 @@ def _trim(arena: Arena, low: Array, high: Array) -> int:
 
 
 @kernel
-def _cut(arena: Arena, box: Array, upper: Array, credit: Array) -> None:
+def _cut(rivals: Rivals, box: Array, upper: Array, credit: Array) -> None:
     """Cut `box` where its lower part loses most credit and its `upper` part most soldiers."""
     merit, chosen, cut = -1.0, 0, 0
     for castle in range(box.shape[1]):
-        low, high, steps = box[0, castle], box[1, castle], arena.steps[castle]
+        low, high, steps = box[0, castle], box[1, castle], rivals.steps[castle]
         upper[0, castle], upper[1, castle] = low, high
         for level in range(low, high):
             loss = credit[castle, high] - credit[castle, level] + 1

@@ -11,11 +11,17 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from outplay.blotto.graph import NO_FLOW, dealt, good_edges, paths
-from outplay.blotto.mixes import Mix, Tested
-from outplay.blotto.points import best_takings, chances, takings
-from outplay.blotto.program import Plans, flow_plans, nearest_amounts, relaxed_plans, solve_program
-from outplay.blotto.rules import Deployment, apportion
+from outplay.blotto._best_response.dynamic_program import best_payoffs, castle_payoffs, marginals_of
+from outplay.blotto._equilibrium.flow_graph import NO_FLOW, decompose, good_edges, rearrangement
+from outplay.blotto._equilibrium.linear_program import (
+    Polytope,
+    flow_polytope,
+    nearest_amounts,
+    relaxed_polytope,
+    solve_program,
+)
+from outplay.blotto._equilibrium.mixed_strategy import Mix, Tested
+from outplay.blotto._model.rules import Deployment, apportion
 from outplay.core.arrays import Array
 from outplay.core.search import Search
 
@@ -33,19 +39,19 @@ class _Side:
     def __init__(self, soldiers: int, against: int, worths: Array, start: Deployment) -> None:
         self.soldiers, self.against, self.worths = soldiers, against, worths
         self.edges = np.empty((0, 3), int)
-        self.marginals = chances(np.array([start]), np.ones(1), max(soldiers, against))
+        self.marginals = marginals_of(np.array([start]), np.ones(1), max(soldiers, against))
         self.tested = self.test(Mix(np.array([start]), np.ones(1)))
 
     def test(self, mix: Mix) -> Tested:
         """The bound allows for rounding: no term of it has passed through more than `steps`."""
-        gains = _leads(chances(mix.deployments, mix.chances, self.against), self.worths)
+        gains = _leads(marginals_of(mix.deployments, mix.chances, self.against), self.worths)
         found = float(_table(gains)[0, -1])
         steps = 2 * len(mix.chances) + len(self.worths) + 8
         return Tested(mix, found + steps * _ROUNDING * float(self.worths.sum()), found)
 
-    def note(self, plans: Plans, amounts: Array) -> None:
+    def note(self, polytope: Polytope, amounts: Array) -> None:
         self.marginals = np.zeros_like(self.marginals)
-        np.add.at(self.marginals, (plans.castles, plans.counts), np.maximum(amounts, 0))
+        np.add.at(self.marginals, (polytope.castles, polytope.counts), np.maximum(amounts, 0))
 
     def adopt(self, mix: Mix) -> None:
         """Keep `mix` as this side's strategy, if it concedes less."""
@@ -70,15 +76,15 @@ class _Side:
         """Look for a flow with the latest marginals, on the counts that they use."""
         unused = self.marginals[:, : self.soldiers + 1] <= NO_FLOW
         edges = good_edges(-unused.astype(float), 0.5, _EDGES_PER_NODE, random)
-        flow = nearest_amounts(flow_plans(edges, self.soldiers), self.marginals, search)
+        flow = nearest_amounts(flow_polytope(edges, self.soldiers), self.marginals, search)
         if flow is not None:
-            self.adopt(paths(edges, flow))
+            self.adopt(decompose(edges, flow))
 
-    def plans(self) -> Plans:
-        return flow_plans(self.edges, self.soldiers)
+    def polytope(self) -> Polytope:
+        return flow_polytope(self.edges, self.soldiers)
 
-    def relaxed(self) -> Plans:
-        return relaxed_plans(len(self.worths), self.soldiers)
+    def relaxed(self) -> Polytope:
+        return relaxed_polytope(len(self.worths), self.soldiers)
 
 
 def solve_points(
@@ -129,12 +135,12 @@ def _from_smaller_game(
     """Fair strategies for large armies at once: the relaxed game in miniature, stretched."""
     ours, theirs = pairs[0]
     shrink = _SMALL_ARMY / max(ours.soldiers, theirs.soldiers)
-    small = [relaxed_plans(len(ours.worths), round(each.soldiers * shrink)) for each in pairs[0]]
+    small = [relaxed_polytope(len(ours.worths), round(each.soldiers * shrink)) for each in pairs[0]]
     amounts = solve_program(small[0], small[1], ours.worths, search)
     for (side, _), own in zip(pairs, amounts or (), strict=False):
         rows = np.maximum(own, 0).reshape(len(ours.worths), -1)
         marginals = np.array([_stretched(row, side.soldiers, shrink) for row in rows])
-        side.adopt(dealt(marginals, side.soldiers, random))
+        side.adopt(rearrangement(marginals, side.soldiers, random))
 
 
 def _stretched(small: Array, soldiers: int, shrink: float) -> Array:
@@ -161,7 +167,7 @@ def _against_relaxed(
     ours.note(ours.relaxed(), amounts[0])
     if ours.marginals.size > _QUICK_CELLS:  # The rest takes long: have something good in hand.
         for side, _ in pairs:
-            side.adopt(dealt(side.marginals, side.soldiers, random))
+            side.adopt(rearrangement(side.marginals, side.soldiers, random))
     if ours is theirs and gap():
         ours.imitate(search, random)
     for side, rival in sorted(pairs, key=lambda pair: pair[0].soldiers):
@@ -170,10 +176,10 @@ def _against_relaxed(
             if not gap():
                 return
             side.widen(rival, shortfall, _EDGES_PER_NODE, random)
-            amounts = solve_program(side.plans(), rival.relaxed(), side.worths, search)
+            amounts = solve_program(side.polytope(), rival.relaxed(), side.worths, search)
             if amounts is None:
                 return
-            side.adopt(paths(side.edges, amounts[0]))
+            side.adopt(decompose(side.edges, amounts[0]))
             rival.note(rival.relaxed(), amounts[1])
             shortfall = side.tested.found + side.best_reply(rival)
             if shortfall <= _TIED:
@@ -194,28 +200,28 @@ def _against_exact(
     grown = [side.widen(rival, min(within, 0.1), share, random) for side, rival in pairs]
     if not any(grown) and share > 2 * _EDGES_PER_NODE:
         return False
-    amounts = solve_program(ours.plans(), theirs.plans(), ours.worths, search)
+    amounts = solve_program(ours.polytope(), theirs.polytope(), ours.worths, search)
     if amounts is None:
         return False
     for side, flow in ((theirs, amounts[1]), (ours, amounts[0])):
-        side.note(side.plans(), flow)
-        side.adopt(paths(side.edges, flow))
+        side.note(side.polytope(), flow)
+        side.adopt(decompose(side.edges, flow))
     return True
 
 
 def expected_lead(ours: Mix, theirs: Mix, castles: Sequence[float]) -> float:
     """Our expected points minus theirs."""
-    rivals = chances(theirs.deployments, theirs.chances, int(ours.deployments.max()))
+    rivals = marginals_of(theirs.deployments, theirs.chances, int(ours.deployments.max()))
     leads = _leads(rivals, np.array(castles))[np.arange(len(castles)), ours.deployments]
     return float(ours.chances @ leads.sum(axis=1))
 
 
 def _leads(rivals: Array, worths: Array) -> Array:
     """`[castle, count]`: our expected points there minus the rival's."""
-    return np.asarray(takings(rivals, worths) - worths[:, None])
+    return np.asarray(castle_payoffs(rivals, worths) - worths[:, None])
 
 
 def _table(gains: Array) -> Array:
-    best = best_takings(gains)
+    best = best_payoffs(gains)
     assert best is not None
     return best

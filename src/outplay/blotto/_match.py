@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
-from outplay.blotto import limits
-from outplay.blotto.rules import Rules, per_castle
+from outplay.blotto._model import limits
+from outplay.blotto._model.rules import Rules, per_castle
 from outplay.core.numbers import Number
 from outplay.core.result import Result
 

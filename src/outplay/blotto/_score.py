@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from outplay.blotto.field import Entries, Field, as_field
-from outplay.blotto.round_robin import round_robin
-from outplay.blotto.rules import Deployment, Rules, castle_headings
+from outplay.blotto._contest.round_robin import round_robin
+from outplay.blotto._model.field import Entries, Field, as_field
+from outplay.blotto._model.rules import Deployment, Rules, castle_headings
 from outplay.core.arrays import Array
 from outplay.core.numbers import Number
 from outplay.core.reading import Rejected

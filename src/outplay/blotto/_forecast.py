@@ -16,13 +16,13 @@ from typing import Any
 
 import numpy as np
 
-from outplay.blotto import limits
-from outplay.blotto.anneal import anneal, best_first
-from outplay.blotto.arena import arena_of
-from outplay.blotto.field import Entries, Field, as_field
-from outplay.blotto.round_robin import round_robin
-from outplay.blotto.rules import Deployment, Rules, apportion
-from outplay.blotto.scoring import results_against, standings_of
+from outplay.blotto._best_response.annealing import anneal, best_first
+from outplay.blotto._best_response.rivals import rivals_of
+from outplay.blotto._contest.round_robin import round_robin
+from outplay.blotto._model import limits
+from outplay.blotto._model.field import Entries, Field, as_field
+from outplay.blotto._model.rules import Deployment, Rules, apportion
+from outplay.blotto._score import results_against, standings_of
 from outplay.core.arrays import Array
 from outplay.core.control import Control
 from outplay.core.errors import InputError
@@ -212,5 +212,5 @@ def _blurred(entries: Array, rules: Rules, random: np.random.Generator) -> Array
 def _replies(
     search: Search, entries: Array, rules: Rules, random: np.random.Generator
 ) -> dict[Deployment, int]:
-    arena = arena_of(entries, np.ones(len(entries), int), rules.whole_worths, rules.soldiers)
-    return anneal(search, arena, _WALKS, random, heat=0.03, effort=0.5)
+    rivals = rivals_of(entries, np.ones(len(entries), int), rules.whole_worths, rules.soldiers)
+    return anneal(search, rivals, _WALKS, random, temperature=0.03, effort=0.5)

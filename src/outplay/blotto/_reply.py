@@ -8,21 +8,26 @@ from itertools import starmap
 import numpy as np
 from numpy.typing import ArrayLike
 
-from outplay.blotto import limits
-from outplay.blotto.anneal import anneal, score_of
-from outplay.blotto.arena import arena_of
-from outplay.blotto.field import Entries, Field, as_field
-from outplay.blotto.points import best_deployments, best_takings, chances, takings
-from outplay.blotto.proof import Proof
-from outplay.blotto.rules import OBJECTIVES, Deployment, apportion
-from outplay.blotto.scoring import results_against
-from outplay.blotto.weights import (
+from outplay.blotto._best_response.annealing import anneal, score_of
+from outplay.blotto._best_response.dynamic_program import (
+    best_deployments,
+    best_payoffs,
+    castle_payoffs,
+    marginals_of,
+)
+from outplay.blotto._best_response.iterative_deepening import Proof
+from outplay.blotto._best_response.rivals import rivals_of
+from outplay.blotto._model import limits
+from outplay.blotto._model.field import Entries, Field, as_field
+from outplay.blotto._model.rules import OBJECTIVES, Deployment, apportion
+from outplay.blotto._model.weights import (
     ROUNDED_TOTAL,
     WIDEST_TOTAL,
     WholeWeights,
     rounded_weights,
     whole_weights,
 )
+from outplay.blotto._score import results_against
 from outplay.core.arrays import Array
 from outplay.core.control import Control
 from outplay.core.numbers import Number, as_choice, as_whole
@@ -129,8 +134,8 @@ def _most_wins(search: Search, field: Field, given: Array, top: int) -> _Best:
     # A checkpoint's scores are in its own units, and format 1 rounded past a lower total.
     widest = state.get("widest", ROUNDED_TOTAL) if state else WIDEST_TOTAL
     searched = weights if weights.error or weights.total <= widest else rounded_weights(given)
-    arena = arena_of(field.deployments, searched.counts, rules.whole_worths, rules.soldiers)
-    proof = Proof(arena, top)
+    rivals = rivals_of(field.deployments, searched.counts, rules.whole_worths, rules.soldiers)
+    proof = Proof(rivals, top)
     most = _stated(weights.total * weights.unit, weights)
 
     def upper() -> Fraction | float:
@@ -152,7 +157,7 @@ def _most_wins(search: Search, field: Field, given: Array, top: int) -> _Best:
         proof.restore(state)
     else:
         plain = apportion(rules.soldiers, rules.whole_worths)
-        proof.offer({plain: score_of(arena, plain)})
+        proof.offer({plain: score_of(rivals, plain)})
     _prove(search, proof, on_piece)
     search.save(lambda: proof.state([]) | {"widest": widest}, final=True)
     leaders = sorted(starmap(candidate, proof.leaders.items()), key=lambda each: -each.value)
@@ -167,7 +172,7 @@ def _prove(search: Search, proof: Proof, on_piece: Callable[[], None]) -> None:
             walks = proof.passes[-1][1] // _BOXES_PER_WALK if proof.passes else _FIRST_WALKS
             if walks:
                 random = np.random.default_rng(len(proof.passes))
-                proof.offer(anneal(search, proof.arena, min(walks, 10_000), random))
+                proof.offer(anneal(search, proof.rivals, min(walks, 10_000), random))
             on_piece()
         if not proof.finished and not search.over:
             proof.advance(search, on_piece)
@@ -179,8 +184,8 @@ def _most_points(search: Search, field: Field, given: Array, top: int) -> _Best:
     units = max(sum(rules.whole_worths), 1)
     fits = weights.total * units <= WIDEST_TOTAL
     kind = np.int64 if fits else object
-    rivals = chances(field.deployments, weights.counts.astype(kind), rules.soldiers)
-    gains = takings(rivals, np.array(rules.whole_worths, kind), rules.ties == "split")
+    rivals = marginals_of(field.deployments, weights.counts.astype(kind), rules.soldiers)
+    gains = castle_payoffs(rivals, np.array(rules.whole_worths, kind), rules.ties == "split")
     most = sum(rules.castles, Fraction(0))
     error = float(most) * 2 * weights.error / float(weights.total * weights.unit)
 
@@ -189,7 +194,7 @@ def _most_points(search: Search, field: Field, given: Array, top: int) -> _Best:
         return Candidate(deployment, _stated(most * halves / (2 * units * weights.total), weights))
 
     # A table that takes no time to speak of is worth finishing, whatever the limit.
-    best = best_takings(gains, None if fits and rules.soldiers <= _QUICK_ARMY else search)
+    best = best_payoffs(gains, None if fits and rules.soldiers <= _QUICK_ARMY else search)
     if best is None:
         plain = candidate(apportion(rules.soldiers, rules.whole_worths))
         return _Best([plain], most, False, most, error)

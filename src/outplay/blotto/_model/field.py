@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from outplay.blotto import limits
-from outplay.blotto.rules import Rules
+from outplay.blotto._model import limits
+from outplay.blotto._model.rules import Rules
 from outplay.core.arrays import Array
 from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import Number, as_float, as_fraction

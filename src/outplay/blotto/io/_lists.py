@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from outplay.blotto.field import enforce_size
+from outplay.blotto._model.field import enforce_size
 from outplay.core.arrays import Array
 from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import as_float

@@ -4,12 +4,12 @@ import heapq
 
 import numpy as np
 
-from outplay.blotto.rules import Deployment
+from outplay.blotto._model.rules import Deployment
 from outplay.core.arrays import Array
 from outplay.core.search import Deadline
 
 
-def chances(deployments: Array, weights: Array, soldiers: int) -> Array:
+def marginals_of(deployments: Array, weights: Array, soldiers: int) -> Array:
     """`[castle, count]`: the weight that sends `count` there; the last column is for more."""
     table = np.zeros((deployments.shape[1], soldiers + 2), weights.dtype)
     for row, counts in zip(table, np.minimum(deployments, soldiers + 1).T, strict=True):
@@ -17,8 +17,8 @@ def chances(deployments: Array, weights: Array, soldiers: int) -> Array:
     return table
 
 
-def takings(rivals: Array, worths: Array, split_ties: bool = True) -> Array:
-    """`[castle, count]`: twice the points that `count` soldiers take from `rivals` (see `chances`).
+def castle_payoffs(rivals: Array, worths: Array, split_ties: bool = True) -> Array:
+    """`[castle, count]`: twice the points that `count` soldiers take from the `rivals`' marginals.
 
     Whole numbers stay whole, here and below.
     """
@@ -27,7 +27,7 @@ def takings(rivals: Array, worths: Array, split_ties: bool = True) -> Array:
     return np.asarray(halves[:, :-1] * worths[:, None])
 
 
-def best_takings(gains: Array, deadline: Deadline | None = None) -> Array | None:
+def best_payoffs(gains: Array, deadline: Deadline | None = None) -> Array | None:
     """`[castle, soldiers]`: the most that they take from this castle on; None if time ran out.
 
     `gains[castle]` never falls, so only the counts at which it rises are tried.

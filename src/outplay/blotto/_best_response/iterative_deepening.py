@@ -13,10 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from outplay.blotto.anneal import best_first
-from outplay.blotto.arena import Arena, members, whole_box
-from outplay.blotto.boxes import Piece, explore
-from outplay.blotto.rules import Deployment
+from outplay.blotto._best_response.annealing import best_first
+from outplay.blotto._best_response.branch_and_bound import Piece, explore
+from outplay.blotto._best_response.rivals import Rivals, members, whole_box
+from outplay.blotto._model.rules import Deployment
 from outplay.core.search import Search
 
 _GROWTH = 6.0
@@ -31,10 +31,10 @@ class Proof:
     Nothing that scores `enough` or less is sought.
     """
 
-    def __init__(self, arena: Arena, top: int = 1, enough: int = -1) -> None:
-        self.arena, self.top, self.enough = arena, top, enough
+    def __init__(self, rivals: Rivals, top: int = 1, enough: int = -1) -> None:
+        self.rivals, self.top, self.enough = rivals, top, enough
         self.leaders: dict[Deployment, int] = {}
-        self.ceiling = 2 * int(arena.weights.sum())
+        self.ceiling = 2 * int(rivals.weights.sum())
         self.passes: list[tuple[int, int]] = []
         """The threshold and the boxes searched of each pass begun."""
         self._open: deque[Piece] = deque()
@@ -83,14 +83,14 @@ class Proof:
         if not self._open:
             threshold = self.floor if leap else self._next_threshold(most_boxes)
             self.passes.append((threshold, 0))
-            self._open.append(Piece(whole_box(self.arena)[None], np.full(self.top, threshold)))
+            self._open.append(Piece(whole_box(self.rivals)[None], np.full(self.top, threshold)))
         threshold = self.passes[-1][0]
-        for _, found in search.map(explore, self._open, prepare=lambda piece: (self.arena, piece)):
+        for _, found in search.map(explore, self._open, prepare=lambda piece: (self.rivals, piece)):
             self._open.extendleft(found.left)
             self.passes[-1] = threshold, self.passes[-1][1] + found.searched
             for score, levels in zip(found.scores.tolist(), found.levels, strict=True):
                 if score >= self.floor:
-                    self.offer(dict.fromkeys(members(self.arena, levels, self.top), score))
+                    self.offer(dict.fromkeys(members(self.rivals, levels, self.top), score))
             if not self._open and not search.running:
                 self.ceiling = max(threshold, self.floor)
             on_piece()

@@ -8,9 +8,9 @@ from typing import NoReturn
 
 import numpy as np
 
-from outplay.blotto import limits
-from outplay.blotto.lists import SAMPLE, holds_lists
-from outplay.blotto.rules import Rules
+from outplay.blotto._model import limits
+from outplay.blotto._model.rules import Rules
+from outplay.blotto.io._lists import SAMPLE, holds_lists
 from outplay.core.errors import AmbiguousError, Choice, InputError, quoted
 from outplay.files.cells import key
 from outplay.files.columns import Columns, Role

@@ -7,14 +7,14 @@ from collections import defaultdict
 
 import numpy as np
 
-from outplay.blotto.mixes import Mix
-from outplay.blotto.points import best_deployments
-from outplay.blotto.rules import apportion
+from outplay.blotto._best_response.dynamic_program import best_deployments
+from outplay.blotto._equilibrium.mixed_strategy import Mix
+from outplay.blotto._model.rules import apportion
 from outplay.core.arrays import Array
 
 NO_FLOW = 1e-13
 _MOST_NEW_EDGES = 200_000
-_DEALT = 2_000
+_REARRANGED = 2_000
 _SHUFFLES = 10
 
 
@@ -36,7 +36,7 @@ def good_edges(gains: Array, within: float, share: int, random: np.random.Genera
     return np.concatenate(edges)
 
 
-def paths(edges: Array, flow: Array) -> Mix:
+def decompose(edges: Array, flow: Array) -> Mix:
     """A flow as deployments: follow the fullest edges, and take what the thinnest one carries."""
     leaving: dict[tuple[int, int], dict[int, float]] = defaultdict(dict)
     carrying, castles = flow > NO_FLOW, edges[:, 0].max() + 1
@@ -61,23 +61,23 @@ def paths(edges: Array, flow: Array) -> Mix:
     return Mix.of(np.array(deployments), np.array(weights))
 
 
-def dealt(marginals: Array, soldiers: int, random: np.random.Generator) -> Mix:
+def rearrangement(marginals: Array, soldiers: int, random: np.random.Generator) -> Mix:
     """Deployments with nearly these marginals, by rearrangement (Puccetti and Rüschendorf 2012).
 
     Each castle in turn gives its largest counts to the deployments with the fewest soldiers
     elsewhere, which evens out their totals.
     """
-    quantiles = (np.arange(_DEALT) + 0.5) / _DEALT
+    quantiles = (np.arange(_REARRANGED) + 0.5) / _REARRANGED
     counts = np.array([np.searchsorted(np.cumsum(row) / row.sum(), quantiles) for row in marginals])
     sent = random.permuted(counts, axis=1)
     for castle in list(range(len(sent))) * _SHUFFLES:
         sent[castle, np.argsort(sent[castle] - sent.sum(axis=0), kind="stable")] = counts[castle]
     whole = [apportion(soldiers, shares) for shares in sent.T.tolist()]
-    return Mix.of(np.array(whole), np.ones(_DEALT))
+    return Mix.of(np.array(whole), np.ones(_REARRANGED))
 
 
 def _exactly(gains: Array) -> Array:
-    """As `best_takings`, for any gains, when every soldier must be used."""
+    """As `best_payoffs`, for any gains, when every soldier must be used."""
     castles, width = gains.shape
     best = np.full((castles + 1, width), -np.inf)
     best[castles, 0] = 0

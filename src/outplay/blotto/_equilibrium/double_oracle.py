@@ -15,14 +15,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from outplay.blotto.anneal import anneal, best_first, score_of
-from outplay.blotto.arena import arena_of
-from outplay.blotto.matrix import solve_exactly, solve_roughly
-from outplay.blotto.mixes import Mix, Tested
-from outplay.blotto.proof import Proof
-from outplay.blotto.round_robin import outcomes
-from outplay.blotto.rules import Deployment, apportion
-from outplay.blotto.weights import rounded_weights
+from outplay.blotto._best_response.annealing import anneal, best_first, score_of
+from outplay.blotto._best_response.iterative_deepening import Proof
+from outplay.blotto._best_response.rivals import rivals_of
+from outplay.blotto._contest.round_robin import outcomes
+from outplay.blotto._equilibrium.matrix_game import interior_point, regret_matching
+from outplay.blotto._equilibrium.mixed_strategy import Mix, Tested
+from outplay.blotto._model.rules import Deployment, apportion
+from outplay.blotto._model.weights import rounded_weights
 from outplay.core.arrays import Array
 from outplay.core.search import Deadline, Search
 
@@ -38,23 +38,23 @@ _THOROUGH = 5_000
 _FIRST_REVIEW = 10**7
 """Cells of the pools' tables to get through before the first review."""
 
-_CELLS_PER_PRICING = 8
+_CELLS_PER_BOUND = 8
 """Cells of work that earn a review one opponent in one box."""
 
 _LAST_REVIEW = 0.3
 """The share of the time limit that is kept for it."""
 
 
-class _Attack:
+class _Oracle:
     """The search for replies to one mix, in payoffs from -1 to 1."""
 
     def __init__(self, mix: Mix, worths: Sequence[int], soldiers: int, top: int = 1) -> None:
         weights = rounded_weights(mix.chances)
         self.mix, self._total, self._error = mix, weights.total, 2 * weights.error
-        self.arena = arena_of(mix.deployments, weights.counts, worths, soldiers)
-        self.proof = Proof(self.arena, top)
+        self.rivals = rivals_of(mix.deployments, weights.counts, worths, soldiers)
+        self.proof = Proof(self.rivals, top)
         plain = apportion(soldiers, worths)
-        self.proof.offer({plain: score_of(self.arena, plain)})
+        self.proof.offer({plain: score_of(self.rivals, plain)})
 
     def score(self, payoff: float) -> int:
         return math.floor((payoff + 1) * self._total)
@@ -63,8 +63,8 @@ class _Attack:
         self, search: Search, walks: int, random: np.random.Generator, effort: float
     ) -> dict[Deployment, int]:
         """Good replies. The more deployments are mixed, the finer the differences between them."""
-        heat = 0.2 * effort**0.2 / math.sqrt(len(self.mix.chances))
-        replies = anneal(search, self.arena, walks, random, heat=heat, effort=effort)
+        temperature = 0.2 * effort**0.2 / math.sqrt(len(self.mix.chances))
+        replies = anneal(search, self.rivals, walks, random, temperature=temperature, effort=effort)
         self.proof.offer(replies)
         return replies
 
@@ -80,13 +80,13 @@ class _Side:
         self.against, self.worths = against, worths
         self.idle = {apportion(soldiers, worths): 0}
         self.recent = deque([Mix(self.pool(), np.ones(1))], _AVERAGED_TURNS)
-        self.tested = self.attack(self.recent[-1]).tested()
+        self.tested = self.oracle(self.recent[-1]).tested()
 
     def pool(self) -> Array:
         return np.array(list(self.idle))
 
-    def attack(self, mix: Mix, top: int = 1) -> _Attack:
-        return _Attack(mix, self.worths, self.against, top)
+    def oracle(self, mix: Mix, top: int = 1) -> _Oracle:
+        return _Oracle(mix, self.worths, self.against, top)
 
     def average(self, turns: int) -> Mix:
         mixes = list(self.recent)[-turns:]
@@ -150,18 +150,18 @@ class _Game:
             self.rounds += self.rounds // 2
         return True
 
-    def review(self, pricings: float) -> None:
-        """Test the strategies on offer, pricing about so many opponents in boxes in all."""
+    def review(self, bounds: float) -> None:
+        """Test the strategies on offer, bounding about so many opponents in boxes in all."""
         turns = 1 if self.exact else 1 + self.turns // 4
-        attacks = [side.attack(side.average(turns)) for side in self.sides]
-        for attack, target in zip(attacks, self._targets([a.mix for a in attacks]), strict=True):
-            effort = max(1.5, len(attack.mix.chances) / _THOROUGH)
-            attack.probe(self.search, 16, self.random, effort)
-            attack.proof.enough = attack.score(target)
+        oracles = [side.oracle(side.average(turns)) for side in self.sides]
+        for oracle, target in zip(oracles, self._targets([a.mix for a in oracles]), strict=True):
+            effort = max(1.5, len(oracle.mix.chances) / _THOROUGH)
+            oracle.probe(self.search, 16, self.random, effort)
+            oracle.proof.enough = oracle.score(target)
         if self.search.over:
             return
-        boxes = pricings / sum(len(attack.mix.chances) for attack in attacks)
-        proofs = [attack.proof for attack in attacks]
+        boxes = bounds / sum(len(oracle.mix.chances) for oracle in oracles)
+        proofs = [oracle.proof for oracle in oracles]
         while not self.search.over:
             unfinished = [p for p in proofs if not p.finished and 2 * p.searched < boxes]
             if not unfinished:
@@ -171,7 +171,7 @@ class _Game:
         cut_short = (
             self.exact or self.search.control.stopped or (self.search.over and boxes < math.inf)
         )
-        for side, tested in zip(self.sides, map(_Attack.tested, attacks), strict=True):
+        for side, tested in zip(self.sides, map(_Oracle.tested, oracles), strict=True):
             stronger = tested.found < side.tested.found and not cut_short
             if stronger or tested.concedes <= side.tested.concedes:
                 side.tested = tested
@@ -187,10 +187,10 @@ class _Game:
         ours, theirs = self.ours.pool(), self.theirs.pool()
         table = outcomes(ours, theirs, self.worths)
         if self.exact:
-            chances = solve_exactly(table, deadline)
+            chances = interior_point(table, deadline)
         else:
             rival_table = table if self.ours is self.theirs else outcomes(theirs, ours, self.worths)
-            chances = solve_roughly(table, rival_table, self.rounds, deadline)
+            chances = regret_matching(table, rival_table, self.rounds, deadline)
         if chances is None:
             return False
         shares = [(chances[0] + chances[1]) / 2] if self.ours is self.theirs else chances
@@ -202,15 +202,15 @@ class _Game:
     def _answer(self, side: _Side, target: float, deadline: Deadline) -> int:
         """Give the rival new replies that get more than `target` from the side's latest mix."""
         rival = self.theirs if side is self.ours else self.ours
-        attack = side.attack(side.recent[-1], _PROVED_REPLIES)
-        replies = attack.probe(self.search, 40 + len(rival.idle) // 8, self.random, 0.05)
-        proof = attack.proof
-        proof.enough = attack.score(target)
+        oracle = side.oracle(side.recent[-1], _PROVED_REPLIES)
+        replies = oracle.probe(self.search, 40 + len(rival.idle) // 8, self.random, 0.05)
+        proof = oracle.proof
+        proof.enough = oracle.score(target)
         if self.exact:
             while not proof.finished and not deadline.over:
                 proof.advance(self.search, self.report, leap=True)
             replies |= proof.leaders
-            side.tested = min(attack.tested(), side.tested, key=lambda tested: tested.concedes)
+            side.tested = min(oracle.tested(), side.tested, key=lambda tested: tested.concedes)
         return rival.recruit(replies, proof.enough)
 
 
@@ -223,7 +223,7 @@ def solve_wins(
     due = _FIRST_REVIEW
     while not game.solved and not growing.over and game.turn(growing):
         if game.cells >= due and not game.exact and not growing.over:
-            game.review(game.cells / _CELLS_PER_PRICING)
+            game.review(game.cells / _CELLS_PER_BOUND)
             due = 2 * game.cells
     if not game.solved and not search.over:
         game.review(math.inf)

@@ -9,10 +9,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from outplay.blotto.castles import DEPLOYMENT, castle_columns, headed_worths, is_numbered
-from outplay.blotto.field import EXACT_IN_FLOATS, HEAVIEST, Field, admit, enforce_size, unrounded
-from outplay.blotto.lists import from_lists, holds_lists, named_lines, without_lone_brackets
-from outplay.blotto.rules import Rules, as_worths, castle_headings, lists_worths
+from outplay.blotto._model.field import (
+    EXACT_IN_FLOATS,
+    HEAVIEST,
+    Field,
+    admit,
+    enforce_size,
+    unrounded,
+)
+from outplay.blotto._model.rules import Rules, as_worths, castle_headings, lists_worths
+from outplay.blotto.io._castles import DEPLOYMENT, castle_columns, headed_worths, is_numbered
+from outplay.blotto.io._lists import from_lists, holds_lists, named_lines, without_lone_brackets
 from outplay.core.arrays import Array
 from outplay.core.errors import AmbiguousError, Choice, InputError, Limit, quoted
 from outplay.core.names import name_key

@@ -17,11 +17,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from outplay.blotto.arena import Arena
+from outplay.blotto._best_response.rivals import Rivals
 from outplay.core.arrays import Array
 from outplay.core.jit import kernel
 
-_PURSE = 128
+_CAPACITY = 128
 """The knapsack counts soldiers in units so large that it has fewer than this many."""
 
 _KEY_BITS, _KEY_SCALE = 255, np.float32(2**24)
@@ -49,21 +49,21 @@ class Scratch(NamedTuple):
     """The knapsack's tables over the castles before, and from, each castle."""
 
 
-def scratch_for(arena: Arena) -> Scratch:
-    castles, opponents = arena.levels.shape
+def scratch_for(rivals: Rivals) -> Scratch:
+    castles, opponents = rivals.levels.shape
     return Scratch(
-        worst=np.zeros(opponents, arena.levels.dtype),
-        best=np.zeros(opponents, arena.levels.dtype),
-        weights=arena.weights.astype(float),
+        worst=np.zeros(opponents, rivals.levels.dtype),
+        best=np.zeros(opponents, rivals.levels.dtype),
+        weights=rivals.weights.astype(float),
         need=np.zeros(opponents),
         rate=np.zeros(opponents),
         rough_need=np.zeros(opponents, np.float32),
         shared_guess=np.zeros(opponents, np.float32),
         key=np.zeros(opponents, np.int32),
         keyed=np.zeros(opponents, np.uint32),
-        credit=np.zeros(arena.steps.shape),
-        before=np.zeros((castles + 1, _PURSE)),
-        after=np.zeros((castles + 1, _PURSE)),
+        credit=np.zeros(rivals.steps.shape),
+        before=np.zeros((castles + 1, _CAPACITY)),
+        after=np.zeros((castles + 1, _CAPACITY)),
     )
 
 
@@ -74,13 +74,13 @@ def halves(margin: int) -> int:
 
 
 @kernel
-def fill_margins(arena: Arena, levels: Array, margins: Array) -> None:
+def fill_margins(rivals: Rivals, levels: Array, margins: Array) -> None:
     """Our lead over each opponent when we stand at `levels`."""
     for rival in range(len(margins)):
         margins[rival] = 0
     for castle in range(len(levels)):
-        ours, worth = margins.dtype.type(levels[castle]), arena.worths[castle]
-        theirs = arena.levels[castle]
+        ours, worth = margins.dtype.type(levels[castle]), rivals.worths[castle]
+        theirs = rivals.levels[castle]
         for rival in range(len(margins)):
             won = worth if ours > theirs[rival] else 0
             margins[rival] += won - (worth if ours < theirs[rival] else 0)
@@ -98,10 +98,10 @@ def tally(margins: Array, weights: Array) -> int:
 
 
 @kernel
-def price(arena: Arena, low: Array, high: Array, spare: int, scratch: Scratch) -> int:
+def fill_credits(rivals: Rivals, low: Array, high: Array, spare: int, scratch: Scratch) -> int:
     """Fill `credit`, and return the rest of the bound. `scratch.best` must be up to date."""
     worst, best, credit = scratch.worst, scratch.best, scratch.credit
-    fill_margins(arena, low, worst)
+    fill_margins(rivals, low, worst)
     for rival in range(len(worst)):
         scratch.need[rival] = max((best[rival] > 0) - worst[rival], 1)
     for rival in range(len(worst)):
@@ -114,11 +114,11 @@ def price(arena: Arena, low: Array, high: Array, spare: int, scratch: Scratch) -
             credit[castle, level] = 0
     for castle in range(len(low)):
         if low[castle] < high[castle]:
-            _guess(arena, castle, low[castle], high[castle], free / (spare + 0.1), scratch)
-    base = _choose(arena, low, high, scratch)
+            _guess(rivals, castle, low[castle], high[castle], free / (spare + 0.1), scratch)
+    base = _choose(rivals, low, high, scratch)
     for castle in range(len(low)):
         if low[castle] < high[castle]:
-            _credit(arena, castle, low[castle], high[castle], scratch)
+            _credit(rivals, castle, low[castle], high[castle], scratch)
     return base
 
 
@@ -128,15 +128,15 @@ def _rough_halves(margin: int) -> Any:
 
 
 @kernel
-def _guess(arena: Arena, castle: int, low: int, high: int, cost: float, scratch: Scratch) -> None:
+def _guess(rivals: Rivals, castle: int, low: int, high: int, cost: float, scratch: Scratch) -> None:
     """Guess what each way of bounding each match would give, as far as this castle goes.
 
     The chance of affording `d` more soldiers here is taken to be 1 / (1 + `cost` d).
     """
-    theirs, best, need = arena.levels[castle], scratch.best, scratch.rough_need
+    theirs, best, need = rivals.levels[castle], scratch.best, scratch.rough_need
     shared_guess, key = scratch.shared_guess, scratch.key
-    narrow, steps = theirs.dtype.type, arena.steps[castle]
-    bottom, top, worth = narrow(low), narrow(high), arena.worths[castle]
+    narrow, steps = theirs.dtype.type, rivals.steps[castle]
+    bottom, top, worth = narrow(low), narrow(high), rivals.worths[castle]
     per_level = np.float32(cost * (steps[high] - steps[low]) / (high - low))
     for rival in range(len(theirs)):
         level = theirs[rival]
@@ -155,12 +155,12 @@ def _guess(arena: Arena, castle: int, low: int, high: int, cost: float, scratch:
 
 
 @kernel
-def _choose(arena: Arena, low: Array, high: Array, scratch: Scratch) -> int:
+def _choose(rivals: Rivals, low: Array, high: Array, scratch: Scratch) -> int:
     """Choose a way for each match, and return what the matches earn at the lowest levels.
 
     Sets `rate` for those in proportion, and adds the others' rises to `credit`.
     """
-    worst, best, weights, credit = scratch.worst, scratch.best, arena.weights, scratch.credit
+    worst, best, weights, credit = scratch.worst, scratch.best, rivals.weights, scratch.credit
     rate, keyed = scratch.rate, scratch.keyed
     for rival in range(len(worst)):
         least = _rough_halves(worst[rival])
@@ -179,7 +179,7 @@ def _choose(arena: Arena, low: Array, high: Array, scratch: Scratch) -> int:
     base = tally(worst, weights)
     for rival in keyed[:count]:
         castle, weight = scratch.key[rival] & _KEY_BITS, weights[rival]
-        level, worth = np.int64(arena.levels[castle, rival]), arena.worths[castle]
+        level, worth = np.int64(rivals.levels[castle, rival]), rivals.worths[castle]
         tied = best[rival] - worth * ((low[castle] <= level) & (level < high[castle]))
         lost = tied - worth * ((low[castle] < level) & (level <= high[castle]))
         base += weight * (halves(lost) - halves(worst[rival]))
@@ -189,11 +189,11 @@ def _choose(arena: Arena, low: Array, high: Array, scratch: Scratch) -> int:
 
 
 @kernel
-def _credit(arena: Arena, castle: int, low: int, high: int, scratch: Scratch) -> None:
+def _credit(rivals: Rivals, castle: int, low: int, high: int, scratch: Scratch) -> None:
     """Add the matches in proportion to the castle's rises in credit, and sum the rises."""
     need, rate, credit = scratch.need, scratch.rate, scratch.credit[castle]
-    by_level, starts = arena.by_level[castle], arena.starts[castle]
-    worth, below = float(arena.worths[castle]), 0.0
+    by_level, starts = rivals.by_level[castle], rivals.starts[castle]
+    worth, below = float(rivals.worths[castle]), 0.0
     for level in range(low, high + 1):
         to_tie = worth * (level > low)
         to_win = to_tie + worth * (level < high)
@@ -209,7 +209,7 @@ def _credit(arena: Arena, castle: int, low: int, high: int, scratch: Scratch) ->
 
 @kernel
 def prune_levels(
-    arena: Arena, low: Array, high: Array, spare: int, bar: float, scratch: Scratch
+    rivals: Rivals, low: Array, high: Array, spare: int, bar: float, scratch: Scratch
 ) -> int:
     """Drop the levels at which no deployment collects `bar` in credit.
 
@@ -217,18 +217,20 @@ def prune_levels(
     units, which only lets more deployments in.
     """
     before, after, credit = scratch.before, scratch.after, scratch.credit
-    castles, unit = len(low), spare // _PURSE + 1
-    purse = spare // unit
+    castles, unit = len(low), spare // _CAPACITY + 1
+    capacity = spare // unit
     for castle in range(castles):
-        _pack(arena, castle, low, high, unit, purse, credit, before[castle], before[castle + 1])
-    if before[castles, purse] < bar:
+        _pack(rivals, castle, low, high, unit, capacity, credit, before[castle], before[castle + 1])
+    if before[castles, capacity] < bar:
         return -1
     dropped = 0
     for castle in range(castles - 1, -1, -1):
-        _pack(arena, castle, low, high, unit, purse, credit, after[castle + 1], after[castle])
+        _pack(rivals, castle, low, high, unit, capacity, credit, after[castle + 1], after[castle])
         first, last = high[castle] + 1, -1
         for level in range(low[castle], high[castle] + 1):
-            left = purse - (arena.steps[castle, level] - arena.steps[castle, low[castle]]) // unit
+            left = (
+                capacity - (rivals.steps[castle, level] - rivals.steps[castle, low[castle]]) // unit
+            )
             for spent in range(left + 1):
                 others = before[castle, spent] + after[castle + 1, left - spent]
                 if others + credit[castle, level] >= bar:
@@ -243,21 +245,21 @@ def prune_levels(
 
 @kernel
 def _pack(
-    arena: Arena,
+    rivals: Rivals,
     castle: int,
     low: Array,
     high: Array,
     unit: int,
-    purse: int,
+    capacity: int,
     credit: Array,
     without: Array,
     along: Array,
 ) -> None:
-    """The most credit for each purse, given the most `without` this castle."""
-    for spent in range(purse + 1):
+    """The most credit for each capacity, given the most `without` this castle."""
+    for spent in range(capacity + 1):
         along[spent] = without[spent]
     for level in range(low[castle] + 1, high[castle] + 1):
-        cost = (arena.steps[castle, level] - arena.steps[castle, low[castle]]) // unit
+        cost = (rivals.steps[castle, level] - rivals.steps[castle, low[castle]]) // unit
         earned, richer = credit[castle, level], along[cost:]
-        for spent in range(purse + 1 - cost):
+        for spent in range(capacity + 1 - cost):
             richer[spent] = max(richer[spent], without[spent] + earned)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from outplay.blotto.levels import narrowest
+from outplay.blotto._best_response.levels import narrowest
 from outplay.core.arrays import Array
 from outplay.core.jit import kernel
 from outplay.core.search import Deadline, UnfinishedError

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from outplay.blotto import limits
-from outplay.blotto.checker_rules import Referee
+from outplay.blotto._check.rules import Referee
+from outplay.blotto._model import limits
 from outplay.core.arrays import Array
 from outplay.core.numbers import as_fraction
 from outplay.core.result import Claims

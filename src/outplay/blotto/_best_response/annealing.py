@@ -5,9 +5,9 @@ from math import exp
 
 import numpy as np
 
-from outplay.blotto.arena import Arena
-from outplay.blotto.bound import fill_margins, tally
-from outplay.blotto.rules import Deployment, apportion
+from outplay.blotto._best_response.knapsack_bound import fill_margins, tally
+from outplay.blotto._best_response.rivals import Rivals
+from outplay.blotto._model.rules import Deployment, apportion
 from outplay.core.arrays import Array
 from outplay.core.jit import kernel
 from outplay.core.search import Deadline, Search
@@ -20,39 +20,45 @@ _WORK_PER_PIECE = 10**8
 
 @dataclass(frozen=True)
 class Walks:
-    """One walk from each of `starts`. `heat` is the first temperature, in points of score."""
+    """One walk from each of `starts`. `temperature` is the first, in points of score."""
 
-    arena: Arena
+    rivals: Rivals
     starts: Array
     seeds: Array
     moves: int
-    heat: float
+    temperature: float
 
 
 def anneal(
     search: Search,
-    arena: Arena,
+    rivals: Rivals,
     walks: int,
     random: np.random.Generator,
     *,
-    heat: float = 0.02,
+    temperature: float = 0.02,
     effort: float = 1.0,
 ) -> dict[Deployment, int]:
     """The best deployment of each walk, with its score. Walks start from opponents' entries.
 
-    `heat` is the share of the highest score that a walk readily gives up at first.
+    `temperature` is the share of the highest score that a walk readily gives up at first.
     """
-    castles, opponents = arena.levels.shape
-    levels = int((arena.steps <= arena.soldiers).sum())
+    castles, opponents = rivals.levels.shape
+    levels = int((rivals.steps <= rivals.soldiers).sum())
     moves = 1 + int(effort * min(_MOVES_PER_LEVEL * levels, 50_000, _WORK_PER_WALK // opponents))
-    copied = random.choice(opponents, walks, p=arena.weights / arena.weights.sum())
-    shapes = arena.steps[np.arange(castles), arena.levels[:, copied].T]
-    starts = np.array([apportion(arena.soldiers, shape) for shape in shapes.tolist()])
+    copied = random.choice(opponents, walks, p=rivals.weights / rivals.weights.sum())
+    shapes = rivals.steps[np.arange(castles), rivals.levels[:, copied].T]
+    starts = np.array([apportion(rivals.soldiers, shape) for shape in shapes.tolist()])
     seeds = random.integers(1, 2**31 - 1, walks)
     size = 1 + _WORK_PER_PIECE // (moves * (opponents + 300))
-    warmth = heat * 2 * float(arena.weights.sum())
+    first_temperature = temperature * 2 * float(rivals.weights.sum())
     pieces = [
-        Walks(arena, starts[first : first + size], seeds[first : first + size], moves, warmth)
+        Walks(
+            rivals,
+            starts[first : first + size],
+            seeds[first : first + size],
+            moves,
+            first_temperature,
+        )
         for first in range(0, walks, size)
     ]
     found: dict[Deployment, int] = {}
@@ -66,22 +72,24 @@ def best_first(scores: dict[Deployment, int], most: int) -> dict[Deployment, int
     return dict(sorted(scores.items(), key=lambda pair: (-pair[1], pair[0]))[:most])
 
 
-def score_of(arena: Arena, deployment: Deployment) -> int:
-    pairs = zip(arena.steps, deployment, strict=True)
+def score_of(rivals: Rivals, deployment: Deployment) -> int:
+    pairs = zip(rivals.steps, deployment, strict=True)
     levels = np.array([steps.searchsorted(count, "right") - 1 for steps, count in pairs])
-    margins = np.empty_like(arena.levels[0])
-    fill_margins(arena, levels, margins)
-    return tally(margins, arena.weights)
+    margins = np.empty_like(rivals.levels[0])
+    fill_margins(rivals, levels, margins)
+    return tally(margins, rivals.weights)
 
 
 def _walk_all(walks: Walks, deadline: Deadline) -> dict[Deployment, int]:
-    arena, found = walks.arena, {}
+    rivals, found = walks.rivals, {}
     for start, seed in zip(walks.starts, walks.seeds.tolist(), strict=True):
         if deadline.over:
             break
-        margins, trial = np.empty((2, len(arena.weights)), arena.levels.dtype)
+        margins, trial = np.empty((2, len(rivals.weights)), rivals.levels.dtype)
         counts, best, levels = start.copy(), start.copy(), np.zeros_like(start)
-        score = _walk(arena, counts, best, levels, margins, trial, seed, walks.moves, walks.heat)
+        score = _walk(
+            rivals, counts, best, levels, margins, trial, seed, walks.moves, walks.temperature
+        )
         found[tuple(best.tolist())] = score
     return found
 
@@ -102,11 +110,11 @@ def _level_of(steps: Array, count: int, near: int) -> int:
 
 
 @kernel
-def _shift(arena: Arena, castle: int, old: int, new: int, margins: Array, moved: Array) -> None:
+def _shift(rivals: Rivals, castle: int, old: int, new: int, margins: Array, moved: Array) -> None:
     """Write to `moved` the margins after the castle's level goes from `old` to `new`."""
-    theirs, narrow = arena.levels[castle], margins.dtype.type
+    theirs, narrow = rivals.levels[castle], margins.dtype.type
     lower, upper = narrow(min(old, new)), narrow(max(old, new))
-    gain = narrow(arena.worths[castle] * ((new > old) - (new < old)))
+    gain = narrow(rivals.worths[castle] * ((new > old) - (new < old)))
     for rival in range(len(margins)):
         reached = gain if (lower < theirs[rival]) & (theirs[rival] <= upper) else 0
         passed = gain if (lower <= theirs[rival]) & (theirs[rival] < upper) else 0
@@ -115,7 +123,7 @@ def _shift(arena: Arena, castle: int, old: int, new: int, margins: Array, moved:
 
 @kernel
 def _walk(
-    arena: Arena,
+    rivals: Rivals,
     counts: Array,
     best: Array,
     levels: Array,
@@ -123,17 +131,17 @@ def _walk(
     trial: Array,
     state: int,
     moves: int,
-    heat: float,
+    temperature: float,
 ) -> int:
     """Anneal from `counts`; leave the best deployment met in `best`, and return its score."""
-    castles, steps = len(counts), arena.steps
+    castles, steps = len(counts), rivals.steps
     for castle in range(castles):
         levels[castle] = _level_of(steps[castle], counts[castle], levels[castle])
-    fill_margins(arena, levels, margins)
-    score = record = tally(margins, arena.weights)
+    fill_margins(rivals, levels, margins)
+    score = record = tally(margins, rivals.weights)
     halfway, cooling = margins.copy(), _COOLING ** (-1 / moves)
     for _ in range(moves if castles > 1 else 0):
-        heat *= cooling
+        temperature *= cooling
         state = _next(state)
         giver = state % castles
         taker = (giver + 1 + state // castles % (castles - 1)) % castles
@@ -143,10 +151,10 @@ def _walk(
             continue
         given = _level_of(steps[giver], counts[giver] - moved, levels[giver])
         taken = _level_of(steps[taker], counts[taker] + moved, levels[taker])
-        _shift(arena, giver, levels[giver], given, margins, halfway)
-        _shift(arena, taker, levels[taker], taken, halfway, trial)
-        offer, state = tally(trial, arena.weights), _next(state)
-        if offer >= score or state < 2**31 * exp((offer - score) / heat):
+        _shift(rivals, giver, levels[giver], given, margins, halfway)
+        _shift(rivals, taker, levels[taker], taken, halfway, trial)
+        offer, state = tally(trial, rivals.weights), _next(state)
+        if offer >= score or state < 2**31 * exp((offer - score) / temperature):
             margins, trial, score = trial, margins, offer
             levels[giver], levels[taker] = given, taken
             counts[giver] -= moved
@@ -159,13 +167,13 @@ def _walk(
 
 
 @kernel(inline="always")
-def _amount(steps: Array, level: int, count: int, other: int, luck: int) -> int:
+def _amount(steps: Array, level: int, count: int, other: int, draw: int) -> int:
     """Soldiers to give up: mostly down to a step nearby, at times to any step, or to swap."""
-    kind, luck = luck % 8, luck // 8
+    kind, draw = draw % 8, draw // 8
     if kind == 0:
         return count - other
     top = level - (steps[level] == count)
     if top < 0:
         return 0
     reach = top + 1 if kind <= 2 else min(top + 1, 2 + steps.size // 64)
-    return int(count - steps[top - luck % reach])
+    return int(count - steps[top - draw % reach])

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import accumulate, islice, pairwise
 from typing import TypeAlias, TypeGuard
 
-from outplay.blotto import limits
+from outplay.blotto._model import limits
 from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import Number, as_choice, as_fraction, as_whole
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from outplay.blotto import limits
-from outplay.blotto.mixes import Mix
-from outplay.blotto.rules import OBJECTIVES, Deployment, Rules, as_army
+from outplay.blotto._equilibrium.mixed_strategy import Mix
+from outplay.blotto._model import limits
+from outplay.blotto._model.rules import OBJECTIVES, Deployment, Rules, as_army
 from outplay.core.control import Control
 from outplay.core.numbers import Number, as_choice, as_float, as_whole
 from outplay.core.result import SearchResult, plain, status_of
@@ -109,12 +109,12 @@ def solve(
     unequal = armies[0] != armies[1]
     with Search(time_limit, workers, control) as search:
         if objective == "points":
-            from outplay.blotto.flows import expected_lead, solve_points
+            from outplay.blotto._equilibrium.column_generation import expected_lead, solve_points
 
             ours, theirs = solve_points(search, *armies, worths, within)
             value = expected_lead(ours.mix, theirs.mix, worths) if unequal else 0.0
         else:
-            from outplay.blotto.double_oracle import expected_result, solve_wins
+            from outplay.blotto._equilibrium.double_oracle import expected_result, solve_wins
 
             ours, theirs = solve_wins(search, *armies, rules.whole_worths, within)
             value = expected_result(ours.mix, theirs.mix, rules.whole_worths) if unequal else 0.0

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from outplay.blotto import Equilibrium, Field, Forecast, Match, Reply, Standings
-from outplay.blotto.rules import castle_headings
+from outplay.blotto._model.rules import castle_headings
 from outplay.cli.answer import Answer, Plot, picture
 from outplay.cli.screen import Screen, figure, percent
 from outplay.core.wording import counted

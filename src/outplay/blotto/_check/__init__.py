@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from outplay.blotto import limits
-from outplay.blotto.checker_claims import (
+from outplay.blotto._check.claims import (
     CLOSE,
     MOST_REPLAYED,
     RECORD,
@@ -22,6 +21,7 @@ from outplay.blotto.checker_claims import (
     tie_halves,
     weights_of,
 )
+from outplay.blotto._model import limits
 from outplay.core.arrays import Array
 from outplay.core.result import Claims, Verdict
 from outplay.files.node import Node

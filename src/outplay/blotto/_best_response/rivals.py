@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from outplay.blotto.levels import levels_of, narrowest
-from outplay.blotto.rules import Deployment
+from outplay.blotto._best_response.levels import levels_of, narrowest
+from outplay.blotto._model.rules import Deployment
 from outplay.core.arrays import Array, distinct_rows
 
 
-class Arena(NamedTuple):
+class Rivals(NamedTuple):
     """The opponents, with duplicates merged, and our army."""
 
     soldiers: int
@@ -29,7 +29,7 @@ class Arena(NamedTuple):
     """`starts[castle, level]`: where that level begins in `by_level[castle]`."""
 
 
-def arena_of(opponents: Array, weights: Array, worths: Sequence[int], soldiers: int) -> Arena:
+def rivals_of(opponents: Array, weights: Array, worths: Sequence[int], soldiers: int) -> Rivals:
     """Lay out `opponents`, whose `weights` are whole numbers, against an army of `soldiers`."""
     counted, relevant = weights > 0, np.empty(opponents.shape, narrowest(soldiers + 2))
     np.minimum(opponents, soldiers + 1, out=relevant, casting="unsafe")
@@ -43,7 +43,7 @@ def arena_of(opponents: Array, weights: Array, worths: Sequence[int], soldiers: 
     steps = np.full((len(worths), height), soldiers + 1)
     for row, ladder in zip(steps, ladders, strict=True):
         row[: len(ladder)] = np.minimum(ladder, soldiers + 1)
-    return Arena(
+    return Rivals(
         soldiers,
         np.array(worths, levels.dtype),
         merged,
@@ -56,21 +56,21 @@ def arena_of(opponents: Array, weights: Array, worths: Sequence[int], soldiers: 
     )
 
 
-def whole_box(arena: Arena) -> Array:
+def whole_box(rivals: Rivals) -> Array:
     """The lowest and the highest level of each castle."""
-    highest = (arena.steps <= arena.soldiers).sum(axis=1) - 1
+    highest = (rivals.steps <= rivals.soldiers).sum(axis=1) - 1
     return np.array([np.zeros_like(highest), highest])
 
 
-def members(arena: Arena, levels: Array, most: int) -> list[Deployment]:
+def members(rivals: Rivals, levels: Array, most: int) -> list[Deployment]:
     """Up to `most` deployments of the whole army that stand at `levels`, and so score alike.
 
     The first puts the spare soldiers in the most valuable castles.
     """
-    order = np.argsort(-arena.worths, kind="stable").tolist()
-    least = [int(arena.steps[castle, levels[castle]]) for castle in order]
-    rooms = [int(arena.steps[c, levels[c] + 1] - 1 - arena.steps[c, levels[c]]) for c in order]
-    partial: list[tuple[Deployment, int]] = [((), arena.soldiers - sum(least))]
+    order = np.argsort(-rivals.worths, kind="stable").tolist()
+    least = [int(rivals.steps[castle, levels[castle]]) for castle in order]
+    rooms = [int(rivals.steps[c, levels[c] + 1] - 1 - rivals.steps[c, levels[c]]) for c in order]
+    partial: list[tuple[Deployment, int]] = [((), rivals.soldiers - sum(least))]
     for place, (base, room) in enumerate(zip(least, rooms, strict=True)):
         later = sum(rooms[place + 1 :])
         longer: list[tuple[Deployment, int]] = []

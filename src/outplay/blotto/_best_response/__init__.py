@@ -1,0 +1,1 @@
+"""The best response to a weighted field, for wins and for points."""

@@ -1,0 +1,1 @@
+"""A contest: every entry against every other."""

@@ -1,0 +1,1 @@
+"""The Nash equilibrium of the two-player game, for wins and for points."""

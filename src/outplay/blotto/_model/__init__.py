@@ -1,0 +1,1 @@
+"""The vocabulary of Colonel Blotto: its rules, limits, fields and weights."""
