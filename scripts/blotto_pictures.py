@@ -4,25 +4,23 @@ import sys
 from pathlib import Path
 
 from outplay import blotto
-from outplay.blotto.io import read_field
-from outplay.blotto.plot import plot_equilibrium, plot_field
-from outplay.files.figures import figure_bytes
+from outplay.files.figures import picture_bytes
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 
 
 def main(path: str) -> None:
-    field = read_field(path)
+    field = blotto.io.read_field(path)
     marked = {
         "winner": blotto.score(field).winner.deployment,
         "best entry possible": blotto.reply(field, time_limit=3).deployment,
     }
-    figures = {
-        "contest-3": plot_field(field, marked, f"Contest 3: {len(field):,} entries"),
-        "equilibrium": plot_equilibrium(blotto.solve()),
-    }
-    for name, figure in figures.items():
-        (IMAGES / f"blotto-{name}.png").write_bytes(figure_bytes(figure, ".png"))
+    title = f"Contest 3: {len(field):,} entries"
+    picture = picture_bytes(
+        lambda ax: blotto.plot.plot_field(field, ax, marked=marked, title=title), ".png"
+    )
+    (IMAGES / "blotto-contest-3.png").write_bytes(picture)
+    blotto.solve().save(IMAGES / "blotto-equilibrium.png")
 
 
 if __name__ == "__main__":

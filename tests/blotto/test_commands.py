@@ -3,9 +3,7 @@ import json
 
 import pytest
 
-from outplay.blotto._check import verify
-from outplay.core.errors import InputError
-from outplay.files.node import Node
+from outplay import InputError, Source, verify
 
 SMALL = ("--soldiers", 12, "--castles", "1,2,3,4")
 FIELD = "Name,Castle 1,Castle 2,Castle 3,Castle 4\n=1+1,6,1,2,3\nB,1,7,2,2\nC,0,1,4,7\nD,1,1,1,1\n"
@@ -76,7 +74,7 @@ def test_damaged_results_raise_only_our_errors(saved, kind):
         for key, sound in list(holder.items()):
             for holder[key] in ([], -1, [[1]], None, "x", 1e300):
                 try:
-                    verify(Node(document, "the file"))
+                    verify(Source.from_text(json.dumps(document)))
                 except InputError:
                     refused += 1
             holder[key] = sound

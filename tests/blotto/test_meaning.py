@@ -2,7 +2,7 @@
 
 import pytest
 
-from outplay import blotto
+from outplay import InputError, Source, blotto
 from outplay.core.errors import AmbiguousError
 from tests.blotto.cases import field_of
 
@@ -133,15 +133,22 @@ def test_a_column_that_could_be_weights():
     sheet = "Castle 1,Castle 2,Total,Votes\n10,90,100,7\n20,80,100,3"
     assert asked(sheet, weighted=True) == ("weight_column", ["Votes", "none"])
     assert field_of(sheet, weighted=True, weight_column="none").weights is None
-    assert blotto.score(field_of(sheet)).read["unused"] == ["Total", "Votes"]
+    assert blotto.score(Source.from_text(sheet)).read["unused"] == ["Total", "Votes"]
     tally = sheet.replace("Votes", "Count")
     assert blotto.reply(field_of(tally, weighted=True)).most == 10
-    assert asked(tally) == ("weight_column", ["none"])
+    assert asked(tally, weighted=False) == ("weight_column", ["none"])
+    with pytest.raises(InputError, match="weights"):
+        blotto.score(field_of(tally))
 
 
 def test_unused_soldiers_leave_the_castles_in_doubt():
     assert asked("York,Leeds,Age\n10,20,31\n5,5,45", allow_unused=True)[0] == "columns"
-    assert len(field_of("c1,c2,Age\n10,20,31\n5,5,45", allow_unused=True).rules.castles) == 2
+    assert (
+        len(
+            field_of("c1,c2,Age\n10,20,31\n5,5,45", allow_unused=True, weighted=False).rules.castles
+        )
+        == 2
+    )
 
 
 def test_a_sheet_of_entries_is_never_replaced(cli, tmp_path):

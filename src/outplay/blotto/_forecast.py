@@ -1,47 +1,31 @@
-"""An entry for the next contest, chosen from the earlier ones.
+"""An entry for the next contest, chosen from the earlier ones."""
 
-The next field is modelled as a mixture of three kinds of entrant:
-
-- those who play as entrants have before, a later contest counting for more;
-- copiers of the last contest's leaders, the winner above all;
-- counterers, who play a good reply to the last contest.
-
-Each modelled entry is also blurred, by moving a few soldiers, so that a reply cannot fit the
-accidents of the past. The forecast is the best reply that annealing finds to this field.
-"""
-
-from collections.abc import Iterable, Sequence
+import dataclasses
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from outplay.blotto._best_response.annealing import anneal, best_first
-from outplay.blotto._best_response.rivals import rivals_of
-from outplay.blotto._contest.round_robin import round_robin
+from outplay.blotto._contest.round_robin import rank_among, results_against, round_robin
 from outplay.blotto._model import limits
-from outplay.blotto._model.field import Entries, Field, as_field
-from outplay.blotto._model.rules import Deployment, Rules, apportion
-from outplay.blotto._score import results_against, standings_of
+from outplay.blotto._model.field import Field
+from outplay.blotto._model.rules import Deployment
+from outplay.blotto._prediction.opponent_model import choose_entry
+from outplay.blotto.io._entries import Entries, as_field
 from outplay.core.arrays import Array
 from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_whole
 from outplay.core.reading import Reading
-from outplay.core.result import Result, Status
+from outplay.core.result import Status
 from outplay.core.search import Search, UnfinishedError
+from outplay.files.result import Result, timed
 
-FADING = 0.5
-"""What a contest counts for, beside the one after it."""
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
-COPIERS = 0.10
-COUNTERERS = 0.05
-BLUR = 0.02
-"""The most that is moved from one castle to another, as a share of the army."""
-
-_LEADERS = 10
-_MODELLED = 8_000
-_WALKS = 32
 _FOLDS = 4
 
 
@@ -65,6 +49,8 @@ class Forecast(Result):
     is only one entry. `fit` is the share against the modelled field.
     """
 
+    command: ClassVar[str] = "blotto forecast"
+
     deployment: Deployment
     expected: float | None
     basis: str | None
@@ -72,8 +58,21 @@ class Forecast(Result):
     backtests: tuple[Backtest, ...]
     seed: int
     status: Status = "heuristic"
+    soldiers: int
+    castles: tuple[Fraction, ...]
+    _contests: Sequence[Field] = dataclasses.field(compare=False, repr=False)
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """The last contest's field, with the forecast."""
+        from outplay.blotto.plot import plot_field
+
+        return plot_field(self._contests[-1], ax, marked={"forecast": self.deployment})
+
+    def _saved(self) -> Mapping[str, Any]:
+        return {"problem": {"contests": [field.problem() for field in self._contests]}}
 
 
+@timed
 def forecast(
     fields: Iterable[Entries],
     *,
@@ -86,11 +85,33 @@ def forecast(
     workers: int | None = None,
     control: Control | None = None,
 ) -> Forecast:
-    """An entry for the contest after `fields`, which are given oldest first."""
+    """Choose an entry for the next contest, allowing for entrants who copy or counter winners.
+
+    Parameters
+    ----------
+    fields : sequence of array_like, path, Source or Field
+        The earlier contests, oldest first.
+    soldiers, castles, ties, allow_unused
+        The rules, as in `score`.
+    seed : int
+        For the model of the field, and for annealing.
+    time_limit, workers, control
+        As in `reply`.
+
+    Returns
+    -------
+    Forecast
+
+    Examples
+    --------
+    >>> from outplay import blotto
+    >>> blotto.forecast([[[4, 1, 1]], [[3, 2, 1]]], soldiers=6).expected
+    1.0
+    """
     seed = as_whole(seed, "seed", 0)
+    contests = _contests(fields, soldiers, castles, ties, allow_unused)
     with Search(time_limit, workers, control) as search:
-        contests = _contests(fields, soldiers, castles, ties, allow_unused)
-        deployment, fit = _choose(search, contests, seed)
+        deployment, fit = choose_entry(search, contests, seed)
         backtests = _backtests(search, contests, seed)
         shares = [backtest.share for backtest in backtests]
         if len(contests) == 1:
@@ -103,16 +124,15 @@ def forecast(
         fit=fit,
         backtests=tuple(reversed(backtests)),
         seed=seed,
-        read=reading_of(contests),
+        soldiers=contests[0].rules.soldiers,
+        castles=contests[0].rules.castles,
+        read=Reading.of(**{f"contest {n}": field.read for n, field in enumerate(contests, 1)}),
+        _contests=contests,
     )
 
 
-def reading_of(contests: Sequence[Field]) -> Reading:
-    return Reading.of(**{f"contest {n}": field.read for n, field in enumerate(contests, 1)})
-
-
 def _contests(fields: Iterable[Entries], *rules: Any) -> list[Field]:
-    listed = list(fields) if isinstance(fields, Iterable) else []
+    listed = list(fields) if isinstance(fields, Iterable) and not isinstance(fields, str) else []
     if not listed:
         raise InputError("fields must be a list of earlier contests, oldest first", "fields")
     limits.CONTESTS.enforce(len(listed), "fields")
@@ -132,15 +152,15 @@ def _backtests(search: Search, contests: Sequence[Field], seed: int) -> list[Bac
         search.report(note=f"testing the method on contest {known + 1}")
         if search.over:
             break
-        deployment, _ = _choose(search, contests[:known], seed)
+        deployment, _ = choose_entry(search, contests[:known], seed)
+        entries, worths = contests[known].deployments, contests[known].rules.whole_worths
         try:
-            fared = standings_of(contests[known], search).challenge(deployment)
+            wins, losses = round_robin(entries, worths, search)
         except UnfinishedError:
             break
-        entries = len(contests[known])
-        backtests.append(
-            Backtest(known + 1, deployment, fared.score / entries, fared.rank, entries)
-        )
+        results = results_against(deployment, entries, worths)
+        rank = rank_among(results, wins - losses)
+        backtests.append(Backtest(known + 1, deployment, _share(results), rank, len(entries)))
     return backtests
 
 
@@ -153,64 +173,14 @@ def _held_out(search: Search, contest: Field, seed: int) -> list[float]:
         if search.over:
             break
         seen = replace(contest, deployments=contest.deployments[folds != fold])
-        deployment, _ = _choose(search, [seen], seed)
+        deployment, _ = choose_entry(search, [seen], seed)
         if search.over:
             break
-        results = results_against(deployment, contest.deployments[folds == fold], contest.rules)
-        shares.append((1 + float(results.mean())) / 2)
+        unseen = contest.deployments[folds == fold]
+        shares.append(_share(results_against(deployment, unseen, contest.rules.whole_worths)))
     return shares
 
 
-def _choose(
-    search: Search, contests: Sequence[Field], seed: int
-) -> tuple[Deployment, float | None]:
-    """The best reply found to the modelled field, and its share of games there."""
-    rules, random = contests[0].rules, np.random.default_rng(seed)
-    entries, weights = _model(search, contests, random)
-    drawn = np.searchsorted(np.cumsum(weights), (np.arange(_MODELLED) + 0.5) / _MODELLED)
-    modelled = _blurred(entries[drawn], rules, random)
-    for deployment, halves in best_first(_replies(search, modelled, rules, random), 1).items():
-        return deployment, halves / (2 * _MODELLED)
-    return apportion(rules.soldiers, rules.whole_worths), None
-
-
-def _model(
-    search: Search, contests: Sequence[Field], random: np.random.Generator
-) -> tuple[Array, Array]:
-    """Entries, and the chance that an entrant starts from each."""
-    last, rules = contests[-1].deployments, contests[-1].rules
-    if len(last) > _MODELLED:
-        last = random.choice(last, _MODELLED, replace=False)
-    wins, losses = round_robin(last, rules.whole_worths)
-    leaders = last[np.argsort(losses - wins, kind="stable")[:_LEADERS]]
-    counters = np.array(sorted(_replies(search, last, rules, random)) or leaders)
-    recency = FADING ** np.arange(len(contests))[::-1]
-    habits = (1 - COPIERS - COUNTERERS) * recency / recency.sum()
-    fame = 1 / np.arange(1, len(leaders) + 1) ** 2
-    kinds = [
-        (past.deployments, np.full(len(past), share / len(past)))
-        for past, share in zip(contests, habits, strict=True)
-    ]
-    kinds.append((leaders, COPIERS * fame / fame.sum()))
-    kinds.append((counters, np.full(len(counters), COUNTERERS / len(counters))))
-    entries, weights = zip(*kinds, strict=True)
-    return np.concatenate(entries), np.concatenate(weights)
-
-
-def _blurred(entries: Array, rules: Rules, random: np.random.Generator) -> Array:
-    """Each entry after two moves of a few soldiers, or of none."""
-    each, blurred = np.arange(len(entries)), entries.copy()
-    for _ in range(2):
-        giver, taker = random.integers(len(rules.castles), size=(2, len(entries)))
-        moved = random.integers(max(1, round(BLUR * rules.soldiers)) + 1, size=len(entries))
-        moved = np.minimum(moved, blurred[each, giver])
-        blurred[each, giver] -= moved
-        blurred[each, taker] += moved
-    return blurred
-
-
-def _replies(
-    search: Search, entries: Array, rules: Rules, random: np.random.Generator
-) -> dict[Deployment, int]:
-    rivals = rivals_of(entries, np.ones(len(entries), int), rules.whole_worths, rules.soldiers)
-    return anneal(search, rivals, _WALKS, random, temperature=0.03, effort=0.5)
+def _share(results: Array) -> float:
+    """Of games won, a tie being half."""
+    return int((results + 1).sum()) / (2 * len(results))

@@ -1,51 +1,29 @@
 """The best deployment against a field."""
 
-from collections.abc import Callable, Iterable
+import dataclasses
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import starmap
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from outplay.blotto._best_response.annealing import anneal, score_of
-from outplay.blotto._best_response.dynamic_program import (
-    best_deployments,
-    best_payoffs,
-    castle_payoffs,
-    marginals_of,
-)
-from outplay.blotto._best_response.iterative_deepening import Proof
-from outplay.blotto._best_response.rivals import rivals_of
+from outplay.blotto._best_response.objectives import Candidate, most_points, most_wins
+from outplay.blotto._contest.round_robin import record_of, results_against
 from outplay.blotto._model import limits
-from outplay.blotto._model.field import Entries, Field, as_field
-from outplay.blotto._model.rules import OBJECTIVES, Deployment, apportion
-from outplay.blotto._model.weights import (
-    ROUNDED_TOTAL,
-    WIDEST_TOTAL,
-    WholeWeights,
-    rounded_weights,
-    whole_weights,
-)
-from outplay.blotto._score import results_against
-from outplay.core.arrays import Array
+from outplay.blotto._model.field import Field, summary
+from outplay.blotto._model.rules import OBJECTIVES, Deployment, castle_columns
+from outplay.blotto.io._entries import Entries, as_field
 from outplay.core.control import Control
 from outplay.core.numbers import Number, as_choice, as_whole
 from outplay.core.reading import Rejected
-from outplay.core.result import SearchResult
+from outplay.core.result import plain
 from outplay.core.search import Search
+from outplay.files.result import SearchResult, TableColumns, timed
 
-_FIRST_WALKS = 48
-_BOXES_PER_WALK = 2_000
-_QUICK_ARMY = 5_000
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """One of the best deployments."""
-
-    deployment: Deployment
-    value: Fraction | float
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,9 +34,14 @@ class Reply(SearchResult[Fraction | float]):
     left out of `top` does better than its last.
     """
 
+    command: ClassVar[str] = "blotto reply"
+    marks: ClassVar[Mapping[str, str]] = {".csv": r"value(,Castle \d+)+"}
+
     deployment: Deployment
     objective: str
     entries: int
+    soldiers: int
+    castles: tuple[Fraction, ...]
     wins: int
     ties: int
     losses: int
@@ -66,19 +49,24 @@ class Reply(SearchResult[Fraction | float]):
     top: tuple[Candidate, ...]
     top_proved: bool
     rejected: tuple[Rejected, ...]
+    _field: Field = dataclasses.field(compare=False, repr=False)
+
+    def to_columns(self) -> TableColumns:
+        """The deployments in `top`, with their values."""
+        values = {"value": plain([each.value for each in self.top])}
+        return values | castle_columns([each.deployment for each in self.top])
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """The field, with the best reply."""
+        from outplay.blotto.plot import plot_field
+
+        return plot_field(self._field, ax, marked={"best reply": self.deployment})
+
+    def _saved(self) -> Mapping[str, Any]:
+        return {"problem": self._field.problem()}
 
 
-@dataclass(frozen=True)
-class _Best:
-    """What a method found. Nothing beats `upper` by more than the `error` of the weights."""
-
-    top: list[Candidate]
-    upper: Fraction | float
-    top_proved: bool
-    most: Fraction | float
-    error: float
-
-
+@timed
 def reply(
     field: Entries,
     *,
@@ -93,115 +81,62 @@ def reply(
     workers: int | None = None,
     control: Control | None = None,
 ) -> Reply:
-    """The deployment with the most wins plus half ties, or the most mean "points", against `field`.
+    """Find the best response to a field, and prove that nothing does better.
 
-    An entry counts `weights` times. `top` asks for that many of the best deployments. The rules
-    are as in `score`. Wins are found by annealing and proved by branch and bound; points, by a
-    dynamic program.
+    Wins are found by simulated annealing and proved by branch and bound; points, by a dynamic
+    program.
+
+    Parameters
+    ----------
+    field, soldiers, castles, ties, allow_unused
+        The entries and the rules, as in `score`.
+    objective : {"wins", "points"}
+        Wins plus half the ties, or mean points in a match.
+    top : int
+        How many of the best deployments to list.
+    weights : array_like, optional
+        How many times each row counts. By default, those of the file or the `Field`, or else 1.
+    time_limit : float or None
+        Seconds, after which the best so far is given with its bounds.
+    workers : int, optional
+        Pieces of work to run at once; by default one for each core.
+    control : Control, optional
+        For progress, stopping, a checkpoint and an executor.
+
+    Returns
+    -------
+    Reply
+
+    Examples
+    --------
+    >>> from outplay import blotto
+    >>> best = blotto.reply([[4, 1, 1], [0, 3, 3]], soldiers=6)
+    >>> best.wins, best.status
+    (2, 'optimal')
     """
     objective = as_choice(objective, "objective", OBJECTIVES)
     wanted = as_whole(top, "top", 1)
     limits.TOP.enforce(wanted, "top")
+    field = as_field(field, soldiers, castles, ties, allow_unused, weights=weights, weighted=True)
+    method = most_wins if objective == "wins" else most_points
     with Search(time_limit, workers, control) as search:
-        field = as_field(field, soldiers, castles, ties, allow_unused, weights=weights)
-        weights = np.ones(len(field)) if field.weights is None else field.weights
-        method = _most_wins if objective == "wins" else _most_points
-        found = method(search, field, weights, wanted)
+        given = np.ones(len(field)) if field.weights is None else field.weights
+        found = method(search, field, given, wanted)
     best = found.top[0]
-    results = results_against(best.deployment, field.deployments, field.rules)
+    results = results_against(best.deployment, field.deployments, field.rules.whole_worths)
+    wins, tied, losses = record_of(results)
     return Reply(
+        **summary(field),
         value=best.value,
         lower=best.value - found.error if found.error else best.value,
         upper=found.upper + found.error if found.error else found.upper,
         status="optimal" if found.upper <= best.value else "bounded",
         deployment=best.deployment,
         objective=objective,
-        entries=len(field),
-        wins=int((results > 0).sum()),
-        ties=int((results == 0).sum()),
-        losses=int((results < 0).sum()),
+        wins=wins,
+        ties=tied,
+        losses=losses,
         most=found.most,
         top=tuple(found.top),
         top_proved=found.top_proved,
-        rejected=field.rejected,
-        read=field.read,
     )
-
-
-def _most_wins(search: Search, field: Field, given: Array, top: int) -> _Best:
-    rules, weights = field.rules, whole_weights(given)
-    state = search.resume({"search": "blotto reply", "top": top} | field.problem())
-    # A checkpoint's scores are in its own units, and format 1 rounded past a lower total.
-    widest = state.get("widest", ROUNDED_TOTAL) if state else WIDEST_TOTAL
-    searched = weights if weights.error or weights.total <= widest else rounded_weights(given)
-    rivals = rivals_of(field.deployments, searched.counts, rules.whole_worths, rules.soldiers)
-    proof = Proof(rivals, top)
-    most = _stated(weights.total * weights.unit, weights)
-
-    def upper() -> Fraction | float:
-        bound = _stated(proof.upper * searched.unit / 2, weights)
-        return bound if searched is weights else min(bound + Fraction(searched.error), most)
-
-    def candidate(deployment: Deployment, score: int) -> Candidate:
-        if searched is not weights:
-            results = results_against(deployment, field.deployments, rules)
-            score = int(weights.counts @ (1 + results))
-        return Candidate(deployment, _stated(score * weights.unit / 2, weights))
-
-    def on_piece() -> None:
-        lower = proof.best * searched.unit / 2 - searched.error
-        search.report(lower=lower, upper=upper(), note=f"{proof.searched:,} boxes searched")
-        search.save(lambda: proof.state(search.running) | {"widest": widest})
-
-    if state:
-        proof.restore(state)
-    else:
-        plain = apportion(rules.soldiers, rules.whole_worths)
-        proof.offer({plain: score_of(rivals, plain)})
-    _prove(search, proof, on_piece)
-    search.save(lambda: proof.state([]) | {"widest": widest}, final=True)
-    leaders = sorted(starmap(candidate, proof.leaders.items()), key=lambda each: -each.value)
-    proved = proof.finished and (searched is weights or leaders[-1].value == most)
-    return _Best(leaders, upper(), proved, most, weights.error)
-
-
-def _prove(search: Search, proof: Proof, on_piece: Callable[[], None]) -> None:
-    """Alternate annealing with passes of the proof, each in step with the other's effort."""
-    while not proof.finished and not search.over:
-        if not proof.in_pass:
-            walks = proof.passes[-1][1] // _BOXES_PER_WALK if proof.passes else _FIRST_WALKS
-            if walks:
-                random = np.random.default_rng(len(proof.passes))
-                proof.offer(anneal(search, proof.rivals, min(walks, 10_000), random))
-            on_piece()
-        if not proof.finished and not search.over:
-            proof.advance(search, on_piece)
-
-
-def _most_points(search: Search, field: Field, given: Array, top: int) -> _Best:
-    rules, weights = field.rules, whole_weights(given)
-    limits.POINTS_CELLS.enforce((rules.soldiers + 1) * len(rules.castles), "soldiers")
-    units = max(sum(rules.whole_worths), 1)
-    fits = weights.total * units <= WIDEST_TOTAL
-    kind = np.int64 if fits else object
-    rivals = marginals_of(field.deployments, weights.counts.astype(kind), rules.soldiers)
-    gains = castle_payoffs(rivals, np.array(rules.whole_worths, kind), rules.ties == "split")
-    most = sum(rules.castles, Fraction(0))
-    error = float(most) * 2 * weights.error / float(weights.total * weights.unit)
-
-    def candidate(deployment: Deployment) -> Candidate:
-        halves = int(gains[np.arange(len(gains)), deployment].sum())
-        return Candidate(deployment, _stated(most * halves / (2 * units * weights.total), weights))
-
-    # A table that takes no time to speak of is worth finishing, whatever the limit.
-    best = best_payoffs(gains, None if fits and rules.soldiers <= _QUICK_ARMY else search)
-    if best is None:
-        plain = candidate(apportion(rules.soldiers, rules.whole_worths))
-        return _Best([plain], most, False, most, error)
-    found = list(map(candidate, best_deployments(gains, best, top)))
-    return _Best(found, found[0].value, True, most, error)
-
-
-def _stated(value: Fraction, weights: WholeWeights) -> Fraction | float:
-    """A value is exact only if the weights are."""
-    return float(value) if weights.error else value

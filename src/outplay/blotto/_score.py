@@ -1,20 +1,25 @@
 """The standings of a contest, and where a challenger would come."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from outplay.blotto._contest.round_robin import round_robin
-from outplay.blotto._model.field import Entries, Field, as_field
-from outplay.blotto._model.rules import Deployment, Rules, castle_headings
+from outplay.blotto._contest.round_robin import rank_among, record_of, results_against, round_robin
+from outplay.blotto._model.field import Field, summary
+from outplay.blotto._model.rules import Deployment, castle_columns
+from outplay.blotto.io._entries import Entries, as_field
 from outplay.core.arrays import Array
 from outplay.core.numbers import Number
 from outplay.core.reading import Rejected
-from outplay.core.result import Result, plain
-from outplay.core.search import Deadline
+from outplay.core.result import Record
+from outplay.files.result import Result, TableColumns, timed
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +36,8 @@ class Standing:
     score: float
 
 
-@dataclass(frozen=True, kw_only=True)
-class Challenger(Result):
+@dataclass(frozen=True)
+class Challenger(Record):
     """How one more entry would have fared, had it entered."""
 
     rank: int
@@ -47,7 +52,14 @@ class Challenger(Result):
 class Standings(Result):
     """A scored contest. Equal scores share a rank, and keep the order of their rows."""
 
+    command: ClassVar[str] = "blotto score"
+    marks: ClassVar[Mapping[str, str]] = {
+        ".csv": r"rank,row,name,wins,ties,losses,score(,Castle \d+)+"
+    }
+
     entries: int
+    soldiers: int
+    castles: tuple[Fraction, ...]
     average: tuple[float, ...]
     rejected: tuple[Rejected, ...]
     challenger: Challenger | None
@@ -62,7 +74,7 @@ class Standings(Result):
     @cached_property
     def standings(self) -> tuple[Standing, ...]:
         """Every entry, the winner first."""
-        return tuple(Standing(*line) for line in self._lines(self.entries))
+        return tuple(self.top(self.entries))
 
     @property
     def winner(self) -> Standing:
@@ -70,57 +82,64 @@ class Standings(Result):
 
     def top(self, count: int) -> list[Standing]:
         """The first `count` lines of the standings."""
-        return [Standing(*line) for line in self._lines(count)]
+        return [Standing(*line) for line in zip(*self._columns(count).values(), strict=True)]
 
     def challenge(self, deployment: Iterable[Number]) -> Challenger:
         """Play one more entry against all. The others' scores take in their matches with it."""
-        ours = self._field.rules.deployment(deployment)
-        results = results_against(ours, self._field.deployments, self._field.rules)
-        wins, losses = int((results > 0).sum()), int((results < 0).sum())
-        ahead = int((self._wins - self._losses - results > wins - losses).sum())
-        ties = self.entries - wins - losses
-        return Challenger(
-            rank=ahead + 1,
-            deployment=ours,
-            wins=wins,
-            ties=ties,
-            losses=losses,
-            score=wins + ties / 2,
-        )
+        ours, worths = self.field.rules.deployment(deployment), self.field.rules.whole_worths
+        results = results_against(ours, self.field.deployments, worths)
+        wins, ties, losses = record_of(results)
+        rank = rank_among(results, self._wins - self._losses)
+        return Challenger(rank, ours, wins, ties, losses, wins + ties / 2)
 
     def to_dict(self) -> dict[str, Any]:
-        rules = self._field.rules
-        found = super().to_dict() | {"soldiers": rules.soldiers, "castles": plain(rules.castles)}
+        found, columns = super().to_dict(), self._columns(self.entries, list)
         if self.challenger is None:
             del found["challenger"]
-        found["standings"] = [
-            dict(zip(Standing.__slots__, line, strict=True)) | {"deployment": list(line[3])}
-            for line in self._lines(self.entries)
-        ]
-        return found
+        lines = zip(*columns.values(), strict=True)
+        return found | {"standings": [dict(zip(columns, line, strict=True)) for line in lines]}
+
+    def to_columns(self) -> TableColumns:
+        """The standings, with a column for each castle."""
+        columns = self._columns(self.entries)
+        castles = castle_columns(columns.pop("deployment"))
+        return columns | castles
 
     def table(self) -> tuple[list[str], Iterator[tuple[Any, ...]]]:
-        """The header and the rows of the standings, for a spreadsheet."""
-        header = ["rank", "row", "name", "wins", "ties", "losses", "score"]
-        lines = ((*line[:3], *line[4:], *line[3]) for line in self._lines(self.entries))
-        return header + castle_headings(len(self.average)), lines
+        """The same as a header and rows."""
+        columns = self.to_columns()
+        return list(columns), zip(*columns.values(), strict=True)
 
-    def _lines(self, count: int) -> Iterator[tuple[Any, ...]]:
-        """The fields of the first `count` standings."""
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """The field, with the winner and any challenger."""
+        from outplay.blotto.plot import plot_field
+
+        lines = {"winner": self.winner, "challenger": self.challenger}
+        marked = {name: line.deployment for name, line in lines.items() if line}
+        return plot_field(self.field, ax, marked=marked)
+
+    def _saved(self) -> Mapping[str, Any]:
+        return {"problem": self.field.problem()}
+
+    def _columns(self, count: int, sequence: type = tuple) -> TableColumns:
+        """The first `count` standings, under the fields of `Standing`."""
         field, deficit = self._field, self._losses - self._wins
         order = np.argsort(deficit, kind="stable")[:count]
         wins, losses = self._wins[order], self._losses[order]
         ties = self.entries - 1 - wins - losses
-        return zip(
-            (np.searchsorted(deficit[order], deficit[order]) + 1).tolist(),
-            field.rows[order].tolist(),
-            [field.names[index] if field.names else None for index in order],
-            map(tuple, field.deployments[order].tolist()),
-            *(column.tolist() for column in (wins, ties, losses, wins + ties / 2)),
-            strict=True,
-        )
+        return {
+            "rank": (np.searchsorted(deficit[order], deficit[order]) + 1).tolist(),
+            "row": field.rows[order].tolist(),
+            "name": [field.names[index] if field.names else None for index in order],
+            "deployment": list(map(sequence, field.deployments[order].tolist())),
+            "wins": wins.tolist(),
+            "ties": ties.tolist(),
+            "losses": losses.tolist(),
+            "score": (wins + ties / 2).tolist(),
+        }
 
 
+@timed
 def score(
     field: Entries,
     deployment: Iterable[Number] | None = None,
@@ -131,35 +150,41 @@ def score(
     allow_unused: bool | None = None,
     names: Iterable[object] | None = None,
 ) -> Standings:
-    """Play every entry of `field` against every other, and `deployment` against them all.
+    """Play a round robin: every entry of a field against every other.
 
-    By default there are 100 soldiers, castle k is worth k, and a tied castle is split. Rows
-    that break the rules are listed in `rejected`, counted from 1, and the rest are scored.
+    Parameters
+    ----------
+    field : array_like, path, Source or Field
+        A row for each entry and a column for each castle. A `Field` has its own rules.
+    deployment : sequence of int, optional
+        One more entry, to rank as the `challenger`.
+    soldiers : int, default 100
+        The size of each army.
+    castles : sequence of numbers or "equal", optional
+        The castles' worths. By default castle k is worth k.
+    ties : {"split", "void"}, default "split"
+        Whether each side gets half of a tied castle, or neither gets any.
+    allow_unused : bool, default False
+        Whether an entry may use fewer soldiers than it has.
+    names : sequence, optional
+        A name for each row of an array.
+
+    Returns
+    -------
+    Standings
+        Rows that break the rules are listed in `rejected`, counted from 1.
+
+    Examples
+    --------
+    >>> from outplay import blotto
+    >>> blotto.score([[60, 40], [30, 70]], names=["Ash", "Elm"]).winner.name
+    'Elm'
     """
     field = as_field(field, soldiers, castles, ties, allow_unused, names=names)
     challenger = None if deployment is None else field.rules.deployment(deployment)
-    standings = standings_of(field)
-    if challenger is None:
-        return standings
-    return replace(standings, challenger=standings.challenge(challenger))
-
-
-def standings_of(field: Field, deadline: Deadline | None = None) -> Standings:
-    """Raises `UnfinishedError` if the deadline comes first."""
-    wins, losses = round_robin(field.deployments, field.rules.whole_worths, deadline)
-    return Standings(
-        entries=len(field),
-        average=tuple(field.deployments.mean(axis=0).tolist()),
-        rejected=field.rejected,
-        read=field.read,
-        challenger=None,
-        _field=field,
-        _wins=wins,
-        _losses=losses,
+    wins, losses = round_robin(field.deployments, field.rules.whole_worths)
+    average = tuple(field.deployments.mean(axis=0).tolist())
+    found = Standings(
+        **summary(field), average=average, challenger=None, _wins=wins, _losses=losses
     )
-
-
-def results_against(ours: Deployment | Array, theirs: Array, rules: Rules) -> Array:
-    """1, 0 or -1 for our match with each of `theirs`."""
-    margins = np.sign(np.asarray(ours) - theirs) @ np.array(rules.whole_worths)
-    return np.asarray(np.sign(margins))
+    return found if challenger is None else replace(found, challenger=found.challenge(challenger))

@@ -1,20 +1,24 @@
 """The equilibrium of the game itself: mixed strategies that no reply can exploit."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from outplay.blotto._equilibrium.mixed_strategy import Mix
 from outplay.blotto._model import limits
-from outplay.blotto._model.rules import OBJECTIVES, Deployment, Rules, as_army
+from outplay.blotto._model.rules import OBJECTIVES, Deployment, Rules, as_army, castle_columns
 from outplay.core.control import Control
 from outplay.core.numbers import Number, as_choice, as_float, as_whole
-from outplay.core.result import SearchResult, plain, status_of
+from outplay.core.result import plain, status_of
 from outplay.core.search import Search
+from outplay.files.result import SearchResult, TableColumns, timed
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _TOLERANCE = 1e-7
 _USUAL_WORTH = 100
@@ -42,6 +46,9 @@ class Equilibrium(SearchResult[float]):
     No reply to either strategy gains more than `reply_gain` over that, by proof. The best reply
     that was found gains `reply_gain_found`.
     """
+
+    command: ClassVar[str] = "blotto solve"
+    marks: ClassVar[Mapping[str, str]] = {".csv": r"probability(,Castle \d+)+"}
 
     objective: str
     soldiers: int
@@ -75,7 +82,25 @@ class Equilibrium(SearchResult[float]):
         found, drawn = super().to_dict(), self._drawn
         return found if drawn is None else found | {"sample": plain(drawn), "seed": drawn.seed}
 
+    def to_columns(self) -> TableColumns:
+        """The entries `drawn`, or else `strategy`, which `reply` reads as a weighted field."""
+        if self._drawn:
+            return castle_columns(self._drawn)
+        chances: TableColumns = {"probability": [play.probability for play in self.strategy]}
+        return chances | castle_columns([play.deployment for play in self.strategy])
 
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """The chance of each count at each castle."""
+        from outplay.blotto.plot import plot_equilibrium
+
+        return plot_equilibrium(self, ax)
+
+    def _saved(self) -> Mapping[str, Any]:
+        armies = {"soldiers": self.soldiers, "against": self.against}
+        return {"problem": armies | {"castles": list(map(str, self.castles))}}
+
+
+@timed
 def solve(
     soldiers: Number = 100,
     castles: Iterable[Number] | None = None,
@@ -89,12 +114,41 @@ def solve(
     workers: int | None = None,
     control: Control | None = None,
 ) -> Equilibrium:
-    """Optimal mixed strategies for `soldiers` and for a rival with `against` (as many, if None).
+    """Find a Nash equilibrium: mixed strategies that no reply can exploit.
 
-    The payoff is our "points" minus the rival's, or for "wins" our chance of winning minus our
-    chance of losing. The answer is optimal when its bounds are within `tolerance`: 1e-7, and
-    for points more in proportion if the castles are worth over 100 in all. `sample` draws that many
-    entries, into `drawn`.
+    Parameters
+    ----------
+    soldiers, against : int
+        Our army and the rival's, which by default is as large.
+    castles : sequence of numbers or "equal", optional
+        The castles' worths. By default there are ten, worth 1 to 10.
+    objective : {"points", "wins"}
+        Our points minus the rival's, or our chance of winning minus that of losing.
+    tolerance : float, optional
+        The gap between the bounds that counts as optimal: 1e-7, and for points more in
+        proportion if the castles are worth over 100 in all.
+    sample : int, optional
+        How many entries to draw from the strategy, into `drawn`.
+    seed : int, optional
+        Repeats an earlier draw. By default it is fresh, and `drawn.seed` gives it.
+    time_limit, workers, control
+        As in `reply`.
+
+    Returns
+    -------
+    Equilibrium
+
+    References
+    ----------
+    Behnezhad, Dehghani, Derakhshan, Hajiaghayi and Seddighin, *Faster and Simpler Algorithm for
+    Optimal Strategies of Blotto Game*, 2017, for points. McMahan, Gordon and Blum's double
+    oracle, 2003, for wins.
+
+    Examples
+    --------
+    >>> from outplay import blotto
+    >>> round(blotto.solve(10, [1, 2, 3], against=8).value, 6)
+    1.166667
     """
     rules = Rules.of(soldiers, castles)
     armies = rules.soldiers, rules.soldiers if against is None else as_army(against, "against")

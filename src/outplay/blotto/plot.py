@@ -1,22 +1,32 @@
 """Pictures of deployments, of a field and of an equilibrium."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm
-from matplotlib.figure import Figure
-from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from outplay.blotto._model.field import Field
 from outplay.core.arrays import Array
 from outplay.core.numbers import Number
-from outplay.files.figures import BLUE, GREEN, INK, ORANGE, RED, label, new_figure, style
+from outplay.files.figures import (
+    BLUE,
+    GREEN,
+    INK,
+    ORANGE,
+    RED,
+    axes_for,
+    label,
+    side_by_side,
+    style,
+)
 
 if TYPE_CHECKING:
     from outplay.blotto._solve import Equilibrium
+
+__all__ = ["plot_deployments", "plot_equilibrium", "plot_field"]
 
 _SHADES = LinearSegmentedColormap.from_list("shares", ["white", BLUE])
 _MARKS = ((ORANGE, "o"), (RED, "D"), (GREEN, "s"), (INK, "^"))
@@ -26,12 +36,13 @@ _MOST_TICKS = 20
 
 def plot_deployments(
     deployments: Mapping[str, Sequence[float]],
+    ax: Axes | None = None,
+    *,
     castles: Sequence[Number] | None = None,
     title: str = "",
-) -> Figure:
-    """Bars side by side at each castle, for deployments (or averages) by name."""
-    figure = new_figure()
-    axes = style(figure.add_subplot(), label(title, 80), y="soldiers")
+) -> Axes:
+    """Draw `deployments` by name as bars at each castle, which is labelled from `castles`."""
+    axes = style(axes_for(ax), label(title, 80), y="soldiers")
     width, bars = 0.8 / len(deployments), []
     for place, counts in enumerate(deployments.values()):
         bars.append(axes.bar(np.arange(len(counts)) - 0.4 + width * (place + 0.5), counts, width))
@@ -39,59 +50,63 @@ def plot_deployments(
             axes.bar_label(bars[-1], [f"{round(count, 1):g}" for count in counts], fontsize=8)
     _name_castles(axes, castles or range(1, len(bars[0]) + 1))
     axes.legend(bars, [label(name) for name in deployments], frameon=False)
-    return figure
+    return axes
 
 
-def plot_field(field: Field, marked: Mapping[str, Sequence[int]], title: str = "") -> Figure:
-    """How many entries sent each count to each castle, with their average and `marked` ones."""
-    figure = new_figure(7.5, 4.8)
-    axes = style(figure.add_subplot(), label(title, 80), y="soldiers")
-    weights = np.ones(len(field)) if field.weights is None else field.weights
+def plot_field(
+    field: Field,
+    ax: Axes | None = None,
+    *,
+    marked: Mapping[str, Sequence[int]] = {},
+    title: str = "",
+) -> Axes:
+    """Draw how many entries sent each count to each castle, their average, and `marked` ones."""
+    title = title or f"Where {len(field):,} entries sent their soldiers"
+    axes = style(axes_for(ax, 7.5, 4.8), label(title, 80), y="soldiers")
+    weights = np.ones(len(field)) if field.weights is None else field.weights.astype(float)
     usual = int(np.quantile(field.deployments.max(axis=1), 0.95))
     highest = max([usual, *(max(counts) for counts in marked.values())])
-    shades = _shade(axes, field.deployments, weights, highest + 1 + highest // 20)
-    figure.colorbar(shades, ax=axes, label="share of entries", format=PercentFormatter(1, 0))
+    _shade(axes, field.deployments, weights, highest + 1 + highest // 20, "share of entries")
     average = np.average(field.deployments, axis=0, weights=weights)
     lines = axes.plot(average, "_", color=INK, markersize=16, markeredgewidth=1.5)
     for place, ((colour, marker), counts) in enumerate(zip(_MARKS, marked.values(), strict=False)):
         beside = np.arange(len(counts)) + 0.24 * (place - (len(marked) - 1) / 2)
-        lines += axes.plot(
-            beside,
-            counts,
-            marker,
-            clip_on=False,
-            color=colour,
-            markeredgecolor="white",
-            markersize=8,
-        )
+        look: dict[str, Any] = {
+            "color": colour,
+            "markeredgecolor": "white",
+            "markersize": 8,
+            "clip_on": False,
+        }
+        lines += axes.plot(beside, counts, marker, **look)
     names = ["average", *map(label, marked)]
-    figure.legend(lines, names, frameon=False, loc="outside lower center", ncols=len(lines))
+    axes.legend(
+        lines, names, frameon=False, loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=5
+    )
     _name_castles(axes, field.rules.castles)
-    return figure
+    return axes
 
 
-def plot_equilibrium(equilibrium: "Equilibrium") -> Figure:
-    """The chance of each count at each castle, for each side that differs."""
+def plot_equilibrium(equilibrium: "Equilibrium", ax: Axes | None = None) -> Axes:
+    """Draw the chance of each count at each castle, for each side that differs."""
     sides = {f"Equilibrium with {equilibrium.soldiers} soldiers": equilibrium.strategy}
     if equilibrium.against != equilibrium.soldiers:
         sides[f"The rival, with {equilibrium.against}"] = equilibrium.rival_strategy
     highest = max(max(play.deployment) for plays in sides.values() for play in plays)
-    figure = new_figure(3 + 4 * len(sides), 4.5)
-    for place, (title, plays) in enumerate(sides.items(), 1):
-        axes = style(figure.add_subplot(1, len(sides), place), title, y="soldiers")
+    panels = side_by_side(axes_for(ax, 3 + 4 * len(sides)), [1] * len(sides))
+    for axes, (title, plays) in zip(panels, sides.items(), strict=True):
         deployments = np.array([play.deployment for play in plays])
-        shades = _shade(axes, deployments, np.array([play.probability for play in plays]), highest)
-        figure.colorbar(shades, ax=axes, label="chance", format=PercentFormatter(1, 0))
+        chances = np.array([play.probability for play in plays])
+        _shade(style(axes, title, y="soldiers"), deployments, chances, highest, "chance")
         _name_castles(axes, equilibrium.castles)
-    return figure
+    return panels[0]
 
 
-def _shade(axes: Axes, deployments: Array, weights: Array, highest: int) -> AxesImage:
+def _shade(axes: Axes, deployments: Array, weights: Array, highest: int, meaning: str) -> None:
     step = highest // _MOST_BINS + 1
     edges = np.arange(highest // step + 2) * step - 0.5
     shares = [np.histogram(counts, edges, weights=weights)[0] for counts in deployments.T]
     axes.yaxis.set_major_locator(MaxNLocator(integer=True))
-    return axes.imshow(
+    shades = axes.imshow(
         np.transpose(shares) / weights.sum(),
         cmap=_SHADES,
         norm=PowerNorm(0.6, vmin=0),
@@ -100,6 +115,7 @@ def _shade(axes: Axes, deployments: Array, weights: Array, highest: int) -> Axes
         interpolation="nearest",
         extent=(-0.5, len(shares) - 0.5, edges[0], edges[-1]),
     )
+    axes.figure.colorbar(shades, ax=axes, label=meaning, format=PercentFormatter(1, 0))
 
 
 def _name_castles(axes: Axes, castles: Sequence[Number]) -> None:

@@ -1,15 +1,17 @@
 """`outplay blotto`: contests, best replies, equilibria and forecasts."""
 
+from inspect import signature
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from outplay.cli import blotto_screen as words
 from outplay.cli.answer import Answer
 from outplay.cli.command import TABLES, command, new_app
 from outplay.cli.options import option
 from outplay.cli.run import Run
-from outplay.core.errors import InputError, quoted
-from outplay.core.names import name_key
+from outplay.io import Reading
+from outplay.text import as_whole
 
 if TYPE_CHECKING:
     from outplay.blotto import Field
@@ -19,73 +21,58 @@ app = new_app(
     "outplay blotto score examples/blotto/club.csv",
 )
 
-
 File = Annotated[str, typer.Argument(metavar="FIELD", help="A table with a row for each entry.")]
-Soldiers = Annotated[str, option("--soldiers N", "Soldiers in each army.")]
-Castles = Annotated[
-    str | None, option("--castles WORTHS", "Worths, or equal.  [default: by heading, or 1,2,3,...]")
-]
-Ties = Annotated[str, option("--ties split|void", "What becomes of a tied castle.")]
-Unused = Annotated[bool, option("--allow-unused", "Entries may leave soldiers unused.")]
-Columns = Annotated[
-    str | None, option("--columns A,B,...", "The castles' columns in order, or the one of lists.")
-]
-Names = Annotated[str | None, option("--name-column NAME", "Entrants' names, or none.")]
-Keep = Annotated[str | None, option("--keep first|last|all", "What counts if one enters twice.")]
-Rounds = Annotated[str | None, option("--round-column NAME", "The column of rounds, or none.")]
-Round = Annotated[str | None, option("--round ROUND", "The round to play, or all as one.")]
-Weights = Annotated[
-    str | None, option("--weight-column NAME", "Entries' weights in a best reply, or none.")
-]
-_SHEET = (
-    *("soldiers", "castles", "ties", "allow_unused", "columns", "name_column", "keep"),
-    *("round_column", "round", "weight_column"),
-)
+Text = str | None
 
 
-def _read(run: Run, file: str, **options: Any) -> "Field":
+def _contest(
+    soldiers: Annotated[str, option("N", "Soldiers in each army.")] = "100",
+    castles: Annotated[
+        Text, option("WORTHS", "Worths, or equal.  [default: as headed, or 1,2,3,...]")
+    ] = None,
+    ties: Annotated[str, option("split|void", "What becomes of a tied castle.")] = "split",
+    allow_unused: Annotated[bool, option("--allow-unused", "Soldiers may be unused.")] = False,
+    columns: Annotated[Text, option("A,B,...", "The castles in order, or one of lists.")] = None,
+    name_column: Annotated[Text, option("NAME", "Entrants' names, or none.")] = None,
+    keep: Annotated[Text, option("first|last|all", "What counts if one enters twice.")] = None,
+    round_column: Annotated[Text, option("NAME", "The column of rounds, or none.")] = None,
+    round: Annotated[Text, option("LABEL", "The round to play, or all as one.")] = None,
+    weight_column: Annotated[Text, option("NAME", "Weights for a best reply, or none.")] = None,
+) -> None:
+    """The options of every command that reads a field: the parameters of `read_field`."""
+
+
+def _read(run: Run, file: str, weighted: bool = False) -> "Field":
     from outplay.blotto.io import read_field
 
-    field = read_field(run.source(file), **{name: run.params[name] for name in _SHEET} | options)
-    run.report(field.read)
-    return field
+    options = {name: run.options[name] for name in signature(_contest).parameters}
+    return read_field(run.source(file), weighted=weighted, **options)
+
+
+_ON_A_FIELD: dict[str, Any] = {"shared": [_contest], "reads": True, "plot": True}
 
 
 @command(
     app,
     "blotto score",
     "outplay blotto score examples/blotto/club.csv --out standings.csv --plot field.png",
-    reads=True,
-    plot=True,
     out=TABLES,
-    marks={".csv": r"rank,row,name,wins,ties,losses,score(,Castle \d+)+"},
+    **_ON_A_FIELD,
 )
 def score(
     run: Run,
     file: File,
-    deployment: Annotated[
-        str | None, option("--deployment 0,0,12,...", "Also play this entry against all.")
-    ] = None,
-    top: Annotated[str, option("--top K", "Lines of the standings to print.")] = "10",
-    soldiers: Soldiers = "100",
-    castles: Castles = None,
-    ties: Ties = "split",
-    allow_unused: Unused = False,
-    columns: Columns = None,
-    name_column: Names = None,
-    keep: Keep = None,
-    round_column: Rounds = None,
-    round: Round = None,
-    weight_column: Weights = None,
+    deployment: Annotated[Text, option("0,0,12,...", "Also play this entry against all.")] = None,
+    top: Annotated[str, option("K", "Lines of the standings to print.")] = "10",
 ) -> Answer:
     """Play every entry against every other, and rank them."""
     from outplay import blotto
-    from outplay.cli.blotto_screen import score_answer
-    from outplay.core.numbers import as_whole
 
-    lines = as_whole(top, "top", 0)
-    field = _read(run, file)
-    return score_answer(blotto.score(field, deployment), lines)
+    run.will_save(blotto.Standings)
+    lines, field = as_whole(top, "top", 0), _read(run, file)
+    run.report(field.read)
+    found = blotto.score(field, deployment)
+    return Answer(found, lambda screen: words.show_standings(screen, found, lines))
 
 
 @command(
@@ -93,52 +80,26 @@ def score(
     "blotto match",
     "outplay blotto match 0,0,12,1,1,23,3,3,33,24 2,3,4,7,9,12,13,17,17,16\n"
     "outplay blotto match Ravens 5 --field examples/blotto/club.csv",
-    reads=True,
-    plot=True,
+    **_ON_A_FIELD,
 )
 def match(
     run: Run,
     first: Annotated[str, typer.Argument(help="A deployment; with --field, a name or a row too.")],
     second: Annotated[str, typer.Argument(help="The other side.")],
-    file: Annotated[str | None, option("--field FIELD", "The table of entries.")] = None,
-    soldiers: Soldiers = "100",
-    castles: Castles = None,
-    ties: Ties = "split",
-    allow_unused: Unused = False,
-    columns: Columns = None,
-    name_column: Names = None,
-    keep: Keep = None,
-    round_column: Rounds = None,
-    round: Round = None,
-    weight_column: Weights = None,
+    file: Annotated[Text, option("--field FIELD", "The table of entries.")] = None,
 ) -> Answer:
     """Explain one match, castle by castle."""
     from outplay import blotto
-    from outplay.cli.blotto_screen import match_answer
 
-    names, sides = ["first", "second"], list[Any]((first, second))
-    if file is not None:
-        field = _read(run, file, weight_column="none")
-        castles = ",".join(map(str, field.rules.castles))
-        for side, text in enumerate((first, second)):
-            names[side], sides[side] = _entrant(field, text, names[side])
-    return match_answer(blotto.match(*sides, castles=castles, ties=ties), names, ties)
-
-
-def _entrant(field: "Field", text: str, otherwise: str) -> tuple[str, Any]:
-    """What to call the side that `text` names, numbers or spells out, and its deployment."""
-    names = field.names or ()
-    found = [index for index, name in enumerate(names) if name_key(name) == name_key(text)]
-    found = found or [index for index, row in enumerate(field.rows) if str(row) == text]
-    if len(found) > 1:
-        rows = ", ".join(map(str, field.rows[found[:10]]))
-        raise InputError(f"{quoted(text)} entered in rows {rows}; give the row instead")
-    if found:
-        name = names[found[0]] if names else ""
-        return name or f"row {field.rows[found[0]]}", field.deployments[found[0]].tolist()
-    if "," not in text:
-        raise InputError(f"no legal entry has the name or the row {quoted(text)}")
-    return otherwise, field.rules.deployment(text)
+    if file is None:
+        found = blotto.match(
+            first, second, castles=run.options["castles"], ties=run.options["ties"]
+        )
+    else:
+        field = _read(run, file)
+        run.report(field.read)
+        found = blotto.match(first, second, field=field)
+    return Answer(found, lambda screen: words.show_match(screen, found))
 
 
 @command(
@@ -148,35 +109,25 @@ def _entrant(field: "Field", text: str, otherwise: str) -> tuple[str, Any]:
     search=True,
     cluster=True,
     checkpoint=True,
-    reads=True,
-    plot=True,
     out=TABLES,
-    marks={".csv": r"value(,Castle \d+)+"},
+    **_ON_A_FIELD,
 )
 def reply(
     run: Run,
     file: File,
     objective: Annotated[
-        str, option("--objective wins|points", "Wins plus half the ties, or mean points.")
+        str, option("wins|points", "Wins plus half the ties, or mean points.")
     ] = "wins",
-    top: Annotated[str, option("--top K", "List the K best deployments.")] = "1",
-    soldiers: Soldiers = "100",
-    castles: Castles = None,
-    ties: Ties = "split",
-    allow_unused: Unused = False,
-    columns: Columns = None,
-    name_column: Names = None,
-    keep: Keep = None,
-    round_column: Rounds = None,
-    round: Round = None,
-    weight_column: Weights = None,
+    top: Annotated[str, option("K", "List the K best deployments.")] = "1",
 ) -> Answer:
     """The best deployment against a field, with a proof."""
     from outplay import blotto
-    from outplay.cli.blotto_screen import reply_answer
 
+    run.will_save(blotto.Reply)
     field = _read(run, file, weighted=True)
-    return reply_answer(blotto.reply(field, objective=objective, top=top, **run.search), field)
+    run.report(field.read)
+    found = blotto.reply(field, objective=objective, top=top, **run.search)
+    return Answer(found, lambda screen: words.show_reply(screen, found))
 
 
 @command(
@@ -187,38 +138,28 @@ def reply(
     search=True,
     plot=True,
     out=TABLES,
-    marks={".csv": r"probability(,Castle \d+)+"},
 )
 def solve(
     run: Run,
-    soldiers: Annotated[str, option("--soldiers N", "Soldiers in our army.")] = "100",
-    against: Annotated[
-        str | None, option("--against SOLDIERS", "The rival's.  [default: as many]")
-    ] = None,
-    castles: Annotated[str, option("--castles WORTHS", "What each is worth, or equal for ten.")] = (
-        "1,2,3,4,5,6,7,8,9,10"
-    ),
+    soldiers: Annotated[str, option("N", "Soldiers in our army.")] = "100",
+    against: Annotated[Text, option("SOLDIERS", "The rival's.  [default: as many]")] = None,
+    castles: Annotated[Text, option("WORTHS", "Worths, or equal.  [default: 1,2,...,10]")] = None,
     objective: Annotated[
-        str, option("--objective points|wins", "The lead in points, or in chance of winning.")
+        str, option("points|wins", "The lead in points, or in chance of winning.")
     ] = "points",
     tolerance: Annotated[
-        str | None,
-        option("--tolerance GAP", "Stop when the bounds are so close.  [default: 1e-7]"),
+        Text, option("GAP", "Stop when the bounds are so close.  [default: 1e-7]")
     ] = None,
-    sample: Annotated[
-        str | None, option("--sample N", "Draw N entries; a .csv then holds these.")
-    ] = None,
-    seed: Annotated[
-        str | None, option("--seed N", "Repeat an earlier draw.  [default: a fresh one]")
-    ] = None,
+    sample: Annotated[Text, option("N", "Draw N entries; a .csv then holds these.")] = None,
+    seed: Annotated[Text, option("N", "Repeat an earlier draw.  [default: a fresh one]")] = None,
 ) -> Answer:
     """The equilibrium: a mix of deployments that no reply can exploit."""
     from outplay import blotto
-    from outplay.cli.blotto_screen import solve_answer
 
+    run.will_save(blotto.Equilibrium)
     options: dict[str, Any] = {"against": against, "objective": objective, "tolerance": tolerance}
     found = blotto.solve(soldiers, castles, sample=sample, seed=seed, **options, **run.search)
-    return solve_answer(found)
+    return Answer(found, lambda screen: words.show_equilibrium(screen, found))
 
 
 @command(
@@ -227,34 +168,18 @@ def solve(
     "outplay blotto forecast examples/blotto/club.csv examples/blotto/rematch.csv",
     search=True,
     seed=True,
-    reads=True,
-    plot=True,
+    **_ON_A_FIELD,
 )
 def forecast(
     run: Run,
     files: Annotated[
         list[str], typer.Argument(metavar="FIELD...", help="Earlier contests, oldest first.")
     ],
-    soldiers: Soldiers = "100",
-    castles: Castles = None,
-    ties: Ties = "split",
-    allow_unused: Unused = False,
-    columns: Columns = None,
-    name_column: Names = None,
-    keep: Keep = None,
-    round_column: Rounds = None,
-    round: Round = None,
-    weight_column: Weights = None,
 ) -> Answer:
     """An entry for the next contest, allowing for entrants who copy or counter the last winners."""
     from outplay import blotto
-    from outplay.blotto._forecast import reading_of
-    from outplay.blotto._model.limits import CONTESTS
-    from outplay.blotto.io import read_field
-    from outplay.cli.blotto_screen import forecast_answer
 
-    CONTESTS.enforce(len(files))
-    options = {name: run.params[name] for name in _SHEET}
-    fields = [read_field(run.source(file), **options) for file in files]
-    run.report(reading_of(fields))
-    return forecast_answer(blotto.forecast(fields, seed=run.seed, **run.search), fields)
+    fields = [_read(run, file) for file in files]
+    run.report(Reading.of(**{str(place): field.read for place, field in enumerate(fields)}))
+    found = blotto.forecast(fields, seed=run.seed, **run.search)
+    return Answer(found, lambda screen: words.show_forecast(screen, found))

@@ -4,20 +4,18 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from outplay import blotto
-from outplay.blotto.io import read_field
-from outplay.files.source import Source
+from outplay import Source, blotto
 from outplay.puzzles.lines import Solved, line
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.axes import Axes
 
 PUBLISHED_WINNER = (0, 0, 12, 1, 1, 23, 3, 3, 33, 24)
 PUBLISHED_AVERAGE = (2, 3, 4, 7, 9, 12, 13, 17, 17, 16)
 
 
 def read_contest(source: Source) -> blotto.Field:
-    return read_field(source, castles=range(1, 11))
+    return blotto.io.read_field(source, castles=range(1, 11), weighted=False)
 
 
 def recompute(field: blotto.Field | None) -> Solved:
@@ -57,8 +55,6 @@ def _differences(average: Sequence[float]) -> str:
     return f"Over the valid entries, {'; '.join(differing)}."
 
 
-def _draw(winner: Sequence[float], average: Sequence[float], origin: str) -> "Figure":
-    from outplay.blotto.plot import plot_deployments
-
+def _draw(winner: Sequence[float], average: Sequence[float], origin: str, ax: "Axes") -> "Axes":
     deployments = {"the winner": winner, "the average entry": average}
-    return plot_deployments(deployments, title=f"The third contest{origin}")
+    return blotto.plot.plot_deployments(deployments, ax, title=f"The third contest{origin}")

@@ -1,4 +1,8 @@
-"""A weighted field, laid out for the searches for a reply (see `levels` for the terms).
+"""A weighted field, laid out for the search for the most wins.
+
+Only the counts that just tie or just beat someone matter at a castle. Those counts, with 0,
+are the castle's *steps*, and a count is stored as its *level*: the index of the last step at
+or below it. A level compares with an opponent's level just as the two counts compare.
 
 Scores in the searches are whole numbers: twice the weight of the wins plus that of the ties.
 """
@@ -8,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from outplay.blotto._best_response.levels import levels_of, narrowest
+from outplay.blotto._contest.round_robin import narrowest
 from outplay.blotto._model.rules import Deployment
 from outplay.core.arrays import Array, distinct_rows
 
@@ -38,7 +42,7 @@ def rivals_of(opponents: Array, weights: Array, worths: Sequence[int], soldiers:
     first, copy_of = distinct_rows(relevant)
     merged = np.zeros(len(first), np.int64)
     np.add.at(merged, copy_of, weights[counted])
-    ladders, levels = levels_of(relevant.take(first, axis=0), worths)
+    ladders, levels = _levels_of(relevant.take(first, axis=0), worths)
     height = max(map(len, ladders)) + 1
     steps = np.full((len(worths), height), soldiers + 1)
     for row, ladder in zip(steps, ladders, strict=True):
@@ -54,6 +58,25 @@ def rivals_of(opponents: Array, weights: Array, worths: Sequence[int], soldiers:
             [np.append(0, np.bincount(row, minlength=height).cumsum()[:-1]) for row in levels]
         ),
     )
+
+
+def _levels_of(deployments: Array, worths: Sequence[int]) -> tuple[list[Array], Array]:
+    """Each castle's steps; and `levels[castle, entry]`, in a type that also holds any margin."""
+    sent = np.ascontiguousarray(deployments.T, narrowest(int(deployments.max()) + 1))
+    steps = [_steps_of(counts) for counts in sent]
+    levels = np.empty(sent.shape, narrowest(max(sum(worths), *map(len, steps))))
+    for row, ladder, counts in zip(levels, steps, sent, strict=True):
+        if ladder[-1] < len(counts):  # Then a table of every count is quicker than a search.
+            ladder.searchsorted(np.arange(ladder[-1])).astype(row.dtype).take(counts, out=row)
+        else:
+            row[:] = ladder.searchsorted(counts)
+    return steps, levels
+
+
+def _steps_of(counts: Array) -> Array:
+    """The counts that matter at a castle to which opponents sent `counts`."""
+    sent = np.unique(counts) if counts.dtype == np.int64 else np.flatnonzero(np.bincount(counts))
+    return np.unique(np.concatenate(([0], sent, sent + 1)))
 
 
 def whole_box(rivals: Rivals) -> Array:

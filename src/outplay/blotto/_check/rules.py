@@ -2,26 +2,37 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
+from outplay.blotto._model import limits
 from outplay.core.arrays import Array
+from outplay.files.document import Document
+
+MOST_REPLAYED = 3 * 10**8
 
 _BLOCK = 2_000_000
-_MOST_TRIED = 3 * 10**8
 _MOST_STEPS = 10**9
 
 
-@dataclass(frozen=True)
 class Referee:
-    """`worths` are exact; `units` are whole numbers in the same proportions."""
+    """`worths` are exact; `units` are whole numbers in the same proportions, of `unit` each."""
 
-    worths: list[Fraction]
-    units: list[int]
+    def __init__(self, document: Document, worths: list[Fraction]) -> None:
+        limits.CASTLES.enforce(len(worths), place=document.name)
+        if not 0 <= min(worths) <= max(worths) <= 1e101:
+            document.fail("a castle's worth is negative or too large")
+        scale = math.lcm(*(worth.denominator for worth in worths))
+        self.unit = Fraction(math.gcd(*(int(worth * scale) for worth in worths)) or 1, scale)
+        self.worths, self.units = worths, [int(worth / self.unit) for worth in worths]
+        limits.WORTH.enforce(sum(self.units), place=document.name)
+        self._document = document
+
+    def deployments(self, rows: list[list[int]]) -> Any:
+        return self._document.array(rows, (None, len(self.worths)), "a deployment", np.int64)
 
     def results(self, ours: Array, theirs: Array) -> Iterator[Array]:
         """1, 0 or -1 for each of ours against each of theirs, some rows at a time."""
@@ -67,16 +78,11 @@ class Referee:
                 best[count:] = np.maximum(best[count:], before[: soldiers + 1 - count] + points)
         return best[-1]
 
-    @property
-    def unit(self) -> Fraction:
-        """The worth of one of `units`."""
-        return sum(self.worths, Fraction(0)) / max(sum(self.units), 1)
-
     def every_deployment(self, soldiers: int, weights: Array) -> Array | None:
         """All deployments of the whole army; None if trying each is too much work."""
         castles = len(self.worths)
         count = math.comb(soldiers + castles - 1, castles - 1)
-        if count * castles * (len(weights) + 30) * _cost(weights) > _MOST_TRIED:
+        if count * castles * (len(weights) + 30) * _cost(weights) > MOST_REPLAYED:
             return None
         if castles == 1:
             return np.array([[soldiers]])
@@ -91,6 +97,12 @@ class Referee:
             below[sent.searchsorted(counts, "right")],
         )
         return self.units[castle] * (2 * beaten + tie * (reached - beaten))
+
+
+def are_legal(deployments: Array, soldiers: int, allow_unused: bool = False) -> bool:
+    used = deployments.sum(axis=1)
+    in_range = deployments.min() >= 0 and deployments.max() <= soldiers
+    return bool(in_range and (used <= soldiers if allow_unused else used == soldiers).all())
 
 
 def _cost(weights: Array) -> int:

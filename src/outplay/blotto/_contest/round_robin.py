@@ -9,7 +9,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from outplay.blotto._best_response.levels import narrowest
 from outplay.core.arrays import Array
 from outplay.core.jit import kernel
 from outplay.core.search import Deadline, UnfinishedError
@@ -40,6 +39,27 @@ def outcomes(ours: Array, theirs: Array, worths: Sequence[int]) -> Array:
     table = np.empty((len(ours), len(theirs)), np.int8)
     _tabulate(sent, points, np.empty(len(theirs), sent.dtype), table)
     return table
+
+
+def results_against(ours: Sequence[int], theirs: Array, worths: Sequence[int]) -> Array:
+    """1, 0 or -1 for our match with each of `theirs`. It needs no compiling."""
+    return np.asarray(np.sign(np.sign(np.asarray(ours) - theirs) @ np.array(worths)))
+
+
+def record_of(results: Array) -> tuple[int, int, int]:
+    """The wins, ties and losses among such results."""
+    losses, ties, wins = np.bincount(results + 1, minlength=3).tolist()
+    return wins, ties, losses
+
+
+def rank_among(results: Array, net_wins: Array) -> int:
+    """A newcomer's rank, once its `results` count in the others' wins minus losses."""
+    return 1 + int((net_wins - results > results.sum()).sum())
+
+
+def narrowest(largest: int) -> type[np.signedinteger]:
+    """An integer type that holds everything from -`largest` to `largest`."""
+    return np.int8 if largest < 2**7 else np.int16 if largest < 2**15 else np.int64
 
 
 def _narrowed(deployments: Array, worths: Sequence[int]) -> tuple[Array, Array]:

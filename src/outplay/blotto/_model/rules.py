@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, islice, pairwise
-from typing import TypeAlias, TypeGuard
+from typing import Any, TypeAlias, TypeGuard
 
 from outplay.blotto._model import limits
 from outplay.core.errors import InputError, quoted
@@ -82,7 +82,7 @@ class Rules:
             return f"adds up to {used}, {relation} {self.soldiers}"
         return None
 
-    def deployment(self, counts: Iterable[Number], name: str = "deployment") -> Deployment:
+    def deployment(self, counts: Iterable[Number] | int, name: str = "deployment") -> Deployment:
         """The parameter `name` as a legal deployment."""
         exact = [as_fraction(count, name) for count in per_castle(counts, name)]
         if fault := self.fault(exact):
@@ -104,6 +104,12 @@ def castle_headings(castles: int) -> list[str]:
     return [f"Castle {castle}" for castle in range(1, castles + 1)]
 
 
+def castle_columns(deployments: Sequence[Sequence[int]]) -> dict[str, Sequence[int]]:
+    """Deployments as a column for each castle."""
+    columns = list(map(list, zip(*deployments, strict=True)))
+    return dict(zip(castle_headings(len(columns)), columns, strict=True))
+
+
 def as_army(soldiers: Number, name: str) -> int:
     army = as_whole(soldiers, name, 0)
     limits.SOLDIERS.enforce(army, name)
@@ -120,7 +126,7 @@ def as_worths(castles: Iterable[Number]) -> tuple[Fraction, ...]:
     return tuple(as_fraction(worth, "castles", 0, "1e100") for worth in listed)
 
 
-def per_castle(numbers: Iterable[Number], name: str) -> list[Number]:
+def per_castle(numbers: Any, name: str) -> list[Number]:
     """One number for each castle, from a sequence or from text such as "1, 2, 3"."""
     if isinstance(numbers, str):
         numbers = numbers.strip(" ()[]").replace(",", " ").replace(";", " ").split()

@@ -35,7 +35,7 @@ def is_numbered(table: Table, soldiers: int) -> bool:
     )
 
 
-def castle_columns(columns: Columns, free: Sequence[int], rules: Rules) -> list[int]:
+def find_castles(columns: Columns, free: Sequence[int], rules: Rules) -> list[int]:
     """The columns of soldiers in the castles' order, or the one column of whole deployments.
 
     Headings `Castle 1`, `Castle 2`… settle it. Otherwise the castles are the one set of columns

@@ -18,7 +18,7 @@ from outplay.blotto._model.field import (
     unrounded,
 )
 from outplay.blotto._model.rules import Rules, as_worths, castle_headings, lists_worths
-from outplay.blotto.io._castles import DEPLOYMENT, castle_columns, headed_worths, is_numbered
+from outplay.blotto.io._castles import DEPLOYMENT, find_castles, headed_worths, is_numbered
 from outplay.blotto.io._lists import from_lists, holds_lists, named_lines, without_lone_brackets
 from outplay.core.arrays import Array
 from outplay.core.errors import AmbiguousError, Choice, InputError, Limit, quoted
@@ -61,10 +61,42 @@ def read_field(
     round_column: str | None = None,
     round: str | int | None = None,
     weight_column: str | None = None,
-    weighted: bool = False,
+    weighted: bool = True,
     limit: Limit | None = None,
 ) -> Field:
-    """The entries of one contest."""
+    """Read the entries of one contest from a table, or from lines such as `Ash: 20 30 50`.
+
+    Parameters
+    ----------
+    file : path or Source
+        A row for each entry.
+    soldiers, castles, ties, allow_unused
+        The rules, as in `score`. Without `castles`, headings such as "Castle 1 (10 pts)" count.
+    columns : str or sequence of str, optional
+        The castles' headings in order, or that of one column of whole deployments.
+    name_column, round_column, weight_column : str, optional
+        The heading of such a column, or "none".
+    keep : {"first", "last", "all"}, optional
+        Which entries count where an entrant has several.
+    round : str or int, optional
+        The round to read, where there are several; "all" pools them.
+    weighted : bool
+        Whether to look for weights, which only `reply` uses.
+    limit : Limit, optional
+        A cap of the caller's own on the rows.
+
+    Returns
+    -------
+    Field
+        Its `read` says how the file was read. A doubt raises `AmbiguousError`.
+
+    Examples
+    --------
+    >>> from outplay import Source, blotto
+    >>> sheet = Source.from_text("Team,York (3 pts),Hull (1 pt)\\nOwls,60,40")
+    >>> blotto.io.read_field(sheet).read["worths"]
+    '3,1'
+    """
     source, rules = Source.of(file), Rules.of(soldiers, None, ties, allow_unused)
     castles = as_worths(castles) if lists_worths(castles) else castles
     said = {_NAME: name_column, _WEIGHT: weight_column, _ROUND: round_column}
@@ -166,7 +198,7 @@ def _castles(chooser: Columns, said: Sequence[str] | None, rules: Rules) -> list
             if column not in taken
             and not (table.export and table.export.keeps(table.heading(column)))
         ]
-        chosen = castle_columns(chooser, free, rules)
+        chosen = find_castles(chooser, free, rules)
     chooser.take(DEPLOYMENT.name, chosen)
     return chosen
 

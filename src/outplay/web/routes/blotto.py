@@ -8,11 +8,8 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 
-from outplay import blotto
-from outplay.blotto._score import Challenger, Standing
-from outplay.blotto.io import read_field
-from outplay.core.errors import InputError, blaming
-from outplay.files.write import csv_bytes
+from outplay import InputError, blotto
+from outplay.errors import blaming
 from outplay.web import limits
 from outplay.web.exchange import (
     Asked,
@@ -85,9 +82,7 @@ class AskedDuel(Asked):
     matches: int = Field(1, ge=1)
 
 
-@router.post(
-    "/score", **gives(blotto.Standings, standings=list[Standing], soldiers=int, castles=list[float])
-)
+@router.post("/score", **gives(blotto.Standings, standings=list[blotto.Standing]))
 def score(asked: AskedScore, bench: Bench) -> Response:
     """The standings, and where a deployment would come."""
 
@@ -100,7 +95,7 @@ def score(asked: AskedScore, bench: Bench) -> Response:
     return answer("blotto score", work)
 
 
-@router.post("/challenge", **gives("BlottoChallenge", entries=int, challenger=Challenger))
+@router.post("/challenge", **gives("BlottoChallenge", entries=int, challenger=blotto.Challenger))
 def challenge(asked: AskedChallenge, bench: Bench) -> Response:
     """As score, without the standings."""
 
@@ -114,7 +109,7 @@ def challenge(asked: AskedChallenge, bench: Bench) -> Response:
 @router.post("/standings", response_class=Response)
 def standings(asked: Contest, bench: Bench) -> Response:
     """The standings as a CSV file."""
-    return download(csv_bytes(*_standings(asked, bench).table()), "standings.csv")
+    return download(_standings(asked, bench).to_bytes(".csv"), "standings.csv")
 
 
 @router.post("/match", **gives(blotto.Match))
@@ -176,4 +171,4 @@ def _field(asked: Contest, bench: Bench, weighted: bool = False) -> blotto.Field
     options = asked.model_dump(include=_OPTIONS)
     with blaming("field", *options):
         source = bench.source(asked.field)
-        return read_field(source, **options, weighted=weighted, limit=limits.ENTRIES)
+        return blotto.io.read_field(source, **options, weighted=weighted, limit=limits.ENTRIES)

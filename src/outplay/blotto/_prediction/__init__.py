@@ -1,0 +1,1 @@
+"""Predicting the field of the next contest."""
