@@ -47,8 +47,8 @@ def random_field(entries, castles, soldiers, random=None):
     return random.multinomial(soldiers, random.dirichlet(np.ones(castles), entries))
 
 
-def field_of(text, **options):
-    return read_field(Source.from_text(text), **options)
+def field_of(text, weighted=False, **options):
+    return read_field(Source.from_text(text), weighted=weighted, **options)
 
 
 def real_contest(data, number):

@@ -136,19 +136,14 @@ def test_a_column_that_could_be_weights():
     assert blotto.score(Source.from_text(sheet)).read["unused"] == ["Total", "Votes"]
     tally = sheet.replace("Votes", "Count")
     assert blotto.reply(field_of(tally, weighted=True)).most == 10
-    assert asked(tally, weighted=False) == ("weight_column", ["none"])
+    assert asked(tally) == ("weight_column", ["none"])
     with pytest.raises(InputError, match="weights"):
-        blotto.score(field_of(tally))
+        blotto.score(field_of(tally, weighted=True))
 
 
 def test_unused_soldiers_leave_the_castles_in_doubt():
     assert asked("York,Leeds,Age\n10,20,31\n5,5,45", allow_unused=True)[0] == "columns"
-    assert (
-        len(
-            field_of("c1,c2,Age\n10,20,31\n5,5,45", allow_unused=True, weighted=False).rules.castles
-        )
-        == 2
-    )
+    assert len(field_of("c1,c2,Age\n10,20,31\n5,5,45", allow_unused=True).rules.castles) == 2
 
 
 def test_a_sheet_of_entries_is_never_replaced(cli, tmp_path):

@@ -35,7 +35,7 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_forms(form):
-    field = field_of(FORMS[form], weighted=False)
+    field = field_of(FORMS[form])
     assert (field.deployments.tolist(), field.rejected) == (CLEAN, ())
 
 
@@ -53,7 +53,7 @@ def test_names_rows_and_weights():
 
 
 def test_columns_can_be_named():
-    field = field_of("a,b,c,d\nx,1,7,99", columns=["d", "b"], name_column="c", weighted=False)
+    field = field_of("a,b,c,d\nx,1,7,99", columns=["d", "b"], name_column="c")
     assert (field.deployments.tolist(), field.names) == ([[99, 1]], ("7",))
 
 

@@ -31,8 +31,9 @@ class Referee:
         limits.WORTH.enforce(sum(self.units), place=document.name)
         self._document = document
 
-    def deployments(self, rows: list[list[int]]) -> Any:
-        return self._document.array(rows, (None, len(self.worths)), "a deployment", np.int64)
+    def deployments(self, rows: list[list[int]]) -> Array:
+        shape = (None, len(self.worths))
+        return np.asarray(self._document.array(rows, shape, "a deployment", np.int64))
 
     def results(self, ours: Array, theirs: Array) -> Iterator[Array]:
         """1, 0 or -1 for each of ours against each of theirs, some rows at a time."""
