@@ -55,6 +55,8 @@ def _differences(average: Sequence[float]) -> str:
     return f"Over the valid entries, {'; '.join(differing)}."
 
 
-def _draw(winner: Sequence[float], average: Sequence[float], origin: str, ax: "Axes") -> "Axes":
+def _draw(
+    winner: Sequence[float], average: Sequence[float], origin: str, ax: "Axes | None"
+) -> "Axes":
     deployments = {"the winner": winner, "the average entry": average}
     return blotto.plot.plot_deployments(deployments, ax, title=f"The third contest{origin}")

@@ -41,12 +41,14 @@ class Rules:
         width: int = USUAL_CASTLES,
     ) -> "Rules":
         """Checked rules. Unless `castles` lists worths, there are `width` castles."""
-        if not lists_worths(castles):
+        if lists_worths(castles):
+            worths = as_worths(castles)
+        else:
             limits.CASTLES.enforce(width, "castles")
-            castles = range(1, width + 1) if castles is None else [1] * width
+            worths = tuple(map(Fraction, range(1, width + 1) if castles is None else [1] * width))
         rules = cls(
             as_army(USUAL_SOLDIERS if soldiers is None else soldiers, "soldiers"),
-            as_worths(castles),
+            worths,
             as_choice("split" if ties is None else ties, "ties", ("split", "void")),
             bool(allow_unused),
         )
