@@ -41,7 +41,10 @@ def plot_deployments(
     castles: Sequence[Number] | None = None,
     title: str = "",
 ) -> Axes:
-    """Draw `deployments` by name as bars at each castle, which is labelled from `castles`."""
+    """Draw `deployments` by name as bars side by side, on `ax` or in a new figure.
+
+    `castles` gives the worths that label them, and `title` a heading.
+    """
     axes = style(axes_for(ax), label(title, 80), y="soldiers")
     width, bars = 0.8 / len(deployments), []
     for place, counts in enumerate(deployments.values()):
@@ -60,7 +63,10 @@ def plot_field(
     marked: Mapping[str, Sequence[int]] = {},
     title: str = "",
 ) -> Axes:
-    """Draw how many entries sent each count to each castle, their average, and `marked` ones."""
+    """Draw how much of `field` sent each count to each castle, on `ax` or in a new figure.
+
+    The average is shown, and up to four `marked` deployments by name, under the `title`.
+    """
     title = title or f"Where {len(field):,} entries sent their soldiers"
     axes = style(axes_for(ax, 7.5, 4.8), label(title, 80), y="soldiers")
     weights = np.ones(len(field)) if field.weights is None else field.weights.astype(float)
@@ -87,7 +93,7 @@ def plot_field(
 
 
 def plot_equilibrium(equilibrium: "Equilibrium", ax: Axes | None = None) -> Axes:
-    """Draw the chance of each count at each castle, for each side that differs."""
+    """Draw an `equilibrium`'s chance of each count at each castle, on `ax` or in a new figure."""
     sides = {f"Equilibrium with {equilibrium.soldiers} soldiers": equilibrium.strategy}
     if equilibrium.against != equilibrium.soldiers:
         sides[f"The rival, with {equilibrium.against}"] = equilibrium.rival_strategy

@@ -164,7 +164,10 @@ def duel(asked: AskedDuel) -> Response:
 
 def _standings(asked: Contest, bench: Bench) -> blotto.Standings:
     key = ("field", asked.field, repr(asked.model_dump(include=_OPTIONS)))
-    return bench.uploads.remembered(key, lambda: blotto.score(_field(asked, bench)))
+    found: blotto.Standings = bench.uploads.remembered(
+        key, lambda: blotto.score(_field(asked, bench))
+    )
+    return found
 
 
 def _field(asked: Contest, bench: Bench, weighted: bool = False) -> blotto.Field:
