@@ -10,8 +10,8 @@ import shapely
 from benchmarks.harness import Row, best_of, case, main, peak_memory, seconds, timed, version
 from outplay import voronoi
 from outplay.files.node import Node
-from outplay.voronoi.checker_proof import find_fault
-from outplay.voronoi.scoring import newcomer_shares
+from outplay.voronoi._check.proof import find_fault
+from outplay.voronoi._score import newcomer_shares
 
 DISC = voronoi.as_board("disc")
 

@@ -12,11 +12,12 @@ from outplay import Checkpoint, Control, voronoi
 from outplay.core.errors import InputError
 from outplay.core.search import Deadline
 from outplay.files.node import Node
-from outplay.voronoi import conspiracy, proving
-from outplay.voronoi.checker_proof import find_fault
-from outplay.voronoi.guarantee import FIXED, guarantee
-from outplay.voronoi.mixing import mix, mixed_share, new_mixer
-from outplay.voronoi.placement import arena_of, descend
+from outplay.voronoi._check.proof import find_fault
+from outplay.voronoi._conspiracy import certificate as proving
+from outplay.voronoi._conspiracy import minimax as conspiracy
+from outplay.voronoi._conspiracy.local_search import arena_of, descend
+from outplay.voronoi._conspiracy.lower_bound import FIXED, guarantee
+from outplay.voronoi._conspiracy.simplex import mix, mixed_share, new_mixer
 from tests.naive import voronoi as naive
 from tests.voronoi.cases import ELL, HEXAGON, boards, scattered, seeds
 

@@ -14,7 +14,7 @@ from outplay.core.reading import Reading
 
 if TYPE_CHECKING:
     from outplay.voronoi import Board
-    from outplay.voronoi.read import Sites
+    from outplay.voronoi.io._sites import Sites
 
 app = new_app(
     "The Voronoi game: players place sites, and each point of a board goes to the nearest.",
@@ -62,7 +62,7 @@ def _sites(
 ) -> "Sites":
     import numpy as np
 
-    from outplay.voronoi.read import Sites, parse_site, read_sites
+    from outplay.voronoi.io._sites import Sites, parse_site, read_sites
 
     sites = Sites(np.empty((0, 2)))
     if file is not None:
@@ -95,7 +95,7 @@ def score(
     """Each site's share of the board, from exact areas."""
     from outplay import voronoi
     from outplay.cli.voronoi_answers import score_answer
-    from outplay.voronoi.limits import SITES
+    from outplay.voronoi._model.limits import SITES
 
     region = _board(run, board, planar)
     _require_sites(file, site)
@@ -132,7 +132,7 @@ def reply(
     from outplay import voronoi
     from outplay.cli.voronoi_answers import reply_answer
     from outplay.core.numbers import as_float
-    from outplay.voronoi.limits import RIVALS
+    from outplay.voronoi._model.limits import RIVALS
 
     region = _board(run, board, planar)
     _require_sites(file, site)
@@ -189,8 +189,8 @@ def solve(
     from outplay import voronoi
     from outplay.cli.voronoi_answers import conspiracy_answer, play_answer
     from outplay.core.numbers import as_float, as_whole
-    from outplay.voronoi.limits import CANDIDATES, MOVES
-    from outplay.voronoi.read import read_sites
+    from outplay.voronoi._model.limits import CANDIDATES, MOVES
+    from outplay.voronoi.io._sites import read_sites
 
     region, count = _board(run, board, planar), as_whole(players, "players", 1)
     placed = _sites(run, region, file, site, MOVES)

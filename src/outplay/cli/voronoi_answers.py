@@ -6,7 +6,7 @@ from typing import Any
 from outplay.cli.answer import Answer, Plot, picture
 from outplay.cli.screen import Screen, percent, warn
 from outplay.voronoi import Board, Conspiracy, Play, Reply, Score, Spot, score
-from outplay.voronoi.read import Sites
+from outplay.voronoi.io._sites import Sites
 
 _SHOWN_SITES = 40
 _SHOWN_REPLIES = 16
@@ -41,7 +41,7 @@ def _files(verb: str, sites: Any, board: Board, owners: Sequence[str] | None) ->
         return ["x", "y", "owner", "share"], [[*site, who, share] for site, share, who in rows]
 
     def cells() -> bytes:
-        from outplay.voronoi.export import geojson_bytes
+        from outplay.voronoi.io._cells import geojson_bytes
 
         return geojson_bytes(f"voronoi {verb}", sites, board, owners)
 

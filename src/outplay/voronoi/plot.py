@@ -14,10 +14,10 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from outplay.files.figures import INK, PALETTE, RED, label, new_figure
-from outplay.voronoi.limits import DRAWN_SITES
-from outplay.voronoi.results import Outlines, Spot
-from outplay.voronoi.rules import Board, as_board
-from outplay.voronoi.scoring import heat_map, outlines
+from outplay.voronoi._model.limits import DRAWN_SITES
+from outplay.voronoi._model.rules import Board, as_board
+from outplay.voronoi._results import Outlines, Spot
+from outplay.voronoi._score import heat_map, outlines
 
 _LABELLED_SITES = 40
 _TINT = 0.45

@@ -9,8 +9,8 @@ from pydantic import Field, FiniteFloat
 
 from outplay import voronoi
 from outplay.core.errors import InputError, blaming
-from outplay.voronoi.read import read_sites
-from outplay.voronoi.rules import as_complex, as_rows
+from outplay.voronoi.io._sites import read_sites
+from outplay.voronoi._model.rules import as_complex, as_rows
 from outplay.web import limits
 from outplay.web.exchange import (
     Answer,

@@ -1,0 +1,1 @@
+"""The best new site against fixed sites, by branch and bound."""

@@ -1,0 +1,1 @@
+"""The vocabulary of the Voronoi game: boards, sites, owners and limits."""

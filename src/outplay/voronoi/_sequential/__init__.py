@@ -1,0 +1,1 @@
+"""Subgame-perfect play in turn, on finite sets of candidates."""

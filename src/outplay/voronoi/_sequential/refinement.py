@@ -1,0 +1,200 @@
+"""Players who move in turn, each for its own share: on given candidates or on finer lattices."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import NamedTuple
+
+import numpy as np
+
+from outplay.core.arrays import Floats
+from outplay.core.errors import InputError, LimitError
+from outplay.core.search import Search, UnfinishedError
+from outplay.voronoi._model.limits import CANDIDATES, POSITIONS
+from outplay.voronoi._model.rules import Board, Points
+from outplay.voronoi._results import Play, Refinement, as_pairs
+from outplay.voronoi._score import newcomer_shares, shares_of
+from outplay.voronoi._sequential.candidates import lattice
+from outplay.voronoi._sequential.subgame_perfect import (
+    TIE_RULES,
+    equilibria,
+    game_of,
+    largest_layer,
+)
+
+_LADDER = (2, 3, 4, 5, 7, 9, 11, 15, 21, 29, 41, 57, 81, 115)
+_USUAL_EFFORT = 4e9  # Without a resolution: corners cut if nothing were pruned.
+_DIFFERENT = 1e-9
+
+
+class _Solved(NamedTuple):
+    """The candidates played on one set of them, by tie rule."""
+
+    resolution: int | None
+    rows: Floats
+    lines: dict[str, list[int]]
+
+
+@dataclass(frozen=True)
+class Turns:
+    """The game apart from its candidates. The `placed` rows are its first moves."""
+
+    board: Board
+    players: int
+    rounds: int
+    placed: Floats
+    ties: str
+
+    @property
+    def moves(self) -> int:
+        return self.players * self.rounds - len(self.placed)
+
+    def free(self, rows: Floats) -> Floats:
+        """The candidates at `rows`, once each and without those on which a site is placed."""
+        points = self.board.to_plane(np.concatenate([self.placed, rows]))
+        marks = np.round((points - self.board.path[0]) / self.board.size, 14)
+        first = np.sort(np.unique(marks, return_index=True)[1]) - len(self.placed)
+        return rows[first[first >= 0]]
+
+    def on_lattice(self, resolution: int) -> Floats:
+        return self.free(self.board.from_plane(lattice(self.board, resolution)))
+
+    def positions(self, candidates: int) -> int:
+        return largest_layer(candidates, self.moves, self.rounds == 1)
+
+    def sites(self, solved: _Solved, rule: str) -> Floats:
+        return np.concatenate([self.placed, solved.rows[solved.lines[rule]]])
+
+    def shares(self, solved: _Solved, rule: str) -> Floats:
+        return shares_of(self.board, self.board.to_plane(self.sites(solved, rule)))
+
+    def totals(self, solved: _Solved, rule: str) -> Floats:
+        return np.asarray(self.shares(solved, rule).reshape(self.rounds, -1).sum(axis=0))
+
+
+def play_selfishly(
+    turns: Turns, candidates: Floats | None, resolution: int | None, search: Search
+) -> Play:
+    """Solve the game on `candidates`, or on ever finer lattices up to `resolution`."""
+    if candidates is not None:
+        stages: list[tuple[int | None, Floats]] = [(None, turns.free(candidates))]
+    else:
+        stages = list(_lattices(turns, resolution))
+    _check_size(turns, *stages[-1])
+    solved: list[_Solved] = []
+    with suppress(UnfinishedError):
+        for stage in stages:
+            _solve(turns, _Solved(*stage, {}), stage is stages[-1], solved, search)
+    exact = len(solved) == len(stages) or (bool(solved) and resolution is None)
+    final = solved[-1] if solved else _greedy(turns, *stages[0])
+    by_ties = {rule: turns.totals(final, rule) for rule in TIE_RULES if rule in final.lines}
+    differ = np.ptp(list(by_ties.values()), axis=0).max() > _DIFFERENT
+    return Play(
+        sites=as_pairs(turns.sites(final, turns.ties)),
+        shares=tuple(turns.shares(final, turns.ties).tolist()),
+        totals=tuple(by_ties[turns.ties].tolist()),
+        status="optimal" if exact else "heuristic",
+        scope=_scope(len(final.rows), len(stages[-1][1]), exact, bool(solved), search),
+        candidates=len(final.rows),
+        resolution=final.resolution,
+        ties=turns.ties,
+        depends_on_ties=bool(differ) if len(by_ties) > 1 else None,
+        by_ties={rule: tuple(totals.tolist()) for rule, totals in by_ties.items()},
+        refinements=_refinements(turns, solved),
+        _choices=as_pairs(final.rows),
+    )
+
+
+def _lattices(turns: Turns, resolution: int | None) -> list[tuple[int, Floats]]:
+    """The lattices to solve in turn. Without a `resolution` they stop at a few seconds' work."""
+    if resolution is not None:
+        CANDIDATES.enforce(resolution**2 // 50, "resolution")
+    stages: list[tuple[int, Floats]] = []
+    for across in _LADDER:
+        if resolution is not None and across > 0.8 * resolution:
+            break
+        rows = turns.on_lattice(across)
+        cuts = len(rows) * turns.rounds * (turns.players * turns.rounds) * len(turns.board.path)
+        positions = turns.positions(len(rows))
+        dear = positions * cuts > _USUAL_EFFORT or positions > POSITIONS.most
+        if resolution is None and dear and stages:
+            break
+        if len(rows) >= turns.moves:
+            stages.append((across, rows))
+    if resolution is not None or not stages:
+        finest = resolution or _LADDER[-1]
+        stages.append((finest, turns.on_lattice(finest)))
+    return stages
+
+
+def _check_size(turns: Turns, resolution: int | None, rows: Floats) -> None:
+    field = "candidates" if resolution is None else "resolution"
+    source = "there are" if resolution is None else f"a resolution of {resolution} gives"
+    if len(rows) < turns.moves:
+        raise InputError(f"{source} {len(rows)} free candidates for {turns.moves} moves", field)
+    CANDIDATES.enforce(len(rows), field)
+    try:
+        POSITIONS.enforce(turns.positions(len(rows)))
+    except LimitError as error:
+        sizes = range(turns.moves, len(rows))
+        most = max(takewhile(lambda n: turns.positions(n) <= POSITIONS.most, sizes), default=0)
+        advice = f"{turns.moves} moves allow {most:,}" if most else "no game that long fits"
+        raise LimitError(
+            f"{error}; {source} {len(rows):,} candidates, and {advice}", field
+        ) from None
+
+
+def _solve(
+    turns: Turns, stage: _Solved, finest: bool, solved: list[_Solved], search: Search
+) -> None:
+    """Add `stage` to `solved` once its own tie rule is done. The finest also gets the other."""
+    candidates, placed = turns.board.to_plane(stage.rows), turns.board.to_plane(turns.placed)
+    game = game_of(turns.board, candidates, placed, turns.players, turns.rounds)
+    rules = [turns.ties, *(rule for rule in TIE_RULES if finest and rule != turns.ties)]
+    try:
+        for rule, line in equilibria(game, rules, finest, search):
+            stage.lines[rule] = line
+            if rule == turns.ties:
+                solved.append(stage)
+    except LimitError:
+        if not stage.lines:
+            raise
+
+
+def _greedy(turns: Turns, resolution: int | None, rows: Floats) -> _Solved:
+    """Some play, for want of time: each takes what is best for the moment."""
+    points: Points = turns.board.to_plane(rows)
+    placed = turns.board.to_plane(turns.placed)
+    line: list[int] = []
+    for _ in range(turns.moves):
+        shares = newcomer_shares(turns.board, np.append(placed, points[line]), points)
+        shares[line] = -math.inf
+        line.append(int(shares.round(10).argmax()))
+    return _Solved(resolution, rows, {turns.ties: line})
+
+
+def _scope(candidates: int, asked: int, exact: bool, solved: bool, search: Search) -> str:
+    if exact:
+        return f"exact for the game on these {candidates:,} candidates, not for the whole board"
+    ended = "the search was stopped" if search.control.stopped else "time ran out"
+    if solved:
+        return f"{ended} on {asked:,} candidates; this play is optimal on {candidates:,} only"
+    return f"{ended} on {candidates:,} candidates; in this play nobody looks ahead"
+
+
+def _refinements(turns: Turns, solved: list[_Solved]) -> tuple[Refinement, ...]:
+    steps, before = [], None
+    for stage in solved:
+        totals = turns.totals(stage, turns.ties)
+        if stage.resolution is not None:
+            step = Refinement(
+                resolution=stage.resolution,
+                candidates=len(stage.rows),
+                sites=as_pairs(turns.sites(stage, turns.ties)),
+                shares=tuple(turns.shares(stage, turns.ties).tolist()),
+                moved=None if before is None else float(np.abs(totals - before).max()),
+            )
+            steps.append(step)
+        before = totals
+    return tuple(steps)

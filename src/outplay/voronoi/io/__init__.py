@@ -1,0 +1,1 @@
+"""Sites from tables and from typed text, and positions as GeoJSON."""
