@@ -11,7 +11,7 @@ from benchmarks.harness import Row, best_of, case, main, peak_memory, seconds, t
 from outplay import voronoi
 from outplay.files.node import Node
 from outplay.voronoi._check.proof import find_fault
-from outplay.voronoi._score import newcomer_shares
+from outplay.voronoi._geometry.shares import newcomer_shares
 
 DISC = voronoi.as_board("disc")
 

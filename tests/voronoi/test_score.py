@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from outplay import voronoi
 from outplay.core.errors import InputError, LimitError
-from outplay.voronoi._score import newcomer_shares
+from outplay.voronoi._geometry.shares import newcomer_shares
 from tests.naive import voronoi as naive
 from tests.voronoi.cases import ELL, ISLANDS, REFERENCE, boards, polygon, scattered, seeds
 

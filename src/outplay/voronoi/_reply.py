@@ -14,8 +14,9 @@ from outplay.voronoi._best_response.branch_and_bound import highest, rounding
 from outplay.voronoi._best_response.rivals import rivals_of
 from outplay.voronoi._best_response.witness import spot_at
 from outplay.voronoi._model.limits import RIVALS
+from outplay.voronoi._model.points import as_pairs
 from outplay.voronoi._model.rules import as_board, as_sites
-from outplay.voronoi._results import Reply, Spot, as_pairs
+from outplay.voronoi._results import Reply, Spot
 
 
 def reply(

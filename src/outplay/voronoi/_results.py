@@ -1,15 +1,10 @@
 """The answers of the Voronoi game. Coordinates are the user's own: degrees stay degrees."""
 
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 from outplay.core.result import Result, SearchResult, Status
-
-Site: TypeAlias = tuple[float, float]
-
-
-def as_pairs(rows: Any) -> tuple[Site, ...]:
-    return tuple((x, y) for x, y in rows.tolist())
+from outplay.voronoi._model.points import Site
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,19 +10,11 @@ from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
 from outplay.core.numbers import as_whole
 from outplay.voronoi._best_response.rivals import Rivals, rivals_of, taken_at
-from outplay.voronoi._geometry.cells import cut_cells
-from outplay.voronoi._geometry.clipping import newcomer_areas, scratch
-from outplay.voronoi._model.limits import DRAWN_SITES, HEAT_SIDE, RIVALS
-from outplay.voronoi._model.rules import (
-    Board,
-    Points,
-    as_board,
-    as_owners,
-    as_rows,
-    as_sites,
-    totals_by_owner,
-)
-from outplay.voronoi._results import HeatMap, Outlines, Score, as_pairs
+from outplay.voronoi._geometry.shares import cell_shapes, convex_cells, newcomer_shares, shares_of
+from outplay.voronoi._model.limits import HEAT_SIDE, RIVALS
+from outplay.voronoi._model.points import Points, as_pairs, as_rows
+from outplay.voronoi._model.rules import as_board, as_owners, as_sites, totals_by_owner
+from outplay.voronoi._results import HeatMap, Outlines, Score
 
 _POINTS_PER_CALL = 4096
 _FEW_SITES = 12
@@ -42,37 +34,12 @@ def score(
     return Score(sites=as_pairs(rows), shares=tuple(shares), owners=labels, totals=totals)
 
 
-def shares_of(board: Board, sites: Points) -> Floats:
-    places, place, sharing = np.unique(sites, return_inverse=True, return_counts=True)
-    return np.asarray((cut_cells(board, places).areas / sharing / board.area)[place])
-
-
-def cell_shapes(board: Board, sites: Points) -> list[Any]:
-    """Each site's cell as a Shapely area in the plane. The disc's arcs are drawn as chords."""
-    from outplay.voronoi._model.polygons import cut_from
-
-    return [cut_from(board, cell) for cell in _convex_cells(board, sites)]
-
-
-def _convex_cells(board: Board, sites: Points) -> list[Points]:
-    """Each site's cell within the board's outline if that is convex, or else within a box."""
-    DRAWN_SITES.enforce(len(sites), "sites")
-    if not len(sites):
-        return []
-    left, bottom, right, top = board.bounds
-    box = np.array([left, right, right, left]) + 1j * np.array([bottom, bottom, top, top])
-    places, place = np.unique(sites, return_inverse=True)
-    cells = cut_cells(board, places, board.rings[0] if board.convex else box)
-    paths = np.split(cells.corners, cells.starts[1:-1])
-    return [paths[index] + places[index] for index in place]
-
-
 def outlines(sites: ArrayLike, board: Any = "disc") -> Outlines:
     """The shares, the cells and the board as plain lists, for drawing. There may be no sites."""
     board = as_board(board)
     points = board.to_plane(as_sites(sites, board))
     if board.convex:
-        cells = [[cell] for cell in _convex_cells(board, points)]
+        cells = [[cell] for cell in convex_cells(board, points)]
     else:
         from outplay.voronoi._model.polygons import rings_of
 
@@ -84,15 +51,6 @@ def outlines(sites: ArrayLike, board: Any = "disc") -> Outlines:
         board=[as_rows(ring).tolist() for ring in board.rings],
         bounds=board.bounds,
     )
-
-
-def newcomer_shares(board: Board, sites: Points, points: Points) -> Floats:
-    """The share of a lone newcomer at each of `points`, none of which is on a site."""
-    areas, work = np.empty(len(points)), scratch(len(board.path), len(sites))
-    for start in range(0, len(points), _POINTS_PER_CALL):
-        part = slice(start, start + _POINTS_PER_CALL)
-        newcomer_areas(board.path, board.disc, points[part], sites, work, areas[part])
-    return areas / board.area
 
 
 def heat_map(

@@ -14,8 +14,9 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from outplay.files.figures import INK, PALETTE, RED, label, new_figure
+from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.limits import DRAWN_SITES
-from outplay.voronoi._model.rules import Board, as_board
+from outplay.voronoi._model.rules import as_board
 from outplay.voronoi._results import Outlines, Spot
 from outplay.voronoi._score import heat_map, outlines
 

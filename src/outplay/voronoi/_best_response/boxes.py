@@ -17,7 +17,7 @@ from outplay.voronoi._best_response.upper_bound import (
     model_of,
 )
 from outplay.voronoi._geometry.clipping import cross, dot
-from outplay.voronoi._model.rules import Points
+from outplay.voronoi._model.points import Points
 
 # The columns of a table of boxes. The pass reads the first six and fills in the others.
 ANCHOR, ANGLE, HALF_ANGLE, NEAREST, FARTHEST, INLAND = range(6)

@@ -10,7 +10,8 @@ from outplay.core.arrays import Floats
 from outplay.core.search import Deadline, Search
 from outplay.voronoi._best_response import boxes as table
 from outplay.voronoi._best_response.rivals import Place, Rivals, coast_of, facing
-from outplay.voronoi._model.rules import Board, Points
+from outplay.voronoi._model.board import Board
+from outplay.voronoi._model.points import Points
 
 _FIRST_SECTORS = 6
 _CORNERS_PER_CALL = 10_000_000

@@ -10,7 +10,8 @@ import numpy as np
 
 from outplay.core.arrays import Flags, Floats
 from outplay.voronoi._geometry.cells import Cells
-from outplay.voronoi._model.rules import Board, Points
+from outplay.voronoi._model.board import Board
+from outplay.voronoi._model.points import Points
 
 _SAME = 2.0**-48  # Corners this near, against the board's size, are one.
 _MOST_CELLS = 500  # Among more sites, none has room for a level stretch worth this work.

@@ -20,7 +20,9 @@ from outplay.voronoi._best_response.upper_bound import (
     model_of,
 )
 from outplay.voronoi._geometry.cells import cut_cells
-from outplay.voronoi._model.rules import Board, Points, as_owners
+from outplay.voronoi._model.board import Board
+from outplay.voronoi._model.points import Points
+from outplay.voronoi._model.rules import as_owners
 
 
 class Place(NamedTuple):

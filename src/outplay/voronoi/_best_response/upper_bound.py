@@ -24,7 +24,7 @@ from outplay.core.arrays import Floats, Ints
 from outplay.core.jit import inlined_kernel, lean_kernel
 from outplay.voronoi._geometry.cells import Cells
 from outplay.voronoi._geometry.clipping import area_on_board, clip, cross, dot, scaled
-from outplay.voronoi._model.rules import Points
+from outplay.voronoi._model.points import Points
 
 
 class Field(NamedTuple):

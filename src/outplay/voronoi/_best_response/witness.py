@@ -6,8 +6,9 @@ import math
 import numpy as np
 
 from outplay.voronoi._best_response.rivals import Place, Rivals, taken_at
-from outplay.voronoi._model.rules import Board
-from outplay.voronoi._results import Spot, as_pairs
+from outplay.voronoi._model.board import Board
+from outplay.voronoi._model.points import as_pairs
+from outplay.voronoi._results import Spot
 
 
 def spot_at(rivals: Rivals, place: Place, gain: float, tolerance: float) -> Spot:

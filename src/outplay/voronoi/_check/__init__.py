@@ -12,8 +12,10 @@ from outplay.core.result import Claims, Verdict
 from outplay.files.node import Node
 from outplay.voronoi._check.area import cell_share, ground_of
 from outplay.voronoi._check.proof import find_fault
+from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.limits import CANDIDATES, CONSPIRATORS, MOVES, SITES
-from outplay.voronoi._model.rules import Board, Points, as_board
+from outplay.voronoi._model.points import Points
+from outplay.voronoi._model.rules import as_board
 
 _AGREE = 1e-10
 _LIMIT_AGREES = 1e-8  # A direction in degrees is not exactly the one on the map.

@@ -15,7 +15,8 @@ from outplay.core.arrays import Floats
 from outplay.core.jit import inner_kernel, kernel
 from outplay.voronoi._check import intervals as iv
 from outplay.voronoi._check.intervals import Vector, down, up
-from outplay.voronoi._model.rules import Board, Points, as_complex
+from outplay.voronoi._model.board import Board
+from outplay.voronoi._model.points import Points, as_complex
 
 _NUDGE = 2.0**-48
 _PARALLEL = 1e-13

@@ -11,7 +11,7 @@ from outplay.core.jit import inner_kernel
 from outplay.voronoi._check import intervals as iv
 from outplay.voronoi._check.area import Ground, least_area, put_plane
 from outplay.voronoi._check.intervals import Interval, Vector, down, up
-from outplay.voronoi._model.rules import Points
+from outplay.voronoi._model.points import Points
 
 
 class Band(NamedTuple):

@@ -15,8 +15,9 @@ from outplay.voronoi._check import intervals as iv
 from outplay.voronoi._check.area import Ground, ground_of
 from outplay.voronoi._check.box import Sheet, add_reply
 from outplay.voronoi._check.intervals import down, up
+from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.limits import PROOF_BYTES
-from outplay.voronoi._model.rules import Board, Points
+from outplay.voronoi._model.points import Points
 
 _LEAF = 100  # The mark of a box that is not split, plus its number of replies.
 _DEEPEST = 1024

@@ -22,7 +22,7 @@ from outplay.voronoi._conspiracy import multistart as pools
 from outplay.voronoi._conspiracy.lower_bound import Arena
 from outplay.voronoi._conspiracy.simplex import Mixer, mix, mixed_share
 from outplay.voronoi._geometry.clipping import scaled
-from outplay.voronoi._model.rules import Points
+from outplay.voronoi._model.points import Points
 
 NOT_NEEDED = 100
 DEEPEST = 1024

@@ -19,7 +19,8 @@ from outplay.voronoi._conspiracy.bisection import DEEPEST, Goal, Record, Stack, 
 from outplay.voronoi._conspiracy.local_search import frame_of
 from outplay.voronoi._conspiracy.lower_bound import Arena
 from outplay.voronoi._conspiracy.simplex import new_mixer
-from outplay.voronoi._model.rules import Board, Points, as_complex, as_rows
+from outplay.voronoi._model.board import Board
+from outplay.voronoi._model.points import Points, as_complex, as_rows
 
 LARGEST_PROOF = 120_000_000
 """A proof of more characters than this is not kept."""

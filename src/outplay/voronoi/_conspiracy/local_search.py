@@ -11,7 +11,8 @@ from outplay.voronoi._conspiracy import multistart as pools
 from outplay.voronoi._conspiracy.lower_bound import FIXED, Arena
 from outplay.voronoi._conspiracy.simplex import mix, mixed_share, new_mixer
 from outplay.voronoi._geometry.clipping import scratch
-from outplay.voronoi._model.rules import Board, Points, as_complex
+from outplay.voronoi._model.board import Board
+from outplay.voronoi._model.points import Points, as_complex
 
 _SAME = 0.01  # Placements whose sites are this near, against the board's size, count as one.
 

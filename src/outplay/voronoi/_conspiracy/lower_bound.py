@@ -19,7 +19,7 @@ from outplay.core.arrays import Floats
 from outplay.core.jit import inlined_kernel, lean_kernel
 from outplay.voronoi._best_response.boxes import Coast
 from outplay.voronoi._geometry.clipping import area_on_board, clip, cross, dot, scaled
-from outplay.voronoi._model.rules import Points
+from outplay.voronoi._model.points import Points
 
 FIXED = -1
 """The anchor of a reply that stands beside nobody."""

@@ -25,8 +25,9 @@ from outplay.voronoi._conspiracy.local_search import (
     same_placement,
     standard,
 )
-from outplay.voronoi._model.rules import Board, Points, as_complex, as_rows
-from outplay.voronoi._results import Conspiracy, as_pairs
+from outplay.voronoi._model.board import Board
+from outplay.voronoi._model.points import Points, as_complex, as_pairs, as_rows
+from outplay.voronoi._results import Conspiracy
 
 _STARTS_PER_SITE = 8
 _CHEAP_PROOF = 5_000  # After a proof of fewer boxes, the claim is raised further.

@@ -13,7 +13,7 @@ from outplay.voronoi._best_response.boxes import on_land
 from outplay.voronoi._conspiracy.lower_bound import FIXED, Arena, guarantee
 from outplay.voronoi._conspiracy.simplex import Mixer
 from outplay.voronoi._geometry.clipping import cross, dot, scaled
-from outplay.voronoi._model.rules import Points
+from outplay.voronoi._model.points import Points
 
 # The columns of a pool. A reply's code is its direction from its anchor, or its fixed point.
 ANCHOR, CODE_X, CODE_Y, RATE, MERIT, PULL_X, PULL_Y = range(7)

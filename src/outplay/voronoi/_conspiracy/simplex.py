@@ -11,7 +11,7 @@ import numpy as np
 
 from outplay.core.arrays import Floats, Ints
 from outplay.core.jit import inlined_kernel, lean_kernel
-from outplay.voronoi._model.rules import Points
+from outplay.voronoi._model.points import Points
 
 _TINY = 1e-10
 

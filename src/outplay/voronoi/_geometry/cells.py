@@ -13,7 +13,8 @@ import numpy as np
 from outplay.core.arrays import Floats, Ints
 from outplay.core.jit import inlined_kernel, lean_kernel
 from outplay.voronoi._geometry.clipping import area_on_board, clip, dot, scratch
-from outplay.voronoi._model.rules import Board, Points
+from outplay.voronoi._model.board import Board
+from outplay.voronoi._model.points import Points
 
 _LEAF = 8
 _CORNERS_PER_CALL = 200_000

@@ -12,7 +12,7 @@ import numpy as np
 
 from outplay.core.arrays import Floats
 from outplay.core.jit import inlined_kernel, lean_kernel
-from outplay.voronoi._model.rules import Points
+from outplay.voronoi._model.points import Points
 
 
 def scratch(corners: int, sites: int) -> Points:

@@ -11,7 +11,8 @@ from outplay.core.errors import InputError
 from outplay.files.areas import Area, covers, polygons_of
 from outplay.files.geojson import read_area
 from outplay.files.projection import Projection
-from outplay.voronoi._model.rules import Board, Points, as_complex, as_rows
+from outplay.voronoi._model.board import Board
+from outplay.voronoi._model.points import Points, as_complex, as_rows
 
 _WIDEST_METRES = 20_000_000
 

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from outplay.core.arrays import Floats, Ints
 from outplay.core.jit import inlined_kernel, lean_kernel
 from outplay.voronoi._geometry.clipping import site_area
-from outplay.voronoi._model.rules import Points
+from outplay.voronoi._model.points import Points
 
 Moves = NDArray[np.int16]
 

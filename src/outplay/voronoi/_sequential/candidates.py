@@ -3,7 +3,8 @@
 import numpy as np
 
 from outplay.core.arrays import Ints
-from outplay.voronoi._model.rules import Board, Points
+from outplay.voronoi._model.board import Board
+from outplay.voronoi._model.points import Points
 
 _MATCH = 1e-12
 

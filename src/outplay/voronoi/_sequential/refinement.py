@@ -11,10 +11,11 @@ import numpy as np
 from outplay.core.arrays import Floats
 from outplay.core.errors import InputError, LimitError
 from outplay.core.search import Search, UnfinishedError
+from outplay.voronoi._geometry.shares import newcomer_shares, shares_of
+from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.limits import CANDIDATES, POSITIONS
-from outplay.voronoi._model.rules import Board, Points
-from outplay.voronoi._results import Play, Refinement, as_pairs
-from outplay.voronoi._score import newcomer_shares, shares_of
+from outplay.voronoi._model.points import Points, as_pairs
+from outplay.voronoi._results import Play, Refinement
 from outplay.voronoi._sequential.candidates import lattice
 from outplay.voronoi._sequential.subgame_perfect import (
     TIE_RULES,

@@ -10,8 +10,9 @@ import numpy as np
 from outplay.core.arrays import Ints
 from outplay.core.search import Deadline, Search, UnfinishedError
 from outplay.voronoi._geometry.clipping import scratch
+from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.limits import POSITIONS, TIED_LINES
-from outplay.voronoi._model.rules import Board, Points
+from outplay.voronoi._model.points import Points
 from outplay.voronoi._sequential.backward_induction import (
     TIE,
     Desk,

@@ -7,8 +7,9 @@ import shapely
 from numpy.typing import ArrayLike
 
 from outplay.files.geojson import features_bytes
-from outplay.voronoi._model.rules import Board
-from outplay.voronoi._score import cell_shapes, score
+from outplay.voronoi._geometry.shares import cell_shapes
+from outplay.voronoi._model.board import Board
+from outplay.voronoi._score import score
 
 _LONGEST_EDGE_METRES = 10_000
 
