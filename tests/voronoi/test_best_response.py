@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from outplay import Control, voronoi
 from outplay.core.errors import InputError
 from outplay.voronoi._best_response import boxes as table
-from outplay.voronoi._best_response.rivals import Place, coast_of, facing, taken_at
+from outplay.voronoi._best_response.rivals import Place, boundary_of, facing, taken_at
 from tests.naive import voronoi as naive
 from tests.voronoi.cases import HOOK, ISLANDS, REFERENCE, boards, polygon, scattered, seeds
 
@@ -56,12 +56,12 @@ def test_the_gain_at_a_place_matches_exact_arithmetic(board, count, rng):
 def test_no_place_in_a_box_beats_its_bound(board, count, rng):
     rivals, many = facing(board, scattered(board, count, rng)), 100
     boxes = np.zeros((many, table.COLUMNS))
-    radius, sizes = rivals.field.radii[0], 10 ** rng.uniform(-3, -0.3, (2, many))
+    radius, sizes = rivals.diagram.radii[0], 10 ** rng.uniform(-3, -0.3, (2, many))
     boxes[:, table.ANGLE], boxes[:, table.HALF_ANGLE] = rng.uniform(0, 7, many), sizes[0]
     boxes[:, table.NEAREST] = radius * np.maximum(rng.uniform(-0.2, 0.5, many), 0)
     boxes[:, table.FARTHEST] = boxes[:, table.NEAREST] + radius * sizes[1]
-    boxes[:, table.INLAND] = board.convex
-    table.bound_boxes(rivals.field, coast_of(board), boxes, rivals.near, rivals.work)
+    boxes[:, table.INTERIOR] = board.convex
+    table.bound_boxes(rivals.diagram, boundary_of(board), boxes, rivals.near, rivals.work)
     for across, along in [(-1, 1e-3), (1, 1e-3), (-1, 1), (1, 1), *rng.random((8, 2))]:
         angles = boxes[:, table.ANGLE] + across * boxes[:, table.HALF_ANGLE]
         distances = boxes[:, table.NEAREST] + along * radius * sizes[1]

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from outplay.core.errors import OutplayError
 from outplay.files.node import Node
 from outplay.voronoi._check import verify
-from outplay.voronoi._check.area import cell_share, ground_of
+from outplay.voronoi._check.area import cell_share, region_of
 from tests.naive import voronoi as naive
 from tests.voronoi.cases import boards, scattered, seeds
 
@@ -41,7 +41,7 @@ def packed(data):
 def test_the_checkers_area_is_a_close_lower_bound(board, count, rng):
     sites = scattered(board, count, rng)
     true = naive.cell_share(board, sites[0], sites)
-    found = cell_share(ground_of(board, count), sites[0], sites, 0j)
+    found = cell_share(region_of(board, count), sites[0], sites, 0j)
     assert true - 1e-12 <= Fraction(found) <= true
 
 

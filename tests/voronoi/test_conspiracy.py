@@ -13,11 +13,10 @@ from outplay.core.errors import InputError
 from outplay.core.search import Deadline
 from outplay.files.node import Node
 from outplay.voronoi._check.proof import find_fault
-from outplay.voronoi._conspiracy import certificate as proving
-from outplay.voronoi._conspiracy import minimax as conspiracy
-from outplay.voronoi._conspiracy.local_search import arena_of, descend
-from outplay.voronoi._conspiracy.lower_bound import FIXED, guarantee
-from outplay.voronoi._conspiracy.simplex import mix, mixed_share, new_mixer
+from outplay.voronoi._conspiracy import certificate, minimax
+from outplay.voronoi._conspiracy.local_search import descend, domain_of
+from outplay.voronoi._conspiracy.lower_bound import FIXED, share_lower_bound
+from outplay.voronoi._conspiracy.simplex import mixed_share, new_program, solve_program
 from tests.naive import voronoi as naive
 from tests.voronoi.cases import ELL, HEXAGON, boards, scattered, seeds
 
@@ -90,21 +89,23 @@ def test_placements_that_do_equally_well_are_listed():
 
 
 def test_the_proof_finds_what_the_local_search_missed(monkeypatch):
-    def poor_start(plot):
-        plot.keep(plot.scored(np.array([0.1, 0.7j]))[0])
+    def poor_start(minimax):
+        minimax.keep(minimax.scored(np.array([0.1, 0.7j]))[0])
 
-    monkeypatch.setattr(conspiracy._Plot, "explore", poor_start)
+    monkeypatch.setattr(minimax._Minimax, "explore", poor_start)
     found = conspire(2)
     assert (found.status, found.value) == ("optimal", pytest.approx(0.26755548892, abs=1e-10))
 
 
 @given(boards, st.integers(1, 4), st.booleans(), st.floats(-3, -1), seeds)
 def test_a_guarantee_holds_throughout_its_box(board, count, beside, size, rng):
-    arena, slopes = arena_of(board, count), np.zeros(count, complex)
+    domain, slopes = domain_of(board, count), np.zeros(count, complex)
     *centres, point = scattered(board, count + 1, rng)
     halves = (board.size * 10**size * rng.random(2 * count)).view(complex)
-    code = np.exp(7j * rng.random()) if beside else (point - arena.middle) / arena.scale
-    value, _ = guarantee(arena, np.array([centres, halves]), 0 if beside else FIXED, code, slopes)
+    code = np.exp(7j * rng.random()) if beside else (point - domain.middle) / domain.scale
+    value, _ = share_lower_bound(
+        domain, np.array([centres, halves]), 0 if beside else FIXED, code, slopes
+    )
     for _ in range(6):
         moves = halves.view(float) * np.clip(rng.normal(0, 2, 2 * count), -1, 1)
         sites = centres + moves.view(complex)
@@ -116,11 +117,11 @@ def test_a_guarantee_holds_throughout_its_box(board, count, beside, size, rng):
         and min(abs(np.subtract(centres, point))) > 0.05 * board.size
         and len(set(centres)) == count
     ):
-        exact, _ = guarantee(
-            arena,
+        exact, _ = share_lower_bound(
+            domain,
             np.array([centres, 0 * halves]),
             FIXED,
-            (point - arena.middle) / arena.scale,
+            (point - domain.middle) / domain.scale,
             slopes,
         )
         assert exact == pytest.approx(float(naive.cell_share(board, point, centres)), abs=1e-12)
@@ -128,12 +129,12 @@ def test_a_guarantee_holds_throughout_its_box(board, count, beside, size, rng):
 
 @given(st.integers(1, 12), st.integers(1, 4), seeds)
 def test_mixing_matches_a_linear_program(count, sites, rng):
-    mixer = new_mixer(count, sites)
-    mixer.values[:], mixer.slopes[:] = rng.random(count), rng.normal(size=(count, 2 * sites))
-    mix(mixer, count, 0, math.inf)
-    best = naive.best_mixture(mixer.values, mixer.slopes)
-    assert mixed_share(mixer, count) == pytest.approx(best, abs=1e-8)
-    assert (mixer.values + mixer.slopes @ mixer.worst).max() == pytest.approx(best, abs=1e-8)
+    program = new_program(count, sites)
+    program.values[:], program.slopes[:] = rng.random(count), rng.normal(size=(count, 2 * sites))
+    solve_program(program, count, 0, math.inf)
+    best = naive.best_mixture(program.values, program.slopes)
+    assert mixed_share(program, count) == pytest.approx(best, abs=1e-8)
+    assert (program.values + program.slopes @ program.worst).max() == pytest.approx(best, abs=1e-8)
 
 
 def test_descent_assumes_no_symmetry():
@@ -152,7 +153,7 @@ def test_a_search_cut_short_has_true_bounds():
 
 
 def test_small_pieces_give_one_answer_on_any_workers(monkeypatch):
-    monkeypatch.setattr(proving, "_EFFORT", 10_000)
+    monkeypatch.setattr(certificate, "_EFFORT", 10_000)
     one, two = conspire(3, workers=1), conspire(3, workers=2)
     assert len(one.proof["parts"]) > 20
     assert (one, one.proof) == (two, two.proof)
@@ -165,7 +166,7 @@ def test_pieces_run_in_other_processes(three):
 
 
 def test_a_stopped_proof_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
-    monkeypatch.setattr(proving, "_EFFORT", 10_000)
+    monkeypatch.setattr(certificate, "_EFFORT", 10_000)
     whole, file, pieces = conspire(3, workers=1), tmp_path / "checkpoint.json", []
     control = Control(checkpoint=Checkpoint(file))
 
@@ -173,9 +174,9 @@ def test_a_stopped_proof_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
         pieces.append(task)
         if task[1].share > THREE - 1e-5 and len(task[2].key) == 5:
             control.stop()
-        return proving.cover_piece(task, deadline)
+        return certificate.cover_piece(task, deadline)
 
-    monkeypatch.setattr(conspiracy, "cover_piece", counted)
+    monkeypatch.setattr(minimax, "cover_piece", counted)
     stopped = conspire(3, workers=1, control=control)
     assert stopped.status == "bounded"
     assert 0 < stopped.lower <= THREE <= stopped.upper

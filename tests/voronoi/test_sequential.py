@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from outplay import Checkpoint, Control, voronoi
 from outplay.core.errors import InputError
-from outplay.voronoi._sequential import subgame_perfect as equilibrium
+from outplay.voronoi._sequential import subgame_perfect
 from outplay.voronoi._sequential.candidates import lattice, symmetries
 from tests.naive import voronoi as naive
 from tests.voronoi.cases import ELL, REFERENCE, boards, polygon, scattered, seeds
@@ -59,12 +59,16 @@ def test_symmetry_and_ties_change_nothing(board, candidates, placed, players, ro
 
 def test_dependence_on_the_tie_rule_is_reported():
     row = [[(i + 0.5) / 7, 0.5] for i in range(7)]
-    first, wary = (
+    first, pessimistic = (
         voronoi.solve(4, "square", candidates=row, ties=t) for t in ("first", "pessimistic")
     )
     assert first.depends_on_ties
-    assert first.by_ties == wary.by_ties == {"first": first.totals, "pessimistic": wary.totals}
-    assert first.totals != pytest.approx(wary.totals)
+    assert (
+        first.by_ties
+        == pessimistic.by_ties
+        == {"first": first.totals, "pessimistic": pessimistic.totals}
+    )
+    assert first.totals != pytest.approx(pessimistic.totals)
 
 
 def test_finer_lattices_are_reported():
@@ -100,7 +104,7 @@ def test_a_search_cut_short_claims_nothing():
 
 
 def test_workers_and_processes_give_one_answer(monkeypatch):
-    monkeypatch.setattr(equilibrium, "_CORNERS_PER_CALL", 100_000)
+    monkeypatch.setattr(subgame_perfect, "_CORNERS_PER_CALL", 100_000)
     alone = voronoi.solve(4, resolution=7, workers=1)
     assert voronoi.solve(4, resolution=7, workers=2) == alone
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
@@ -108,10 +112,10 @@ def test_workers_and_processes_give_one_answer(monkeypatch):
 
 
 def test_a_stopped_game_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
-    monkeypatch.setattr(equilibrium, "_CORNERS_PER_CALL", 100_000)
+    monkeypatch.setattr(subgame_perfect, "_CORNERS_PER_CALL", 100_000)
     options = {"candidates": DISC.from_plane(lattice(DISC, 7)), "workers": 1}
     whole, store = voronoi.solve(4, **options), Checkpoint(tmp_path / "checkpoint.json")
-    control, begun, work = Control(checkpoint=store), [], equilibrium._last_piece
+    control, begun, work = Control(checkpoint=store), [], subgame_perfect._last_piece
 
     def counted(task, deadline):
         begun.append(task[1].start)
@@ -119,7 +123,7 @@ def test_a_stopped_game_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
             control.stop()
         return work(task, deadline)
 
-    monkeypatch.setattr(equilibrium, "_last_piece", counted)
+    monkeypatch.setattr(subgame_perfect, "_last_piece", counted)
     assert voronoi.solve(4, control=control, **options).status == "heuristic"
     assert voronoi.solve(4, control=Control(checkpoint=store), **options) == whole
     assert min(begun[6:]) == begun[5]

@@ -10,7 +10,7 @@ from outplay.core.control import Control
 from outplay.core.numbers import as_float
 from outplay.core.result import status_of
 from outplay.core.search import Search
-from outplay.voronoi._best_response.branch_and_bound import highest, rounding
+from outplay.voronoi._best_response.branch_and_bound import maximise, rounding
 from outplay.voronoi._best_response.rivals import rivals_of
 from outplay.voronoi._best_response.witness import spot_at
 from outplay.voronoi._model.limits import RIVALS
@@ -46,7 +46,7 @@ def reply(
             held, gain, bound, boxes = 0.0, 1.0, 1.0, 0
         else:
             rivals = rivals_of(board, rows, owners, owner)
-            place, gain, bound, _, boxes = highest(rivals, tolerance / 2, search)
+            place, gain, bound, _, boxes = maximise(rivals, tolerance / 2, search)
             spot, held = spot_at(rivals, place, gain, tolerance / 4), rivals.held
     value = min(spot.share if spot.attained else held + gain, 1.0)
     lower = max(value - rounding(board), 0.0)

@@ -1,4 +1,4 @@
-"""The best places for a newcomer, by branch and bound. `reply_bound` says why the bound holds."""
+"""The best places for a newcomer, by branch and bound. `upper_bound` says why the bound holds."""
 
 import cmath
 import math
@@ -9,7 +9,7 @@ import numpy as np
 from outplay.core.arrays import Floats
 from outplay.core.search import Deadline, Search
 from outplay.voronoi._best_response import boxes as table
-from outplay.voronoi._best_response.rivals import Place, Rivals, coast_of, facing
+from outplay.voronoi._best_response.rivals import Place, Rivals, boundary_of, facing
 from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.points import Points
 
@@ -21,7 +21,7 @@ _MOST_REPLIES = 64
 _DISTINCT = 0.004  # Replies nearer than this part of the board's size count as one.
 
 
-class Peaks(NamedTuple):
+class Maxima(NamedTuple):
     """The best `place` found, its `gain`, a bound on any gain, and places that came close."""
 
     place: Place
@@ -37,9 +37,9 @@ def rounding(board: Board) -> float:
     return float(64 * 2.0**-53 * board.size * edges / board.area)
 
 
-def highest(rivals: Rivals, tolerance: float, deadline: Deadline) -> Peaks:
+def maximise(rivals: Rivals, tolerance: float, deadline: Deadline) -> Maxima:
     """Split boxes, a batch at a time, until none can beat the best place by `tolerance`."""
-    ceiling = float(rivals.field.cells.areas @ rivals.field.worths)
+    ceiling = float(rivals.diagram.cells.areas @ rivals.diagram.weights)
     waiting, close = [_first_boxes(rivals, ceiling)], np.empty((0, table.COLUMNS))
     best, bound, count = -math.inf, 0.0, 0
     while waiting and not (deadline.over and best > -math.inf):
@@ -59,24 +59,24 @@ def highest(rivals: Rivals, tolerance: float, deadline: Deadline) -> Peaks:
     place, best = polished(rivals, _place(close[close[:, table.TRIED_GAIN].argmax()]))
     if rivals.joining.max() > best + tolerance:
         place, best = Place(int(rivals.joining.argmax()), math.nan, 0.0), rivals.joining.max()
-    return Peaks(place, float(best), float(max(bound, best, rivals.joining.max())), close, count)
+    return Maxima(place, float(best), float(max(bound, best, rivals.joining.max())), close, count)
 
 
 def _bound_batch(rivals: Rivals, waiting: list[Floats], deadline: Deadline) -> Floats:
     """Take the most promising of the last boxes from `waiting`, and bound them."""
-    boxes, coast = waiting.pop(), coast_of(rivals.board)
+    boxes, boundary = waiting.pop(), boundary_of(rivals.board)
     if len(boxes) > (batch := max(_BOXES_PER_PASS, _FIRST_SECTORS * len(rivals.sites))):
         promising = np.zeros(len(boxes), bool)
         promising[np.argsort(-boxes[:, table.BOUND], kind="stable")[:batch]] = True
         waiting.append(boxes[~promising])
         boxes = boxes[promising]
-    step = 1 + _CORNERS_PER_CALL // (len(rivals.field.cells.corners) + 4 * len(coast.starts))
+    step = 1 + _CORNERS_PER_CALL // (len(rivals.diagram.cells.corners) + 4 * len(boundary.starts))
     for start in range(0, len(boxes), step):
         if start and deadline.over:
             waiting.append(boxes[start:])
             return boxes[:start]
         table.bound_boxes(
-            rivals.field, coast, boxes[start : start + step], rivals.near, rivals.work
+            rivals.diagram, boundary, boxes[start : start + step], rivals.near, rivals.work
         )
     return boxes
 
@@ -84,10 +84,10 @@ def _bound_batch(rivals: Rivals, waiting: list[Floats], deadline: Deadline) -> F
 def _first_boxes(rivals: Rivals, ceiling: float) -> Floats:
     anchor, sector = np.divmod(np.arange(len(rivals.sites) * _FIRST_SECTORS), _FIRST_SECTORS)
     boxes = np.zeros((len(anchor), table.COLUMNS))
-    boxes[:, table.ANCHOR], boxes[:, table.FARTHEST] = anchor, rivals.field.radii[anchor]
+    boxes[:, table.ANCHOR], boxes[:, table.FARTHEST] = anchor, rivals.diagram.radii[anchor]
     boxes[:, table.ANGLE] = sector * 2 * math.pi / _FIRST_SECTORS
     boxes[:, table.HALF_ANGLE] = math.pi / _FIRST_SECTORS
-    boxes[:, table.INLAND], boxes[:, table.BOUND] = rivals.board.convex, ceiling
+    boxes[:, table.INTERIOR], boxes[:, table.BOUND] = rivals.board.convex, ceiling
     return boxes[boxes[:, table.FARTHEST] > 0]
 
 
@@ -122,7 +122,7 @@ def _place(box: Floats) -> Place:
 
 def polished(rivals: Rivals, place: Place) -> tuple[Place, float]:
     """`place` moved to the top of its peak by Newton's method, and its gain."""
-    scale, gain = float(rivals.field.radii[place.anchor]), rivals.model(place).share
+    scale, gain = float(rivals.diagram.radii[place.anchor]), rivals.model(place).share
     if 0 < place.distance < 1e-4 * scale:
         limits = (place._replace(distance=0.0), _best_limit_near(rivals, place))
         place = next((limit for limit in limits if _improves(rivals, limit, gain)), place)
@@ -130,7 +130,9 @@ def polished(rivals: Rivals, place: Place) -> tuple[Place, float]:
 
     def slopes(angle: float, distance: float) -> Floats:
         model = rivals.model(Place(place.anchor, angle, distance))
-        return np.array([model.pull.imag * distance + model.twist, model.pull.real * scale])
+        return np.array(
+            [model.gradient.imag * distance + model.angular_slope, model.gradient.real * scale]
+        )
 
     free, step = (2 if place.distance else 1), 1e-7
     for _ in range(3):
@@ -150,15 +152,17 @@ def _best_limit_near(rivals: Rivals, place: Place) -> Place:
     """The best limit at nearly the same angle, by bisection, since its peak may be a kink."""
     limit, step = place._replace(distance=0.0), 1e-3
     while step > 1e-15:
-        limit = limit._replace(angle=limit.angle + math.copysign(step, rivals.model(limit).twist))
+        limit = limit._replace(
+            angle=limit.angle + math.copysign(step, rivals.model(limit).angular_slope)
+        )
         step /= 2
     return limit
 
 
 def _improves(rivals: Rivals, place: Place, gain: float) -> bool:
     site, heading = rivals.sites[place.anchor], cmath.rect(1, place.angle)
-    if not rivals.board.convex and not table.on_land(
-        coast_of(rivals.board), site, heading, place.distance
+    if not rivals.board.convex and not table.is_on_board(
+        boundary_of(rivals.board), site, heading, place.distance
     ):
         return False
     return rivals.model(place).share >= gain - 1e-15
@@ -166,23 +170,23 @@ def _improves(rivals: Rivals, place: Place, gain: float) -> bool:
 
 def best_places(
     board: Board, sites: Points, deadline: Deadline
-) -> tuple[Rivals, Peaks, list[Place]]:
+) -> tuple[Rivals, Maxima, list[Place]]:
     """The proved best reply to points of the plane, and a place on each peak that ties with it."""
     rivals = facing(board, sites)
-    peaks = highest(rivals, 1e-10, deadline)
-    close = peaks.close[np.argsort(-peaks.close[:, table.TRIED_GAIN], kind="stable")]
+    maxima = maximise(rivals, 1e-10, deadline)
+    close = maxima.close[np.argsort(-maxima.close[:, table.TRIED_GAIN], kind="stable")]
     marks = _marks(rivals, close[:, [table.ANCHOR, table.TRIED_ANGLE, table.TRIED_DISTANCE]])
-    places, apart = [peaks.place], _DISTINCT * board.size
+    places, apart = [maxima.place], _DISTINCT * board.size
     for _ in range(4 * _MOST_REPLIES):
         if not len(close) or len(places) == _MOST_REPLIES:
             break
         place, gain = polished(rivals, _place(close[0]))
         *known, mark = _marks(rivals, np.array([*places, place]))
-        if gain > peaks.gain - _TIE and np.abs(np.array(known) - mark).min() > apart:
+        if gain > maxima.gain - _TIE and np.abs(np.array(known) - mark).min() > apart:
             places.append(place)
         others = np.abs(marks - marks[0]) > apart
         close, marks = close[others], marks[others]
-    return rivals, peaks, sorted(places)
+    return rivals, maxima, sorted(places)
 
 
 def _marks(rivals: Rivals, places: Floats) -> Points:

@@ -1,6 +1,6 @@
 """The edges of a cell's path that bound nothing, because the path runs back along them.
 
-They link a board's rings, and join the parts of a cell along a bisector that crosses water. The
+They link a board's rings, and join the parts of a cell along a bisector that leaves the board. The
 bound on a reply is true with them, but cannot be tight where the share is level.
 """
 
@@ -17,38 +17,42 @@ _SAME = 2.0**-48  # Corners this near, against the board's size, are one.
 _MOST_CELLS = 500  # Among more sites, none has room for a level stretch worth this work.
 
 
-def without_slivers(board: Board, cells: Cells) -> tuple[Cells, Floats]:
+def mark_degenerate_edges(board: Board, cells: Cells) -> tuple[Cells, Floats]:
     """The same cells, and for each corner 0 if the edge that ends there is cancelled, else 1."""
     if board.convex or len(cells.sites) > _MOST_CELLS:
         return cells, np.ones(len(cells.corners))
-    grain, paths = _SAME * board.size, np.split(cells.corners, cells.starts[1:-1])
+    tolerance, paths = _SAME * board.size, np.split(cells.corners, cells.starts[1:-1])
     paths = [
-        _split_overlaps(path, ~np.isin(path, board.path - site), grain)
+        _split_overlaps(path, ~np.isin(path, board.path - site), tolerance)
         for site, path in zip(cells.sites, paths, strict=True)
     ]
     starts = np.append(0, np.cumsum([len(path) for path in paths]))
-    solid = np.concatenate([_solid_edges(path, grain) for path in paths])
-    return cells._replace(starts=starts, corners=np.concatenate(paths)), solid
+    proper = np.concatenate([_proper_edges(path, tolerance) for path in paths])
+    return cells._replace(starts=starts, corners=np.concatenate(paths)), proper
 
 
-def _split_overlaps(path: Points, cut: Flags, grain: float) -> Points:
+def _split_overlaps(path: Points, cut: Flags, tolerance: float) -> Points:
     """`path`, with each edge between two `cut` corners broken at the others that lie on it."""
     stops, pieces, done = path[cut], [], 0
     for corner in np.flatnonzero(cut & np.roll(cut, 1) & (path != np.roll(path, 1))):
         start, edge = path[corner - 1], path[corner] - path[corner - 1]
         seen = (stops - start) * (abs(edge) / edge)
-        on = (np.abs(seen.imag) <= grain) & (grain < seen.real) & (seen.real < abs(edge) - grain)
+        on = (
+            (np.abs(seen.imag) <= tolerance)
+            & (tolerance < seen.real)
+            & (seen.real < abs(edge) - tolerance)
+        )
         pieces += [path[done:corner], stops[on][np.argsort(seen.real[on])]]
         done = int(corner)
     return np.concatenate([*pieces, path[done:]])
 
 
-def _solid_edges(path: Points, grain: float) -> Floats:
-    solid, marks = np.ones(len(path)), np.round(path / (4 * grain)).tolist()
+def _proper_edges(path: Points, tolerance: float) -> Floats:
+    proper, marks = np.ones(len(path)), np.round(path / (4 * tolerance)).tolist()
     unmatched: dict[tuple[complex, complex], int] = {}
     for corner, (start, end) in enumerate(pairwise(marks[-1:] + marks)):
         if (end, start) in unmatched:
-            solid[[corner, unmatched.pop((end, start))]] = 0
+            proper[[corner, unmatched.pop((end, start))]] = 0
         else:
             unmatched[start, end] = corner
-    return solid
+    return proper

@@ -9,15 +9,15 @@ import numpy as np
 
 from outplay.core.arrays import Flags, Floats, Ints
 from outplay.core.errors import InputError, quoted
-from outplay.voronoi._best_response.boxes import Coast
-from outplay.voronoi._best_response.degenerate_edges import without_slivers
+from outplay.voronoi._best_response.boxes import Boundary
+from outplay.voronoi._best_response.degenerate_edges import mark_degenerate_edges
 from outplay.voronoi._best_response.upper_bound import (
-    Field,
-    Model,
+    Diagram,
+    TaylorModel,
     Trapezoid,
     gains_at,
     list_reachable,
-    model_of,
+    taylor_model,
 )
 from outplay.voronoi._geometry.cells import cut_cells
 from outplay.voronoi._model.board import Board
@@ -38,10 +38,10 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Rivals:
-    """Sites that coincide are merged, so `field` numbers them anew: see `numbers`."""
+    """Sites that coincide are merged, so `diagram` numbers them anew: see `numbers`."""
 
     board: Board
-    field: Field
+    diagram: Diagram
     numbers: Ints  # The caller's number for each merged site.
     held: float  # The share that the newcomer's owner has already.
     joining: Floats  # The gain from standing exactly on each site.
@@ -50,21 +50,21 @@ class Rivals:
 
     @property
     def sites(self) -> Points:
-        return self.field.cells.sites
+        return self.diagram.cells.sites
 
     def point(self, place: Place) -> complex:
         return complex(self.sites[place.anchor] + cmath.rect(place.distance, place.angle))
 
-    def model(self, place: Place) -> Model:
+    def model(self, place: Place) -> TaylorModel:
         """The exact gain at `place`, with its derivatives."""
         anchor, angle, distance = place
-        count = list_reachable(self.field, self.sites[anchor], distance, self.near)
+        count = list_reachable(self.diagram, self.sites[anchor], distance, self.near)
         box = Trapezoid(anchor, cmath.rect(1, angle), distance, distance, 0.0)
-        return model_of(self.field, box, self.near, count, self.work)
+        return taylor_model(self.diagram, box, self.near, count, self.work)
 
 
-def coast_of(board: Board) -> Coast:
-    return Coast(*board.edges, float(8 * np.spacing(np.abs(board.path).max())))
+def boundary_of(board: Board) -> Boundary:
+    return Boundary(*board.edges, float(8 * np.spacing(np.abs(board.path).max())))
 
 
 def rivals_of(board: Board, rows: Floats, owners: Iterable[object] | None, owner: object) -> Rivals:
@@ -82,18 +82,18 @@ def facing(board: Board, sites: Points, own: Flags | None = None) -> Rivals:
     places, numbers, place, sharing = np.unique(
         sites, return_index=True, return_inverse=True, return_counts=True
     )
-    cells, solid = without_slivers(board, cut_cells(board, places))
+    cells, proper = mark_degenerate_edges(board, cut_cells(board, places))
     owned = np.zeros(len(places)) if own is None else np.bincount(place, own, len(places))
     counts = np.diff(cells.starts)
     radii = np.zeros(len(places))
     np.maximum.at(radii, np.repeat(np.arange(len(places)), counts), np.abs(cells.corners))
-    worths = (1 - owned / sharing) / board.area
+    weights = (1 - owned / sharing) / board.area
     return Rivals(
         board=board,
-        field=Field(cells, worths, radii * (1 + 1e-12), solid, board.disc),
+        diagram=Diagram(cells, weights, radii * (1 + 1e-12), proper, board.disc),
         numbers=numbers,
         held=float(cells.areas @ (owned / sharing)) / board.area,
-        joining=cells.areas * worths / (sharing + 1),
+        joining=cells.areas * weights / (sharing + 1),
         near=np.empty(len(places), np.int64),
         work=np.empty(2 * counts.max() + 8, np.complex128),
     )
@@ -102,6 +102,6 @@ def facing(board: Board, sites: Points, own: Flags | None = None) -> Rivals:
 def taken_at(rivals: Rivals, points: Points) -> Floats:
     """The owner's whole share with a new site at each of `points`."""
     gains = np.empty(len(points))
-    gains_at(rivals.field, points, rivals.near, rivals.work, gains)
+    gains_at(rivals.diagram, points, rivals.near, rivals.work, gains)
     site = np.searchsorted(rivals.sites, points).clip(max=len(rivals.sites) - 1)
     return rivals.held + np.where(rivals.sites[site] == points, rivals.joining[site], gains)

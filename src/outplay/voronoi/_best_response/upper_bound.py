@@ -27,13 +27,13 @@ from outplay.voronoi._geometry.clipping import area_on_board, clip, cross, dot, 
 from outplay.voronoi._model.points import Points
 
 
-class Field(NamedTuple):
+class Diagram(NamedTuple):
     """What there is to take. Arrays follow the order of `cells`."""
 
     cells: Cells
-    worths: Floats  # The share gained for each unit of area taken: 0 from one's own cell.
+    weights: Floats  # The share gained for each unit of area taken: 0 from one's own cell.
     radii: Floats  # No point of a cell is farther from its site.
-    solid: Floats  # For each corner, 0 if the edge that ends there is cancelled by its reverse.
+    proper: Floats  # For each corner, 0 if the edge that ends there is cancelled by its reverse.
     disc: bool
 
 
@@ -47,15 +47,15 @@ class Trapezoid(NamedTuple):
     spread: float
 
 
-class Model(NamedTuple):
-    """Over a trapezoid, the share is at most `share + pull . e + twist * y / z + error`.
+class TaylorModel(NamedTuple):
+    """Over a trapezoid, the share is at most `share + gradient . e + angular_slope * y / z + error`.
 
     `e` is measured from the trapezoid's middle, along and across its heading.
     """
 
     share: float
-    pull: complex
-    twist: float
+    gradient: complex
+    angular_slope: float
     error: float
     radial_error: float  # The part of `error` that a shorter range of distances would cure.
 
@@ -69,23 +69,23 @@ def _circle_run(level: float, sweep: float) -> float:
 
 @inlined_kernel
 def _chord(
-    field: Field, rival: int, normal: complex, offset: float, shift: float, tilt: float
+    diagram: Diagram, rival: int, normal: complex, offset: float, shift: float, tilt: float
 ) -> tuple[float, float, float, float]:
     """The length and moment of a cell's chord on the line `normal . x = offset`.
 
     Also the most that the cell's edges add to a gain, if the line moves by `shift + tilt |t|`
     at most, and the most by which any corner may then be past the line.
     """
-    first, stop = field.cells.starts[rival], field.cells.starts[rival + 1]
-    site, radius = field.cells.sites[rival], field.radii[rival]
+    first, stop = diagram.cells.starts[rival], diagram.cells.starts[rival + 1]
+    site, radius = diagram.cells.sites[rival], diagram.radii[rival]
     level, middle, half = dot(normal, site) + offset, -cross(normal, site), math.inf
     length = moment = error = 0.0
-    if field.disc and math.sqrt(dot(site, site)) + radius > 1:
+    if diagram.disc and math.sqrt(dot(site, site)) + radius > 1:
         half, sweep = math.sqrt(max(1 - level * level, 0.0)), shift + tilt * radius
         error = sweep * _circle_run(level, sweep)
-    reach, start = -math.inf, field.cells.corners[max(stop - 1, 0)] * normal.conjugate()
+    reach, start = -math.inf, diagram.cells.corners[max(stop - 1, 0)] * normal.conjugate()
     for corner in range(first, stop):
-        end = field.cells.corners[corner] * normal.conjugate()
+        end = diagram.cells.corners[corner] * normal.conjugate()
         above, after, run = start.real - offset, end.real - offset, end.imag - start.imag
         if (above > 0) != (after > 0):
             t = min(max(start.imag + run * above / (above - after), middle - half), middle + half)
@@ -94,27 +94,29 @@ def _chord(
         sweep = shift + tilt * min(max(abs(start.imag), abs(end.imag)), radius)
         reach = max(reach, max(above, after) + sweep)
         if run > 0 and min(above, after) < sweep and max(above, after) > -sweep:
-            error += field.solid[corner] * run * sweep * sweep / max(abs(above - after), sweep)
+            error += diagram.proper[corner] * run * sweep * sweep / max(abs(above - after), sweep)
         start = end
     return length, moment, error, reach
 
 
 @lean_kernel
-def model_of(field: Field, box: Trapezoid, near: Ints, count: int, work: Points) -> Model:
+def taylor_model(
+    diagram: Diagram, box: Trapezoid, near: Ints, count: int, work: Points
+) -> TaylorModel:
     """The bound over `box`, given that only the cells `near[:count]` can be reached from it."""
-    cells, heading = field.cells, box.heading
+    cells, heading = diagram.cells, box.heading
     depth, long = (box.near + box.far) / 2, (box.far - box.near) / 2
     wide = box.spread * box.far
-    share = twist = error = radial_error = 0.0
-    pull = 0j
+    share = angular_slope = error = radial_error = 0.0
+    gradient = 0j
     for index in range(count):
         rival = near[index]
-        worth, normal, distance = field.worths[rival], heading, depth
+        weight, normal, distance = diagram.weights[rival], heading, depth
         along, across, tilt = long, wide, box.spread
         if rival != box.anchor:
             apart = (cells.sites[box.anchor] - cells.sites[rival]) + scaled(heading, depth)
             distance = math.sqrt(dot(apart, apart))
-            if distance - long - wide >= 2 * field.radii[rival]:
+            if distance - long - wide >= 2 * diagram.radii[rival]:
                 continue
             normal = scaled(apart, 1 / distance) if distance > 0 else heading
             cosine, sine = abs(dot(normal, heading)), abs(cross(normal, heading))
@@ -123,51 +125,51 @@ def model_of(field: Field, box: Trapezoid, near: Ints, count: int, work: Points)
         area = slack = cells.areas[rival]
         if tilt < math.inf:
             shift = (along + tilt * across) / 2
-            length, moment, slack, reach = _chord(field, rival, normal, distance / 2, shift, tilt)
+            length, moment, slack, reach = _chord(diagram, rival, normal, distance / 2, shift, tilt)
             if reach <= 0:
                 continue
             cell = cells.corners[cells.starts[rival] : cells.starts[rival + 1]]
             corners = clip(cell, len(cell), -normal, -distance / 2, work)
-            area = area_on_board(work, corners, cells.sites[rival], field.disc)
+            area = area_on_board(work, corners, cells.sites[rival], diagram.disc)
             if rival != box.anchor:
                 slack += abs(moment) * tilt * along / distance
             if slack >= cells.areas[rival] - area and long + box.spread > 0:
                 slack = max(cells.areas[rival] - area, 0.0)
             elif rival == box.anchor:
-                pull, twist = pull - worth * length / 2, worth * moment
+                gradient, angular_slope = gradient - weight * length / 2, weight * moment
             else:
                 turned = normal * heading.conjugate()
-                pull += turned * complex(-worth * length / 2, worth * moment / distance)
+                gradient += turned * complex(-weight * length / 2, weight * moment / distance)
         else:
             area = 0.0
-        angular = box.spread * field.radii[rival] if rival == box.anchor else wide
-        share, error = share + worth * area, error + worth * slack
-        radial_error += worth * slack * long / (long + angular + 1e-300)
-    return Model(share, pull, twist, error, radial_error)
+        angular = box.spread * diagram.radii[rival] if rival == box.anchor else wide
+        share, error = share + weight * area, error + weight * slack
+        radial_error += weight * slack * long / (long + angular + 1e-300)
+    return TaylorModel(share, gradient, angular_slope, error, radial_error)
 
 
 @lean_kernel
-def list_reachable(field: Field, origin: complex, radius: float, near: Ints) -> int:
+def list_reachable(diagram: Diagram, origin: complex, radius: float, near: Ints) -> int:
     """List the cells worth taking from that a newcomer within `radius` of `origin` may cut."""
     count = 0
-    for rival in range(len(field.radii)):
-        apart, limit = field.cells.sites[rival] - origin, radius + 2 * field.radii[rival]
-        if dot(apart, apart) <= limit * limit and field.worths[rival] > 0:
+    for rival in range(len(diagram.radii)):
+        apart, limit = diagram.cells.sites[rival] - origin, radius + 2 * diagram.radii[rival]
+        if dot(apart, apart) <= limit * limit and diagram.weights[rival] > 0:
             near[count] = rival
             count += 1
     return count
 
 
 @lean_kernel
-def gains_at(field: Field, points: Points, near: Ints, work: Points, gains: Floats) -> None:
+def gains_at(diagram: Diagram, points: Points, near: Ints, work: Points, gains: Floats) -> None:
     """Fill `gains` with what a new site at each of `points` takes from the rivals."""
-    cells = field.cells
+    cells = diagram.cells
     for index in range(len(points)):
         gains[index] = 0.0
-        for found in range(list_reachable(field, points[index], 0.0, near)):
+        for found in range(list_reachable(diagram, points[index], 0.0, near)):
             rival = near[found]
             apart = points[index] - cells.sites[rival]
             cell = cells.corners[cells.starts[rival] : cells.starts[rival + 1]]
             corners = clip(cell, len(cell), -apart, -dot(apart, apart) / 2, work)
-            area = area_on_board(work, corners, cells.sites[rival], field.disc)
-            gains[index] += field.worths[rival] * area
+            area = area_on_board(work, corners, cells.sites[rival], diagram.disc)
+            gains[index] += diagram.weights[rival] * area

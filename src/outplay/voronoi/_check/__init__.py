@@ -10,7 +10,7 @@ from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
 from outplay.core.result import Claims, Verdict
 from outplay.files.node import Node
-from outplay.voronoi._check.area import cell_share, ground_of
+from outplay.voronoi._check.area import cell_share, region_of
 from outplay.voronoi._check.proof import find_fault
 from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.limits import CANDIDATES, CONSPIRATORS, MOVES, SITES
@@ -28,15 +28,15 @@ class _Measure:
 
     def __init__(self, board: Board) -> None:
         self.board = board
-        self.ground = ground_of(board, _FEW + 1)
+        self.region = region_of(board, _FEW + 1)
 
     def cell(self, site: complex, others: Points, facing: complex = 0j) -> float:
-        if len(others) + 9 > len(self.ground.planes):
+        if len(others) + 9 > len(self.region.planes):
             room = len(others) + 1
-            self.ground = self.ground._replace(
+            self.region = self.region._replace(
                 planes=np.zeros((room + 8, 3)), cuts=np.zeros(2 * room + 32)
             )
-        return cell_share(self.ground, site, others[np.argsort(abs(others - site))], facing)
+        return cell_share(self.region, site, others[np.argsort(abs(others - site))], facing)
 
     def shares(self, sites: Points) -> Floats:
         """Every site's share. Cells cut by near sites only are exact once they add up to 1."""

@@ -23,7 +23,7 @@ _PARALLEL = 1e-13
 _DISC_CUTS = (-1.0, -0.7, 0.0, 0.7, 1.0)
 
 
-class Ground(NamedTuple):
+class Region(NamedTuple):
     """A board as the checker sees it, and room for half-planes `a x + b y <= c` and for cuts."""
 
     disc: bool
@@ -37,14 +37,14 @@ class Ground(NamedTuple):
     cuts: Floats
 
 
-def ground_of(board: Board, planes: int) -> Ground:
+def region_of(board: Board, planes: int) -> Region:
     starts, ends = board.edges
     twice = sum(
         Fraction(a.real) * Fraction(b.imag) - Fraction(a.imag) * Fraction(b.real)
         for a, b in zip(starts.tolist(), ends.tolist(), strict=True)
     )
     pieces = starts[None] if board.convex and len(starts) <= 8 else _triangles(board)
-    return Ground(
+    return Region(
         disc=board.disc,
         convex=board.convex,
         pieces=pieces,
@@ -66,22 +66,22 @@ def _triangles(board: Board) -> Points:
 
 
 @inner_kernel
-def put_plane(ground: Ground, row: int, normal: Vector, offset: float) -> None:
+def put_plane(region: Region, row: int, normal: Vector, offset: float) -> None:
     """Store, in plain floats, a half-plane that lies inside `normal . x <= offset`."""
-    doubt = up(max(iv.width(normal[0]), iv.width(normal[1])) * ground.span)
-    ground.planes[row, 0], ground.planes[row, 1] = normal[0][0], normal[1][0]
-    ground.planes[row, 2] = down(offset - doubt)
+    doubt = up(max(iv.width(normal[0]), iv.width(normal[1])) * region.span)
+    region.planes[row, 0], region.planes[row, 1] = normal[0][0], normal[1][0]
+    region.planes[row, 2] = down(offset - doubt)
 
 
 @inner_kernel
-def _list_cuts(ground: Ground, count: int) -> int:
+def _list_cuts(region: Region, count: int) -> int:
     """The x of the region's corners, in order. Any errors here only lower the bound."""
-    planes, cuts, listed = ground.planes, ground.cuts, 0
+    planes, cuts, listed = region.planes, region.cuts, 0
     for line in range(count):
         a, b, c = planes[line, 0], planes[line, 1], planes[line, 2]
         norm = math.sqrt(a * a + b * b)
         a, b, c = a / norm, b / norm, c / norm
-        high = math.sqrt(max(1 - c * c, 0.0)) if ground.disc else ground.span
+        high = math.sqrt(max(1 - c * c, 0.0)) if region.disc else region.span
         low = -high
         for other in range(count):
             slope = a * planes[other, 1] - b * planes[other, 0]
@@ -96,7 +96,7 @@ def _list_cuts(ground: Ground, count: int) -> int:
         if low < high:
             cuts[listed], cuts[listed + 1] = a * c - b * low, a * c - b * high
             listed += 2
-    for index in range(len(_DISC_CUTS) if ground.disc else 0):
+    for index in range(len(_DISC_CUTS) if region.disc else 0):
         cuts[listed], listed = _DISC_CUTS[index], listed + 1
     for index in range(listed):
         while index and cuts[index - 1] > cuts[index]:
@@ -110,11 +110,11 @@ def _arc_height(x: float) -> iv.Interval:
 
 
 @inner_kernel
-def _height(ground: Ground, count: int, x: float) -> float:
-    top = _arc_height(x)[0] if ground.disc else ground.span
+def _height(region: Region, count: int, x: float) -> float:
+    top = _arc_height(x)[0] if region.disc else region.span
     depth = top
     for line in range(count):
-        a, b, c = ground.planes[line, 0], ground.planes[line, 1], ground.planes[line, 2]
+        a, b, c = region.planes[line, 0], region.planes[line, 1], region.planes[line, 2]
         room = down(c - up(a * x))
         if b > 0:
             top = min(top, down(room / b))
@@ -126,7 +126,7 @@ def _height(ground: Ground, count: int, x: float) -> float:
 
 
 @inner_kernel
-def _bulges(ground: Ground, count: int, left: float, right: float) -> float:
+def _bulges(region: Region, count: int, left: float, right: float) -> float:
     """The region's part of the two circular segments over a slab of the disc."""
     start, end = _arc_height(left), _arc_height(right)
     rise, run = max(down(start[0] - end[1]), down(end[0] - start[1]), 0.0), down(right - left)
@@ -139,7 +139,7 @@ def _bulges(ground: Ground, count: int, left: float, right: float) -> float:
     for side in (1.0, -1.0):
         kept = segment * (1 - 2.0**-46)
         for line in range(count):
-            a, b, c = ground.planes[line, 0], side * ground.planes[line, 1], ground.planes[line, 2]
+            a, b, c = region.planes[line, 0], side * region.planes[line, 1], region.planes[line, 2]
             norm = iv.root(iv.add(iv.times((a, a), a), iv.times((b, b), b)))
             far = up(max(up(a * left) + iv.times(start, b)[1], up(a * right) + iv.times(end, b)[1]))
             if b > 0 and iv.times(norm, left)[0] <= a <= iv.times(norm, right)[1]:
@@ -153,29 +153,29 @@ def _bulges(ground: Ground, count: int, left: float, right: float) -> float:
 
 
 @inner_kernel
-def _convex_area(ground: Ground, count: int) -> float:
-    area, cuts = 0.0, ground.cuts
-    for index in range(1, _list_cuts(ground, count)):
-        nudge = _NUDGE * max(abs(cuts[index - 1]), abs(cuts[index]), ground.span / 16)
+def _convex_area(region: Region, count: int) -> float:
+    area, cuts = 0.0, region.cuts
+    for index in range(1, _list_cuts(region, count)):
+        nudge = _NUDGE * max(abs(cuts[index - 1]), abs(cuts[index]), region.span / 16)
         left, right = cuts[index - 1] + nudge, cuts[index] - nudge
-        if left < right and not (ground.disc and max(-left, right) > 1):
-            heights = down(_height(ground, count, left) + _height(ground, count, right))
+        if left < right and not (region.disc and max(-left, right) > 1):
+            heights = down(_height(region, count, left) + _height(region, count, right))
             if heights > 0:
                 area = down(area + down(heights * down(right - left)) / 2)
-            if ground.disc:
-                area = down(area + _bulges(ground, count, left, right))
+            if region.disc:
+                area = down(area + _bulges(region, count, left, right))
     return area
 
 
 @inner_kernel
-def _is_cut_off(ground: Ground, count: int, piece: Points, origin: complex) -> bool:
+def _is_cut_off(region: Region, count: int, piece: Points, origin: complex) -> bool:
     """Whether a piece seems to be outside one half-plane. To pass one over is always safe."""
     for line in range(count):
         outside = True
         for corner in piece:
             x, y = corner.real - origin.real, corner.imag - origin.imag
             outside &= (
-                ground.planes[line, 0] * x + ground.planes[line, 1] * y > ground.planes[line, 2]
+                region.planes[line, 0] * x + region.planes[line, 1] * y > region.planes[line, 2]
             )
         if outside:
             return True
@@ -183,34 +183,34 @@ def _is_cut_off(ground: Ground, count: int, piece: Points, origin: complex) -> b
 
 
 @inner_kernel
-def least_area(ground: Ground, count: int, origin: complex) -> float:
+def least_area(region: Region, count: int, origin: complex) -> float:
     """At most the board's area inside the first `count` half-planes, measured from `origin`."""
-    planes, area = ground.planes, 0.0
-    if ground.disc:
+    planes, area = region.planes, 0.0
+    if region.disc:
         for line in range(count):
             moved = down(down(planes[line, 0] * origin.real) + down(planes[line, 1] * origin.imag))
             planes[line, 2] = down(planes[line, 2] + moved)
-        return _convex_area(ground, count)
-    for piece in ground.pieces:
-        if not _is_cut_off(ground, count, piece, origin):
+        return _convex_area(region, count)
+    for piece in region.pieces:
+        if not _is_cut_off(region, count, piece, origin):
             for corner in range(len(piece)):
                 outward = iv.left_of(iv.between(piece[corner], piece[corner - 1]))
                 offset = iv.inner(outward, iv.between(origin, piece[corner]))[0]
-                put_plane(ground, count + corner, outward, offset)
-            area = down(area + _convex_area(ground, count + len(piece)))
+                put_plane(region, count + corner, outward, offset)
+            area = down(area + _convex_area(region, count + len(piece)))
     return area
 
 
 @kernel
-def cell_share(ground: Ground, site: complex, others: Points, facing: complex) -> float:
+def cell_share(region: Region, site: complex, others: Points, facing: complex) -> float:
     """The share nearer to `site` than to `others`; only ahead of it, unless `facing` is 0."""
     count = 0
     for other in others:
         if other != site:
             apart = iv.between(site, other)
-            put_plane(ground, count, apart, iv.inner(apart, apart)[0] / 2)
+            put_plane(region, count, apart, iv.inner(apart, apart)[0] / 2)
             count += 1
     if facing != 0:
-        put_plane(ground, count, iv.between(facing, 0j), 0.0)
+        put_plane(region, count, iv.between(facing, 0j), 0.0)
         count += 1
-    return least_area(ground, count, site) / ground.area
+    return least_area(region, count, site) / region.area

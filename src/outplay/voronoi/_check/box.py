@@ -9,7 +9,7 @@ from typing import NamedTuple
 from outplay.core.arrays import Floats
 from outplay.core.jit import inner_kernel
 from outplay.voronoi._check import intervals as iv
-from outplay.voronoi._check.area import Ground, least_area, put_plane
+from outplay.voronoi._check.area import Region, least_area, put_plane
 from outplay.voronoi._check.intervals import Interval, Vector, down, up
 from outplay.voronoi._model.points import Points
 
@@ -24,7 +24,7 @@ class Band(NamedTuple):
     nearness: Interval  # One over the conspirator's distance; 0 for the one stood beside.
 
 
-class Sheet(NamedTuple):
+class Workspace(NamedTuple):
     """Scratch space: a row for each band, for each edge in a band's way, and for each side."""
 
     bands: Floats
@@ -33,8 +33,8 @@ class Sheet(NamedTuple):
 
 
 @inner_kernel
-def _band(sheet: Sheet, index: int) -> Band:
-    row = sheet.bands[index]
+def _band(space: Workspace, index: int) -> Band:
+    row = space.bands[index]
     return Band(((row[0], row[1]), (row[2], row[3])), row[4], row[5], row[6], (row[7], row[8]))
 
 
@@ -103,14 +103,14 @@ def _in_disc(band: Band, origin: complex, low: float, high: float) -> Interval:
 
 
 @inner_kernel
-def _list_edges(ground: Ground, band: Band, origin: complex, widest: float, edges: Floats) -> int:
+def _list_edges(region: Region, band: Band, origin: complex, widest: float, edges: Floats) -> int:
     """For each edge that may touch the band: from where, to where, and whether it crosses.
 
     An edge's ends are taken at the low ends of their intervals, and the band is padded for that.
     """
     count, across = 0, iv.left_of(band.normal)
-    for edge in range(len(ground.starts)):
-        a, b = iv.between(origin, ground.starts[edge]), iv.between(origin, ground.ends[edge])
+    for edge in range(len(region.starts)):
+        a, b = iv.between(origin, region.starts[edge]), iv.between(origin, region.ends[edge])
         a_height = iv.sub(iv.inner(band.normal, a), iv.exactly(band.level))
         b_height = iv.sub(iv.inner(band.normal, b), iv.exactly(band.level))
         if min(a_height[0], b_height[0]) > widest or max(a_height[1], b_height[1]) < -widest:
@@ -146,21 +146,21 @@ def _credit(band: Band, low: float, high: float) -> tuple[float, Interval, Inter
 
 @inner_kernel
 def _credit_on_board(
-    ground: Ground, band: Band, origin: complex, low: float, high: float, edges: Floats
+    region: Region, band: Band, origin: complex, low: float, high: float, edges: Floats
 ) -> tuple[float, Interval, Interval]:
-    if ground.disc:
+    if region.disc:
         low, high = _in_disc(band, origin, low, high)
         return _credit(band, low, high)
-    count = _list_edges(ground, band, origin, _half_width(band, low, high), edges)
+    count = _list_edges(region, band, origin, _half_width(band, low, high), edges)
     area, length, moment = 0.0, (0.0, 0.0), (0.0, 0.0)
     while low < high:
-        stop, resume, ashore = high, high, False
+        stop, resume, inside = high, high, False
         for edge in edges[:count]:
             if edge[1] <= low:
-                ashore ^= edge[2] > 0
+                inside ^= edge[2] > 0
             elif edge[0] < stop:
                 stop, resume = edge[0], edge[1]
-        if ashore:
+        if inside:
             more = _credit(band, low, stop)
             area, length, moment = (
                 down(area + more[0]),
@@ -182,9 +182,9 @@ def _add_slope(slopes: Floats, site: int, band: Band, push: Interval, lever: Int
 
 @inner_kernel
 def add_reply(
-    ground: Ground, box: Points, anchor: int, point: complex, weight: float, sheet: Sheet
+    region: Region, box: Points, anchor: int, point: complex, weight: float, space: Workspace
 ) -> float:
-    """An area that a reply wins at the box's centre. Its weighted slopes join `sheet.slopes`.
+    """An area that a reply wins at the box's centre. Its weighted slopes join `space.slopes`.
 
     The reply stands at `point` if `anchor` is -1, or else beside that site in that direction.
     """
@@ -192,24 +192,24 @@ def add_reply(
     origin, own = (point, 0j) if anchor < 0 else (box[0, anchor], box[1, anchor])
     for site in range(sites):
         start, end = (point, 0j) if site == anchor else (origin, box[0, site])
-        if not _write_band(sheet.bands[site], start, end, own, box[1, site], site == anchor):
+        if not _write_band(space.bands[site], start, end, own, box[1, site], site == anchor):
             return 0.0
     for plane in range(2 * sites):
-        normal, offset = _floor(_band(sheet, plane // 2), 2.0 * (plane % 2) - 1)
-        put_plane(ground, plane, normal, offset)
-    area = least_area(ground, 2 * sites, origin)
+        normal, offset = _floor(_band(space, plane // 2), 2.0 * (plane % 2) - 1)
+        put_plane(region, plane, normal, offset)
+    area = least_area(region, 2 * sites, origin)
     for site in range(sites):
-        band, low, high = _band(sheet, site), -ground.span, ground.span
+        band, low, high = _band(space, site), -region.span, region.span
         for plane in range(2 * sites):
             if plane // 2 != site and low < high:
-                normal, offset = _floor(_band(sheet, plane // 2), 2.0 * (plane % 2) - 1)
+                normal, offset = _floor(_band(space, plane // 2), 2.0 * (plane % 2) - 1)
                 low, high = _under(band, normal, offset, low, high)
         if low < high:
-            lower, length, moment = _credit_on_board(ground, band, origin, low, high, sheet.edges)
+            lower, length, moment = _credit_on_board(region, band, origin, low, high, space.edges)
             push, lever = iv.times(length, weight / 2), iv.mul(moment, band.nearness)
             remainder = up(up(2 * band.shift * band.tilt) * iv.most(lever))
             area = down(down(area + lower) - remainder)
-            _add_slope(sheet.slopes, site, band, push, iv.times(lever, -weight))
+            _add_slope(space.slopes, site, band, push, iv.times(lever, -weight))
             if anchor >= 0:
-                _add_slope(sheet.slopes, anchor, band, push, iv.times(lever, weight))
+                _add_slope(space.slopes, anchor, band, push, iv.times(lever, weight))
     return area

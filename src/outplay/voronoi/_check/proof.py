@@ -12,8 +12,8 @@ from outplay.core.arrays import Floats, Ints
 from outplay.core.jit import inner_kernel, kernel
 from outplay.files.node import Node
 from outplay.voronoi._check import intervals as iv
-from outplay.voronoi._check.area import Ground, ground_of
-from outplay.voronoi._check.box import Sheet, add_reply
+from outplay.voronoi._check.area import Region, region_of
+from outplay.voronoi._check.box import Workspace, add_reply
 from outplay.voronoi._check.intervals import down, up
 from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.limits import PROOF_BYTES
@@ -22,7 +22,7 @@ from outplay.voronoi._model.points import Points
 _LEAF = 100  # The mark of a box that is not split, plus its number of replies.
 _DEEPEST = 1024
 _MARKS_PER_CALL = 2048
-_WATER, _UNSURE, _LAND = range(3)
+_OUTSIDE, _UNSURE, _INSIDE = range(3)
 _SOUND, _EXTRA, _BAD_SPLIT, _SKIPPED, _BAD_REPLY, _TOO_LITTLE = range(6)
 _FAULTS = {
     _EXTRA: "comes after all placements are covered",
@@ -46,39 +46,39 @@ def _may_touch(start: complex, end: complex, centre: complex, half: complex) -> 
 
 
 @inner_kernel
-def _locate(ground: Ground, centre: complex, half: complex) -> int:
+def _locate(region: Region, centre: complex, half: complex) -> int:
     """Whether a site's box is surely all on a polygon board, or surely all off it."""
-    ashore = False
-    for edge in range(len(ground.starts)):
-        start, end = ground.starts[edge], ground.ends[edge]
+    inside = False
+    for edge in range(len(region.starts)):
+        start, end = region.starts[edge], region.ends[edge]
         if _may_touch(start, end, centre, half):
             return _UNSURE
         if (start.imag > centre.imag) != (end.imag > centre.imag):
             offset = iv.inner(iv.left_of(iv.between(start, end)), iv.between(centre, start))
             if offset[0] <= 0 <= offset[1]:
                 return _UNSURE
-            ashore ^= (offset[0] > 0) == (end.imag < start.imag)
-    return _LAND if ashore else _WATER
+            inside ^= (offset[0] > 0) == (end.imag < start.imag)
+    return _INSIDE if inside else _OUTSIDE
 
 
 @inner_kernel
-def _is_allowed(ground: Ground, box: Points, anchor: int, point: complex) -> bool:
+def _is_allowed(region: Region, box: Points, anchor: int, point: complex) -> bool:
     """Whether a reply is on the board, wherever on the board its anchor is in the box.
 
     Off a convex board it would do no better than at the nearest point on it, so all are allowed.
     """
-    if ground.convex or anchor < 0:
-        return ground.convex or _locate(ground, point, 0j) == _LAND
-    for edge in range(len(ground.starts)):
-        start, end = ground.starts[edge], ground.ends[edge]
-        inland = iv.inner(iv.left_of(iv.between(start, end)), iv.between(0j, point))[0] > 0
-        if not inland and _may_touch(start, end, box[0, anchor], box[1, anchor]):
+    if region.convex or anchor < 0:
+        return region.convex or _locate(region, point, 0j) == _INSIDE
+    for edge in range(len(region.starts)):
+        start, end = region.starts[edge], region.ends[edge]
+        inwards = iv.inner(iv.left_of(iv.between(start, end)), iv.between(0j, point))[0] > 0
+        if not inwards and _may_touch(start, end, box[0, anchor], box[1, anchor]):
             return False
     return True
 
 
 @inner_kernel
-def _is_spare(ground: Ground, square: bool, box: Points) -> bool:
+def _is_spare(region: Region, square: bool, box: Points) -> bool:
     """Whether the box holds no placement on the board in the standard position.
 
     Its ends are exact floats, and on the disc and the square so are their sums.
@@ -88,17 +88,17 @@ def _is_spare(ground: Ground, square: bool, box: Points) -> bool:
     for site in range(sites):
         low, high = box[0, site] - box[1, site], box[0, site] + box[1, site]
         lowest, highest = lowest + low, highest + high
-        for earlier in range(1 if ground.disc else 0, site):
-            if ground.disc:
+        for earlier in range(1 if region.disc else 0, site):
+            if region.disc:
                 spare |= (box[0, earlier] + box[1, earlier]).imag < low.imag
             else:
                 spare |= (box[0, earlier] - box[1, earlier]).real > high.real
-        if ground.disc and site:
+        if region.disc and site:
             x, y = max(low.real, -high.real, 0.0), max(low.imag, -high.imag, 0.0)
             spare |= down(down(x * x) + down(y * y)) > up(radius * radius)
             spare |= (box[0, 1] + box[1, 1]).imag + high.imag < 0
-        elif not ground.disc:
-            spare |= _locate(ground, box[0, site], box[1, site]) == _WATER
+        elif not region.disc:
+            spare |= _locate(region, box[0, site], box[1, site]) == _OUTSIDE
     if square:
         spare |= min(highest.real, highest.imag) < sites / 2 or highest.real < lowest.imag
     return spare
@@ -106,12 +106,12 @@ def _is_spare(ground: Ground, square: bool, box: Points) -> bool:
 
 @inner_kernel
 def _test_box(
-    ground: Ground, frame: Floats, bound: float, box: Points, replies: Floats, sheet: Sheet
+    region: Region, frame: Floats, bound: float, box: Points, replies: Floats, space: Workspace
 ) -> int:
     """Whether the weighted mean of `replies` takes `bound` everywhere in the box."""
     sites, area, weights = box.shape[1], 0.0, 0.0
     for side in range(2 * sites):
-        sheet.slopes[side, 0] = sheet.slopes[side, 1] = 0.0
+        space.slopes[side, 0] = space.slopes[side, 1] = 0.0
     for reply in replies:
         point, weight = complex(reply[1], reply[2]), reply[3]
         if not (
@@ -121,14 +121,14 @@ def _test_box(
         anchor = int(reply[0])
         if anchor < 0:
             point = complex(frame[0] + reply[1] * frame[2], frame[1] + reply[2] * frame[2])
-        if not _is_allowed(ground, box, anchor, point):
+        if not _is_allowed(region, box, anchor, point):
             return _BAD_REPLY
-        won = add_reply(ground, box, anchor, point, weight, sheet)
+        won = add_reply(region, box, anchor, point, weight, space)
         area, weights = down(area + down(weight * won)), up(weights + weight)
     for site in range(sites):
-        x, y = sheet.slopes[2 * site], sheet.slopes[2 * site + 1]
+        x, y = space.slopes[2 * site], space.slopes[2 * site + 1]
         area = down(area - iv.reach(((x[0], x[1]), (y[0], y[1])), box[1, site]))
-    return _SOUND if area >= up(up(bound * ground.area) * weights) else _TOO_LITTLE
+    return _SOUND if area >= up(up(bound * region.area) * weights) else _TOO_LITTLE
 
 
 @inner_kernel
@@ -152,7 +152,7 @@ def _split(stack: Points, top: int, side: int, frame: Floats) -> bool:
 
 @kernel
 def _replay(
-    ground: Ground,
+    region: Region,
     square: bool,
     frame: Floats,
     bound: float,
@@ -160,7 +160,7 @@ def _replay(
     top: int,
     marks: Ints,
     replies: Floats,
-    sheet: Sheet,
+    space: Workspace,
 ) -> tuple[int, int, int]:
     """Follow `marks`. Gives the fault, if any, the marks passed, and the new top of the stack."""
     used = 0
@@ -171,11 +171,11 @@ def _replay(
         elif count < 0:
             fault = _SOUND if _split(stack, top, marks[index], frame) else _BAD_SPLIT
         elif count == 0:
-            fault = _SOUND if _is_spare(ground, square, stack[top]) else _SKIPPED
+            fault = _SOUND if _is_spare(region, square, stack[top]) else _SKIPPED
         elif used + count > len(replies):
             fault = _BAD_REPLY
         else:
-            fault = _test_box(ground, frame, bound, stack[top], replies[used : used + count], sheet)
+            fault = _test_box(region, frame, bound, stack[top], replies[used : used + count], space)
         if fault != _SOUND:
             return fault, index, top
         top, used = top + (1 if count < 0 else -1), used + max(count, 0)
@@ -214,19 +214,21 @@ def find_fault(proof: Node, board: Board, sites: int) -> tuple[str, int]:
     bound, frame = proof["bound"].number(0, 1), proof["frame"].array((3,))
     if not _fits(board, frame):
         return "its first box does not fit the board", 0
-    ground = ground_of(board, 2 * sites)
-    sheet = Sheet(np.zeros((sites, 9)), np.zeros((len(ground.starts), 3)), np.zeros((2 * sites, 2)))
+    region = region_of(board, 2 * sites)
+    space = Workspace(
+        np.zeros((sites, 9)), np.zeros((len(region.starts), 3)), np.zeros((2 * sites, 2))
+    )
     stack = np.zeros((_DEEPEST, 2, sites), complex)
     stack[0, 0], stack[0, 1] = complex(*frame[:2]), frame[2] * (1 + 1j)
     if board.disc:
         stack[0, :, 0] = 0.5
     top = boxes = 0
-    shared = ground, board.name == "square", frame, bound, stack
+    shared = region, board.name == "square", frame, bound, stack
     for part in proof["parts"].items():
         marks, replies = _read_part(part)
         for start in range(0, len(marks), _MARKS_PER_CALL):
             some = marks[start : start + _MARKS_PER_CALL]
-            fault, passed, top = _replay(*shared, top, some, replies, sheet)
+            fault, passed, top = _replay(*shared, top, some, replies, space)
             boxes, replies = boxes + passed, replies[np.maximum(some - _LEAF, 0).sum() :]
             if fault != _SOUND:
                 return f"box {boxes + 1:,} {_FAULTS[fault]}", boxes

@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 
 from outplay.core.arrays import Floats, Ints
 from outplay.core.jit import inlined_kernel, lean_kernel
-from outplay.voronoi._conspiracy import multistart as pools
-from outplay.voronoi._conspiracy.lower_bound import Arena
-from outplay.voronoi._conspiracy.simplex import Mixer, mix, mixed_share
+from outplay.voronoi._conspiracy import multistart
+from outplay.voronoi._conspiracy.lower_bound import Domain
+from outplay.voronoi._conspiracy.simplex import Program, mixed_share, solve_program
 from outplay.voronoi._geometry.clipping import scaled
 from outplay.voronoi._model.points import Points
 
@@ -30,18 +30,18 @@ DEEPEST = 1024
 _MARGIN = 2e-11  # Leaves room for the checker's outward rounding.
 _TIE_WIDTH = 1 / 64
 _NARROWEST = 2.0**-26
-_STALE, _STALE_IF_POOR = 8, 3  # Halvings after which a pool is reseeded.
+_STALE, _STALE_IF_POOR = 8, 3  # Halvings after which a pool is restarted.
 
 
 class Goal(NamedTuple):
     """Every box must give `share`. Boxes that do not give `beaten` may hold a tie, and are noted.
 
-    The search gives up at a box under `doubt` wide whose very centre seems to give less.
+    The search gives up at a box under `stall_width` wide whose very centre seems to give less.
     """
 
     share: float
     beaten: float
-    doubt: float
+    stall_width: float
     square: bool
 
 
@@ -51,10 +51,10 @@ class Stack(NamedTuple):
     boxes: Points
     pools: Floats
     counts: Ints
-    ages: Ints  # Halvings since the pool was reseeded.
+    ages: Ints  # Halvings since the pool was last restarted.
 
 
-class Record(NamedTuple):
+class Transcript(NamedTuple):
     marks: NDArray[np.uint8]
     replies: NDArray[np.float32]  # Rows of anchor, code x, code y, weight.
     ties: Points
@@ -66,10 +66,10 @@ def _squared_least(centre: complex, half: complex) -> float:
 
 
 @inlined_kernel
-def _needed(arena: Arena, box: Points, square: bool) -> bool:
+def _needed(domain: Domain, box: Points, square: bool) -> bool:
     """Whether the box may hold a placement on the board in the standard position."""
     sites = box.shape[1]
-    if arena.disc:
+    if domain.disc:
         radius, ceiling = (box[0, 0] + box[1, 0]).real, 1.0
         for site in range(1, sites):
             ceiling = min(ceiling, (box[0, site] + box[1, site]).imag)
@@ -83,7 +83,7 @@ def _needed(arena: Arena, box: Points, square: bool) -> bool:
         floor = max(floor, (box[0, site] - box[1, site]).real)
         if (box[0, site] + box[1, site]).real < floor:
             return False
-        if not square and pools.is_surely(arena, box[0, site], box[1, site], False):
+        if not square and multistart.is_surely(domain, box[0, site], box[1, site], False):
             return False
         total, spread = total + box[0, site], spread + box[1, site]
     high = total + spread
@@ -94,34 +94,34 @@ def _needed(arena: Arena, box: Points, square: bool) -> bool:
 
 @lean_kernel
 def _settle(
-    arena: Arena, box: Points, pool: Floats, count: int, enough: float, mixer: Mixer
+    domain: Domain, box: Points, pool: Floats, count: int, enough: float, program: Program
 ) -> tuple[float, int]:
     """What the best mixture found takes in the box, and how many replies it was drawn from."""
     first, best = 0, -np.inf
     if not count:
         return best, 0
     for slot in range(count):
-        least = pools.appraise(arena, box, pool[slot], mixer, slot)
-        mixer.weights[slot] = 0.0
+        least = multistart.evaluate(domain, box, pool[slot], program, slot)
+        program.weights[slot] = 0.0
         if least >= enough:
-            mixer.weights[slot] = 1.0
+            program.weights[slot] = 1.0
             return least, slot + 1
         if least > best:
             first, best = slot, least
-    step = pools.grain(arena, box) / 4
-    mix(mixer, count, first, enough + step * step)
+    step = multistart.rounding_step(domain, box) / 4
+    solve_program(program, count, first, enough + step * step)
     for slot in range(count):
-        mixer.weights[slot] = np.rint(mixer.weights[slot] / step) * step
-    return mixed_share(mixer, count), count
+        program.weights[slot] = np.rint(program.weights[slot] / step) * step
+    return mixed_share(program, count), count
 
 
 @inlined_kernel
-def _side_to_halve(box: Points, pool: Floats, count: int, mixer: Mixer, scale: float) -> int:
+def _side_to_halve(box: Points, pool: Floats, count: int, program: Program, scale: float) -> int:
     """The widest side, counting more those of the sites on which the mixture depends.
 
     The factors were found by trial. They change only the size of a proof.
     """
-    best, most, widest = 0, -1.0, pools.widest(box)
+    best, most, widest = 0, -1.0, multistart.widest(box)
     for side in range(2 * box.shape[1]):
         half = box[1, side // 2]
         width, other = (half.imag, half.real) if side % 2 else (half.real, half.imag)
@@ -129,12 +129,12 @@ def _side_to_halve(box: Points, pool: Floats, count: int, mixer: Mixer, scale: f
             continue
         net, influence = 0.0, 1 + 0.3 * (side % 2)
         for slot in range(count):
-            slope = mixer.slopes[slot, side] * scale / width
-            crosswise = mixer.slopes[slot, side ^ 1] * scale / (other + 1e-300)
-            anchored = pool[slot, pools.ANCHOR] == side // 2
-            net += mixer.weights[slot] * slope
-            influence += mixer.weights[slot] * (5 * abs(slope) + 4 * abs(crosswise))
-            influence += mixer.weights[slot] * 3 * anchored
+            slope = program.slopes[slot, side] * scale / width
+            crosswise = program.slopes[slot, side ^ 1] * scale / (other + 1e-300)
+            anchored = pool[slot, multistart.ANCHOR] == side // 2
+            net += program.weights[slot] * slope
+            influence += program.weights[slot] * (5 * abs(slope) + 4 * abs(crosswise))
+            influence += program.weights[slot] * 3 * anchored
         merit = width * (influence + 3 * abs(net))
         if merit > most:
             best, most = side, merit
@@ -142,31 +142,31 @@ def _side_to_halve(box: Points, pool: Floats, count: int, mixer: Mixer, scale: f
 
 
 @inlined_kernel
-def _best_value(mixer: Mixer, count: int) -> float:
+def _best_value(program: Program, count: int) -> float:
     best = 0.0
     for slot in range(count):
-        best = max(best, mixer.values[slot])
+        best = max(best, program.values[slot])
     return best
 
 
 @inlined_kernel
-def _bequeath(stack: Stack, top: int, width: float, mixer: Mixer) -> None:
+def _pass_on_pool(stack: Stack, top: int, width: float, program: Program) -> None:
     """Leave both halves of the top box the replies that may yet be of use, the best first."""
-    pool, heir, count, kept = stack.pools[top], stack.pools[top + 1], stack.counts[top], 0
-    useful = _best_value(mixer, count) - 8 * width * width
+    pool, child, count, kept = stack.pools[top], stack.pools[top + 1], stack.counts[top], 0
+    useful = _best_value(program, count) - 8 * width * width
     for _ in range(count):
         chosen = 0
         for slot in range(count):
-            chosen = slot if mixer.values[slot] > mixer.values[chosen] else chosen
-        hope = mixer.values[chosen]
-        for side in range(len(mixer.worst)):
-            hope += 2 * abs(mixer.slopes[chosen, side])
-        if hope >= useful or mixer.weights[chosen] > 0:
-            pools.copy_reply(pool[chosen], heir[kept])
+            chosen = slot if program.values[slot] > program.values[chosen] else chosen
+        reach = program.values[chosen]
+        for side in range(len(program.worst)):
+            reach += 2 * abs(program.slopes[chosen, side])
+        if reach >= useful or program.weights[chosen] > 0:
+            multistart.copy_reply(pool[chosen], child[kept])
             kept += 1
-        mixer.values[chosen] = -np.inf
+        program.values[chosen] = -np.inf
     for slot in range(kept):
-        pools.copy_reply(heir[slot], pool[slot])
+        multistart.copy_reply(child[slot], pool[slot])
     stack.counts[top] = stack.counts[top + 1] = kept
     stack.ages[top] = stack.ages[top + 1] = stack.ages[top] + 1
 
@@ -189,14 +189,16 @@ def _shrink(box: Points, factor: float, out: Points) -> None:
 
 
 @inlined_kernel
-def _write_mixture(pool: Floats, count: int, mixer: Mixer, record: Record, row: int) -> int:
+def _write_mixture(
+    pool: Floats, count: int, program: Program, transcript: Transcript, row: int
+) -> int:
     """Write the replies that have weight, from `row` on; give how many there are."""
     written = 0
     for slot in range(count):
-        if mixer.weights[slot] > 0:
+        if program.weights[slot] > 0:
             for column in range(3):
-                record.replies[row + written, column] = pool[slot, column]
-            record.replies[row + written, 3] = mixer.weights[slot]
+                transcript.replies[row + written, column] = pool[slot, column]
+            transcript.replies[row + written, 3] = program.weights[slot]
             written += 1
     return written
 
@@ -217,45 +219,53 @@ def _note_tie(box: Points, apart: float, ties: Points, count: int) -> int:
 
 @lean_kernel
 def cover(
-    arena: Arena, goal: Goal, stack: Stack, top: int, seeds: Floats, mixer: Mixer, record: Record
+    domain: Domain,
+    goal: Goal,
+    stack: Stack,
+    top: int,
+    seeds: Floats,
+    program: Program,
+    transcript: Transcript,
 ) -> tuple[int, int, int, int, bool]:
-    """Cover boxes from `top` down, until `record.marks` is full.
+    """Cover boxes from `top` down, until `transcript.marks` is full.
 
     Gives the new top, the marks, replies and ties written, and whether it gave up at the top box.
     """
     marks = replies = ties = 0
-    while top >= 0 and marks < len(record.marks):
+    while top >= 0 and marks < len(transcript.marks):
         box, pool, count = stack.boxes[top], stack.pools[top], stack.counts[top]
-        if not _needed(arena, box, goal.square):
-            record.marks[marks], marks, top = NOT_NEEDED, marks + 1, top - 1
+        if not _needed(domain, box, goal.square):
+            transcript.marks[marks], marks, top = NOT_NEEDED, marks + 1, top - 1
             continue
-        width, enough = pools.widest(box) / arena.scale, goal.beaten + _MARGIN
+        width, enough = multistart.widest(box) / domain.scale, goal.beaten + _MARGIN
         accepted = goal.share + _MARGIN if width <= _TIE_WIDTH else enough
-        share, used = _settle(arena, box, pool, count, enough, mixer)
-        patience = _STALE_IF_POOR if _best_value(mixer, used) < goal.share else _STALE
+        share, used = _settle(domain, box, pool, count, enough, program)
+        patience = _STALE_IF_POOR if _best_value(program, used) < goal.share else _STALE
         if share < accepted and (not count or stack.ages[top] >= patience):
             smaller, turn = stack.boxes[top + 1], 0.618034 * (marks % 64)
             steps = 2 if width > _TIE_WIDTH else 12
             _shrink(box, 0.7, smaller)
-            count = pools.reseed(arena, smaller, pool, count, turn, steps, seeds, mixer)
+            count = multistart.restart(domain, smaller, pool, count, turn, steps, seeds, program)
             stack.counts[top], stack.ages[top] = count, 0
-            share, used = _settle(arena, box, pool, count, enough, mixer)
-            short = _best_value(mixer, used) < goal.share - 40 * width * width
-            doubted = (short and width < goal.doubt) or width < _NARROWEST or top > DEEPEST - 16
-            if share < accepted and doubted:
+            share, used = _settle(domain, box, pool, count, enough, program)
+            short = _best_value(program, used) < goal.share - 40 * width * width
+            stalled = (
+                (short and width < goal.stall_width) or width < _NARROWEST or top > DEEPEST - 16
+            )
+            if share < accepted and stalled:
                 return top, marks, replies, ties, True
         if share >= accepted:
-            written = _write_mixture(pool, used, mixer, record, replies)
+            written = _write_mixture(pool, used, program, transcript, replies)
             if share < enough:
-                ties = _note_tie(box, 4 * _TIE_WIDTH * arena.scale, record.ties, ties)
-            record.marks[marks], replies = NOT_NEEDED + written, replies + written
+                ties = _note_tie(box, 4 * _TIE_WIDTH * domain.scale, transcript.ties, ties)
+            transcript.marks[marks], replies = NOT_NEEDED + written, replies + written
             marks, top = marks + 1, top - 1
             continue
         for slot in range(count):
-            if mixer.weights[slot] > 0:
-                pools.climb(arena, box, pool[slot], 2, mixer)
-        side = _side_to_halve(box, pool, count, mixer, arena.scale)
-        _bequeath(stack, top, width, mixer)
+            if program.weights[slot] > 0:
+                multistart.ascend(domain, box, pool[slot], 2, program)
+        side = _side_to_halve(box, pool, count, program, domain.scale)
+        _pass_on_pool(stack, top, width, program)
         _halve(box, side, stack.boxes[top + 1])
-        record.marks[marks], marks, top = side, marks + 1, top + 1
+        transcript.marks[marks], marks, top = side, marks + 1, top + 1
     return top, marks, replies, ties, False

@@ -14,18 +14,18 @@ import numpy as np
 
 from outplay.core.arrays import Floats
 from outplay.core.search import Deadline
-from outplay.voronoi._conspiracy import multistart as pools
-from outplay.voronoi._conspiracy.bisection import DEEPEST, Goal, Record, Stack, cover
+from outplay.voronoi._conspiracy import multistart
+from outplay.voronoi._conspiracy.bisection import DEEPEST, Goal, Stack, Transcript, cover
 from outplay.voronoi._conspiracy.local_search import frame_of
-from outplay.voronoi._conspiracy.lower_bound import Arena
-from outplay.voronoi._conspiracy.simplex import new_mixer
+from outplay.voronoi._conspiracy.lower_bound import Domain
+from outplay.voronoi._conspiracy.simplex import new_program
 from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.points import Points, as_complex, as_rows
 
 LARGEST_PROOF = 120_000_000
 """A proof of more characters than this is not kept."""
 
-_FIRST_DOUBT = 2.0**-9
+_FIRST_STALL_WIDTH = 2.0**-9
 _EFFORT = 1_200_000  # Boxes in a piece, times a rough cost of each: about a tenth of a second.
 
 
@@ -35,7 +35,7 @@ class Piece(NamedTuple):
     key: tuple[int, ...]
     boxes: Points
     hints: Floats  # Replies that were missed before, to start from in each box.
-    doubt: float
+    stall_width: float
 
 
 class Progress(NamedTuple):
@@ -48,33 +48,33 @@ class Progress(NamedTuple):
     stuck: bool
 
 
-def cover_piece(task: tuple[Arena, Goal, Piece], _: Deadline) -> Progress:
+def cover_piece(task: tuple[Domain, Goal, Piece], _: Deadline) -> Progress:
     shared, goal, piece = task
     sites, top = piece.boxes.shape[2], len(piece.boxes) - 1
-    room = pools.capacity(sites)
-    arena = shared._replace(
+    room = multistart.capacity(sites)
+    domain = shared._replace(
         work=shared.work.copy(), bands=shared.bands.copy(), blocked=shared.blocked.copy()
     )
     stack = Stack(
         boxes=np.zeros((DEEPEST, 2, sites), np.complex128),
-        pools=np.empty((DEEPEST, room, pools.COLUMNS)),
+        pools=np.empty((DEEPEST, room, multistart.COLUMNS)),
         counts=np.zeros(DEEPEST, np.int64),
         ages=np.full(DEEPEST, DEEPEST),
     )
     stack.boxes[: top + 1], stack.counts[: top + 1] = piece.boxes, len(piece.hints)
     stack.pools[: top + 1, : len(piece.hints)] = piece.hints
-    budget = max(_EFFORT // (sites * (4 * sites + 4 * len(arena.path))), 4)
-    record = Record(
+    budget = max(_EFFORT // (sites * (4 * sites + 4 * len(domain.path))), 4)
+    transcript = Transcript(
         marks=np.empty(budget, np.uint8),
         replies=np.empty((budget * (2 * sites + 1), 4), np.float32),
         ties=np.empty((16, sites), np.complex128),
     )
-    seeds, mixer = pools.new_seeds(sites), new_mixer(room + 1, sites)
-    goal = goal._replace(doubt=piece.doubt)
-    top, marks, replies, ties, stuck = cover(arena, goal, stack, top, seeds, mixer, record)
-    columns = np.ascontiguousarray(record.replies[:replies].astype("<f4")).view(np.uint8).T
-    part = {"marks": _packed(record.marks[:marks]), "replies": _packed(columns)}
-    return Progress(part, marks, stack.boxes[: top + 1].copy(), record.ties[:ties], stuck)
+    seeds, program = multistart.new_seeds(sites), new_program(room + 1, sites)
+    goal = goal._replace(stall_width=piece.stall_width)
+    top, marks, replies, ties, stuck = cover(domain, goal, stack, top, seeds, program, transcript)
+    columns = np.ascontiguousarray(transcript.replies[:replies].astype("<f4")).view(np.uint8).T
+    part = {"marks": _packed(transcript.marks[:marks]), "replies": _packed(columns)}
+    return Progress(part, marks, stack.boxes[: top + 1].copy(), transcript.ties[:ties], stuck)
 
 
 def _packed(data: Any) -> str:
@@ -86,7 +86,7 @@ def whole_board(board: Board, sites: int) -> Piece:
     box = np.array([[middle] * sites, [scale * (1 + 1j)] * sites])
     if board.disc:
         box[:, 0] = 0.5
-    return Piece((), box[None], np.empty((0, pools.COLUMNS)), _FIRST_DOUBT)
+    return Piece((), box[None], np.empty((0, multistart.COLUMNS)), _FIRST_STALL_WIDTH)
 
 
 @dataclass
@@ -116,14 +116,16 @@ class Attempt:
 
     def reopen(self, piece: Piece, hints: Floats) -> None:
         """Try a stuck piece again, with more replies, and more patience for its first box."""
-        hints = np.concatenate([hints, piece.hints])[: pools.capacity(piece.boxes.shape[2]) // 2]
-        self.open.append(Piece((*piece.key, -1), piece.boxes[-1:], hints, piece.doubt / 4))
-        self._queue(piece._replace(hints=hints, doubt=_FIRST_DOUBT), piece.boxes[:-1])
+        hints = np.concatenate([hints, piece.hints])[
+            : multistart.capacity(piece.boxes.shape[2]) // 2
+        ]
+        self.open.append(Piece((*piece.key, -1), piece.boxes[-1:], hints, piece.stall_width / 4))
+        self._queue(piece._replace(hints=hints, stall_width=_FIRST_STALL_WIDTH), piece.boxes[:-1])
 
     def _queue(self, piece: Piece, *runs: Points) -> None:
         for index, boxes in enumerate(runs):
             if len(boxes):
-                self.open.append(Piece((*piece.key, index), boxes, piece.hints, piece.doubt))
+                self.open.append(Piece((*piece.key, index), boxes, piece.hints, piece.stall_width))
 
     def proof(self, board: Board) -> dict[str, Any] | None:
         """The finished proof, as it is saved."""
@@ -140,7 +142,9 @@ class Attempt:
         pieces = [*running, *self.open, *self.stuck]
         return {
             "share": self.share,
-            "open": [(p.key, as_rows(p.boxes), len(p.boxes), p.hints, p.doubt) for p in pieces],
+            "open": [
+                (p.key, as_rows(p.boxes), len(p.boxes), p.hints, p.stall_width) for p in pieces
+            ],
             "parts": self.parts,
             "ties": [(key, as_rows(tie)) for key, tie in self.ties],
             "boxes": self.boxes,
@@ -153,10 +157,10 @@ class Attempt:
             Piece(
                 tuple(key),
                 as_complex(boxes).reshape(count, 2, -1),
-                np.array(hints, float).reshape(-1, pools.COLUMNS),
-                doubt,
+                np.array(hints, float).reshape(-1, multistart.COLUMNS),
+                stall_width,
             )
-            for key, boxes, count, hints, doubt in saved["open"]
+            for key, boxes, count, hints, stall_width in saved["open"]
         )
         parts = saved["parts"]
         return cls(

@@ -6,10 +6,10 @@ import numpy as np
 
 from outplay.core.arrays import Floats
 from outplay.core.search import Deadline
-from outplay.voronoi._best_response.rivals import Place, Rivals, coast_of
-from outplay.voronoi._conspiracy import multistart as pools
-from outplay.voronoi._conspiracy.lower_bound import FIXED, Arena
-from outplay.voronoi._conspiracy.simplex import mix, mixed_share, new_mixer
+from outplay.voronoi._best_response.rivals import Place, Rivals, boundary_of
+from outplay.voronoi._conspiracy import multistart
+from outplay.voronoi._conspiracy.lower_bound import FIXED, Domain
+from outplay.voronoi._conspiracy.simplex import mixed_share, new_program, solve_program
 from outplay.voronoi._geometry.clipping import scratch
 from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.points import Points, as_complex
@@ -25,11 +25,11 @@ def frame_of(board: Board) -> tuple[complex, float]:
     return complex(x, y), math.ceil(max(x - left, right - x, y - bottom, top - y) / step) * step
 
 
-def arena_of(board: Board, sites: int) -> Arena:
+def domain_of(board: Board, sites: int) -> Domain:
     """The board for the kernels, with scratch space of its own."""
-    return Arena(
+    return Domain(
         board.path,
-        coast_of(board),
+        boundary_of(board),
         board.disc,
         board.convex,
         float(board.area),
@@ -44,13 +44,13 @@ def as_pool(rivals: Rivals, places: list[Place]) -> Floats:
     """Proved replies, in the form that the kernels start from."""
     middle, scale = frame_of(rivals.board)
     places = [place for place in places if not math.isnan(place.angle)]
-    pool = np.zeros((len(places), pools.COLUMNS))
+    pool = np.zeros((len(places), multistart.COLUMNS))
     for row, place in zip(pool, places, strict=True):
         anchor, code = FIXED, (rivals.point(place) - middle) / scale
         if place.distance == 0:
             anchor, code = int(rivals.numbers[place.anchor]), np.exp(1j * place.angle)
         row[:4] = anchor, np.float32(code.real), np.float32(code.imag), 1.0
-    return pool[: pools.capacity(len(rivals.sites)) // 2]
+    return pool[: multistart.capacity(len(rivals.sites)) // 2]
 
 
 def random_placements(board: Board, sites: int, count: int) -> Points:
@@ -66,37 +66,40 @@ def descend(
 ) -> tuple[float, Points]:
     """Move `sites` until no step of `precision` lowers the best reply found; give its share.
 
-    Each step is the linear program of `mixing` over a trust region: it lowers all the leading
+    Each step is the linear program of `simplex` over a trust region: it lowers all the leading
     replies at once, and so does not stall where several tie.
     """
-    count, arena = len(sites), arena_of(board, len(sites))
-    mixer, seeds = new_mixer(pools.capacity(count) + 1, count), pools.new_seeds(count)
-    pool, box = np.zeros((pools.capacity(count), pools.COLUMNS)), np.zeros((2, count), complex)
+    count, domain = len(sites), domain_of(board, len(sites))
+    program, seeds = new_program(multistart.capacity(count) + 1, count), multistart.new_seeds(count)
+    pool, box = (
+        np.zeros((multistart.capacity(count), multistart.COLUMNS)),
+        np.zeros((2, count), complex),
+    )
     held = 0 if hints is None else len(hints)
     pool[:held] = 0 if hints is None else hints
 
     def best_reply(placement: Points, turn: float) -> float:
         nonlocal held
         box[0] = placement
-        held = pools.reseed(arena, box, pool, held, turn, 30, seeds, mixer)
-        return float(pool[:held, pools.MERIT].max())
+        held = multistart.restart(domain, box, pool, held, turn, 30, seeds, program)
+        return float(pool[:held, multistart.VALUE].max())
 
-    radius = 0.2 * arena.scale
+    radius = 0.2 * domain.scale
     for step in range(300):
         share = best_reply(sites, 0.618034 * step)
         for slot in range(held):
-            pools.appraise(arena, box, pool[slot], mixer, slot)
-            mixer.slopes[slot] = radius * mixer.gradient.view(float)
-        mix(mixer, held, 0, math.inf)
-        promised = share - mixed_share(mixer, held)
-        if radius < precision * arena.scale or promised < 1e-14 or deadline.over:
+            multistart.evaluate(domain, box, pool[slot], program, slot)
+            program.slopes[slot] = radius * program.site_slopes.view(float)
+        solve_program(program, held, 0, math.inf)
+        promised = share - mixed_share(program, held)
+        if radius < precision * domain.scale or promised < 1e-14 or deadline.over:
             break
-        moved = board.nearest(sites + radius * mixer.worst.view(complex))
+        moved = board.nearest(sites + radius * program.worst.view(complex))
         gained = share - best_reply(moved, 0.618034 * step)
         if gained > 0:
             sites = moved
         radius *= 1.5 if gained > 0.7 * promised else 1 if gained > 0.3 * promised else 0.4
-        radius = min(radius, 0.3 * arena.scale)
+        radius = min(radius, 0.3 * domain.scale)
     return share, sites
 
 

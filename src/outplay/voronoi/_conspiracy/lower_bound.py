@@ -17,22 +17,22 @@ from typing import NamedTuple
 
 from outplay.core.arrays import Floats
 from outplay.core.jit import inlined_kernel, lean_kernel
-from outplay.voronoi._best_response.boxes import Coast
+from outplay.voronoi._best_response.boxes import Boundary
 from outplay.voronoi._geometry.clipping import area_on_board, clip, cross, dot, scaled
 from outplay.voronoi._model.points import Points
 
 FIXED = -1
 """The anchor of a reply that stands beside nobody."""
 
-NORMAL_X, NORMAL_Y, OFFSET, SHIFT, TILT, DISTANCE = range(6)  # The columns of `Arena.bands`.
-_FROM, _TO, _CROSSES = range(3)  # The columns of `Arena.blocked`.
+NORMAL_X, NORMAL_Y, OFFSET, SHIFT, TILT, DISTANCE = range(6)  # The columns of `Domain.bands`.
+_FROM, _TO, _CROSSES = range(3)  # The columns of `Domain.blocked`.
 
 
-class Arena(NamedTuple):
+class Domain(NamedTuple):
     """The board, and scratch space. A fixed reply with code z stands at `middle + scale * z`."""
 
     path: Points
-    coast: Coast  # Every edge; the disc has none.
+    boundary: Boundary  # Every edge; the disc has none.
     disc: bool
     convex: bool
     area: float
@@ -73,17 +73,17 @@ def _draw_bands(box: Points, anchor: int, code: complex, origin: complex, bands:
 
 
 @inlined_kernel
-def _core_area(arena: Arena, origin: complex, rivals: int) -> float:
-    cell, spare, count = arena.work[0], arena.work[1], len(arena.path)
+def _core_area(domain: Domain, origin: complex, rivals: int) -> float:
+    cell, spare, count = domain.work[0], domain.work[1], len(domain.path)
     for corner in range(count):
-        cell[corner] = arena.path[corner] - origin
+        cell[corner] = domain.path[corner] - origin
     for rival in range(rivals):
-        band = arena.bands[rival]
+        band = domain.bands[rival]
         for side in range(2 if band[TILT] > 0 else 1):
             edge = complex(band[NORMAL_X], band[NORMAL_Y]) * complex(1, band[TILT] * (2 * side - 1))
             count = clip(cell, count, edge, band[OFFSET] - band[SHIFT], spare)
             cell, spare = spare, cell
-    return area_on_board(cell, count, origin, arena.disc)
+    return area_on_board(cell, count, origin, domain.disc)
 
 
 @inlined_kernel
@@ -120,12 +120,12 @@ def _integrals(low: float, high: float) -> tuple[float, float, float]:
 
 
 @inlined_kernel
-def _block_edges(arena: Arena, band: Floats, origin: complex, farthest: float) -> int:
+def _block_edges(domain: Domain, band: Floats, origin: complex, farthest: float) -> int:
     """List the stretches over which an edge of the board may touch the band."""
     back, count = complex(band[NORMAL_X], -band[NORMAL_Y]), 0
-    for edge in range(len(arena.coast.starts)):
-        start = (arena.coast.starts[edge] - origin) * back - band[OFFSET]
-        end = (arena.coast.ends[edge] - origin) * back - band[OFFSET]
+    for edge in range(len(domain.boundary.starts)):
+        start = (domain.boundary.starts[edge] - origin) * back - band[OFFSET]
+        end = (domain.boundary.ends[edge] - origin) * back - band[OFFSET]
         low, high, rise = min(start.imag, end.imag), max(start.imag, end.imag), (end - start).real
         width = band[SHIFT] + band[TILT] * min(max(-low, high), farthest)
         if min(start.real, end.real) > width or max(start.real, end.real) < -width:
@@ -135,33 +135,33 @@ def _block_edges(arena: Arena, band: Floats, origin: complex, farthest: float) -
             middle, half = start.imag - slope * start.real, abs(slope) * width
             low, high = max(low, middle - half), min(high, middle + half)
             width = band[SHIFT] + band[TILT] * min(max(-low, high), farthest)
-        arena.blocked[count, _FROM], arena.blocked[count, _TO] = low, max(high, low)
-        arena.blocked[count, _CROSSES] = (start.real > 0) != (end.real > 0)
+        domain.blocked[count, _FROM], domain.blocked[count, _TO] = low, max(high, low)
+        domain.blocked[count, _CROSSES] = (start.real > 0) != (end.real > 0)
         count += 1
     return count
 
 
 @inlined_kernel
 def _on_board(
-    arena: Arena, band: Floats, origin: complex, low: float, high: float
+    domain: Domain, band: Floats, origin: complex, low: float, high: float
 ) -> tuple[float, float, float]:
     """The `_integrals` over the parts of a stretch in which the whole band is on the board."""
-    if arena.disc:
+    if domain.disc:
         normal = complex(band[NORMAL_X], band[NORMAL_Y])
         level, middle = abs(dot(normal, origin) + band[OFFSET]), -cross(normal, origin)
         half = math.sqrt(max(1 - level * level, 0.0))
         farthest = max(-max(low, middle - half), min(high, middle + half), 0.0)
         half = math.sqrt(max(1 - (level + band[SHIFT] + band[TILT] * farthest) ** 2, 0.0))
         return _integrals(max(low, middle - half), min(high, middle + half))
-    count = _block_edges(arena, band, origin, max(-low, high))
+    count = _block_edges(domain, band, origin, max(-low, high))
     length = moment = spread = 0.0
     while low < high:
         stop, resume, crossings = high, high, 0.0
         for index in range(count):
-            if arena.blocked[index, _TO] <= low:
-                crossings += arena.blocked[index, _CROSSES]
-            elif arena.blocked[index, _FROM] < stop:
-                stop, resume = arena.blocked[index, _FROM], arena.blocked[index, _TO]
+            if domain.blocked[index, _TO] <= low:
+                crossings += domain.blocked[index, _CROSSES]
+            elif domain.blocked[index, _FROM] < stop:
+                stop, resume = domain.blocked[index, _FROM], domain.blocked[index, _TO]
         if crossings % 2:
             more = _integrals(low, stop)
             length, moment, spread = length + more[0], moment + more[1], spread + more[2]
@@ -170,8 +170,8 @@ def _on_board(
 
 
 @lean_kernel
-def guarantee(
-    arena: Arena, box: Points, anchor: int, code: complex, slopes: Points
+def share_lower_bound(
+    domain: Domain, box: Points, anchor: int, code: complex, slopes: Points
 ) -> tuple[float, complex]:
     """A share v such that the reply takes at least `v + slopes . e` if the sites move by e.
 
@@ -179,25 +179,30 @@ def guarantee(
     rate at which the share at the centre grows with `code`.
     """
     rivals = box.shape[1]
-    origin = arena.middle + scaled(code, arena.scale) if anchor == FIXED else box[0, anchor]
+    origin = domain.middle + scaled(code, domain.scale) if anchor == FIXED else box[0, anchor]
     for rival in range(rivals):
         slopes[rival] = 0
-    if not _draw_bands(box, anchor, code, origin, arena.bands):
+    if not _draw_bands(box, anchor, code, origin, domain.bands):
         return 0.0, 0j
-    area, pull, twist, unit = _core_area(arena, origin, rivals), 0j, 0.0, 1 / arena.area
+    area, gradient, angular_slope, unit = (
+        _core_area(domain, origin, rivals),
+        0j,
+        0.0,
+        1 / domain.area,
+    )
     for rival in range(rivals):
-        band = arena.bands[rival]
-        low, high = _below_others(arena.bands, rivals, rival, -4 * arena.scale, 4 * arena.scale)
+        band = domain.bands[rival]
+        low, high = _below_others(domain.bands, rivals, rival, -4 * domain.scale, 4 * domain.scale)
         if low >= high:
             continue
-        length, moment, spread = _on_board(arena, band, origin, low, high)
+        length, moment, spread = _on_board(domain, band, origin, low, high)
         normal, lever = complex(band[NORMAL_X], band[NORMAL_Y]), moment / band[DISTANCE]
         area += band[SHIFT] * length + band[TILT] * (spread - 2 * band[SHIFT] * abs(lever))
         if rival == anchor:
-            lever, twist = 0.0, -moment
+            lever, angular_slope = 0.0, -moment
         slopes[rival] = normal * complex(unit * length / 2, -unit * lever)
-        pull += normal * complex(unit * length / 2, unit * lever)
+        gradient += normal * complex(unit * length / 2, unit * lever)
     if anchor == FIXED:
-        return area * unit, scaled(pull, arena.scale)
-    slopes[anchor] += pull
-    return area * unit, code * complex(0, twist * unit)
+        return area * unit, scaled(gradient, domain.scale)
+    slopes[anchor] += gradient
+    return area * unit, code * complex(0, angular_slope * unit)

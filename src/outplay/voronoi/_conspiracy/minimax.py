@@ -18,9 +18,9 @@ from outplay.voronoi._best_response.witness import spot_at
 from outplay.voronoi._conspiracy.bisection import Goal
 from outplay.voronoi._conspiracy.certificate import Attempt, cover_piece, whole_board
 from outplay.voronoi._conspiracy.local_search import (
-    arena_of,
     as_pool,
     descend,
+    domain_of,
     random_placements,
     same_placement,
     standard,
@@ -34,7 +34,7 @@ _CHEAP_PROOF = 5_000  # After a proof of fewer boxes, the claim is raised furthe
 _MOST_OTHERS = 12
 _MOST_TIES = 60
 _TIES_SOUGHT = 1e-4  # At a looser tolerance, the proof does not look for placements that tie.
-_LEAST_DOUBT = 2.0**-27
+_LEAST_STALL_WIDTH = 2.0**-27
 _GRACE_SECONDS = 0.4  # For scoring the best placement once time is up.
 
 
@@ -47,7 +47,7 @@ class Placement(NamedTuple):
 
 
 @dataclass
-class _Plot:
+class _Minimax:
     """A search in progress. `gap` is how far the next claim is below the best share, as a part."""
 
     board: Board
@@ -88,9 +88,9 @@ class _Plot:
     def scored(self, sites: Points) -> tuple[Placement, Floats]:
         """`sites` against the proved reply, and the best replies as hints."""
         deadline = Deadline(_GRACE_SECONDS) if self.search.over else self.search
-        rivals, peaks, places = best_places(self.board, sites, deadline)
-        upper = min(peaks.bound + rounding(self.board), 1.0)
-        return Placement(peaks.gain, upper, sites), as_pool(rivals, places)
+        rivals, maxima, places = best_places(self.board, sites, deadline)
+        upper = min(maxima.bound + rounding(self.board), 1.0)
+        return Placement(maxima.gain, upper, sites), as_pool(rivals, places)
 
     def polish(self, sites: Points, hints: Floats | None = None) -> None:
         """Descend to a local optimum and keep it; go on if the descent had missed a reply."""
@@ -131,12 +131,12 @@ class _Plot:
             self.boxes = done.boxes
 
     def finish(self, attempt: Attempt) -> bool:
-        arena, square = arena_of(self.board, self.count), self.board.name == "square"
+        domain, square = domain_of(self.board, self.count), self.board.name == "square"
         while True:
             attempt.share = min(attempt.share, self.claim())
             final = not self.gap and self.tolerance <= _TIES_SOUGHT
             beaten = self.best.upper + min(self.tolerance, 1e-6) if final else attempt.share
-            shared = arena, Goal(attempt.share, beaten, 0.0, square)
+            shared = domain, Goal(attempt.share, beaten, 0.0, square)
             for piece, progress in self.search.map(
                 cover_piece,
                 attempt.open,
@@ -156,7 +156,7 @@ class _Plot:
         attempt.stuck.sort(key=lambda piece: piece.key)
         while attempt.stuck and not self.search.over:
             piece = attempt.stuck[0]
-            if piece.doubt < _LEAST_DOUBT:
+            if piece.stall_width < _LEAST_STALL_WIDTH:
                 return False
             placement, hints = self.scored(self.board.nearest(piece.boxes[-1, 0]))
             if placement.share < self.best.share:
@@ -188,31 +188,31 @@ class _Plot:
 
 def conspire(board: Board, count: int, tolerance: float, search: Search) -> Conspiracy:
     """The best placement of `count` conspirators, with what could be proved of it in time."""
-    plot = _Plot(board, count, tolerance, search)
+    minimax = _Minimax(board, count, tolerance, search)
     saved = search.resume({"conspirators": count, "tolerance": tolerance} | board.to_dict())
     if saved is not None:
-        plot.restore(saved)
-    if plot.attempt is None and not plot.lower:
-        plot.explore()
-    plot.prove()
-    search.save(plot.to_dict, final=True)
-    sites = standard(board, plot.best.sites)
-    rivals, peaks, places = best_places(board, sites, Deadline(search.remaining + _GRACE_SECONDS))
-    upper = max(min(peaks.bound + rounding(board), plot.best.upper, 1.0), peaks.gain)
-    others = (standard(board, placement.sites) for placement in plot.found[1:])
+        minimax.restore(saved)
+    if minimax.attempt is None and not minimax.lower:
+        minimax.explore()
+    minimax.prove()
+    search.save(minimax.to_dict, final=True)
+    sites = standard(board, minimax.best.sites)
+    rivals, maxima, places = best_places(board, sites, Deadline(search.remaining + _GRACE_SECONDS))
+    upper = max(min(maxima.bound + rounding(board), minimax.best.upper, 1.0), maxima.gain)
+    others = (standard(board, placement.sites) for placement in minimax.found[1:])
     return Conspiracy(
-        value=peaks.gain,
-        lower=plot.lower,
+        value=maxima.gain,
+        lower=minimax.lower,
         upper=upper,
-        status=status_of(plot.lower, upper, tolerance),
+        status=status_of(minimax.lower, upper, tolerance),
         sites=as_pairs(board.from_plane(sites)),
         replies=tuple(
             spot_at(rivals, place, rivals.model(place).share, 2.5e-10) for place in places
         ),
         continuum=any(_is_level(rivals, place) for place in places),
         others=tuple(as_pairs(board.from_plane(other)) for other in others),
-        boxes=plot.boxes,
-        _proof=plot.proof,
+        boxes=minimax.boxes,
+        _proof=minimax.proof,
     )
 
 

@@ -9,14 +9,14 @@ import numpy as np
 
 from outplay.core.arrays import Floats
 from outplay.core.jit import inlined_kernel, lean_kernel
-from outplay.voronoi._best_response.boxes import on_land
-from outplay.voronoi._conspiracy.lower_bound import FIXED, Arena, guarantee
-from outplay.voronoi._conspiracy.simplex import Mixer
+from outplay.voronoi._best_response.boxes import is_on_board
+from outplay.voronoi._conspiracy.lower_bound import FIXED, Domain, share_lower_bound
+from outplay.voronoi._conspiracy.simplex import Program
 from outplay.voronoi._geometry.clipping import cross, dot, scaled
 from outplay.voronoi._model.points import Points
 
 # The columns of a pool. A reply's code is its direction from its anchor, or its fixed point.
-ANCHOR, CODE_X, CODE_Y, RATE, MERIT, PULL_X, PULL_Y = range(7)
+ANCHOR, CODE_X, CODE_Y, RATE, VALUE, GRADIENT_X, GRADIENT_Y = range(7)
 COLUMNS = 7
 
 _DIRECTIONS = 6
@@ -30,17 +30,17 @@ def capacity(sites: int) -> int:
 
 
 def new_seeds(sites: int) -> Floats:
-    """Scratch space for `reseed`."""
+    """Scratch space for `restart`."""
     return np.zeros((capacity(sites) + sites * (_DIRECTIONS + sites) + _LATTICE**2, COLUMNS))
 
 
 @lean_kernel
-def meets_coast(arena: Arena, centre: complex, half: complex, facing: complex) -> bool:
-    """Whether a site's box may touch an edge from which `facing` does not lead inland."""
-    blur = 1e-9 * arena.scale + arena.coast.blur
+def meets_boundary(domain: Domain, centre: complex, half: complex, facing: complex) -> bool:
+    """Whether a site's box may touch an edge from which `facing` does not lead inwards."""
+    blur = 1e-9 * domain.scale + domain.boundary.blur
     width, height = half.real + blur, half.imag + blur
-    for edge in range(len(arena.coast.starts)):
-        start, end = arena.coast.starts[edge] - centre, arena.coast.ends[edge] - centre
+    for edge in range(len(domain.boundary.starts)):
+        start, end = domain.boundary.starts[edge] - centre, domain.boundary.ends[edge] - centre
         middle, run = start + end, end - start
         if (
             abs(middle.real) <= abs(run.real) + 2 * width
@@ -53,11 +53,11 @@ def meets_coast(arena: Arena, centre: complex, half: complex, facing: complex) -
 
 
 @inlined_kernel
-def is_surely(arena: Arena, centre: complex, half: complex, ashore: bool) -> bool:
-    """Whether a site's box is all on a polygon board (`ashore`), or all off it."""
-    if meets_coast(arena, centre, half, 0j):
+def is_surely(domain: Domain, centre: complex, half: complex, inside: bool) -> bool:
+    """Whether a site's box is all on a polygon board (`inside`), or all off it."""
+    if meets_boundary(domain, centre, half, 0j):
         return False
-    return on_land(arena.coast, centre, 1 + 0j, 0.0) == ashore
+    return is_on_board(domain.boundary, centre, 1 + 0j, 0.0) == inside
 
 
 @inlined_kernel
@@ -70,30 +70,34 @@ def widest(box: Points) -> float:
 
 
 @inlined_kernel
-def grain(arena: Arena, box: Points) -> float:
+def rounding_step(domain: Domain, box: Points) -> float:
     """A power of two, small against the box, to round replies to: short numbers pack well."""
-    return math.ldexp(1.0, math.frexp(max(widest(box) / arena.scale, 2.0**-18))[1] - 5)
+    return math.ldexp(1.0, math.frexp(max(widest(box) / domain.scale, 2.0**-18))[1] - 5)
 
 
 @lean_kernel
-def appraise(arena: Arena, box: Points, reply: Floats, mixer: Mixer, slot: int) -> float:
-    """Put a reply's guarantee in a slot of `mixer`; give the least it takes in the box."""
+def evaluate(domain: Domain, box: Points, reply: Floats, program: Program, slot: int) -> float:
+    """Put a reply's guarantee in a slot of `program`; give the least it takes in the box."""
     anchor, code = int(reply[ANCHOR]), complex(reply[CODE_X], reply[CODE_Y])
-    value, pull = guarantee(arena, box, anchor, code, mixer.gradient)
+    value, gradient = share_lower_bound(domain, box, anchor, code, program.site_slopes)
     allowed = True
-    if not arena.convex and anchor == FIXED:
-        allowed = is_surely(arena, arena.middle + scaled(code, arena.scale), 0j, True)
-    elif not arena.convex:
-        allowed = not meets_coast(arena, box[0, anchor], box[1, anchor], code)
+    if not domain.convex and anchor == FIXED:
+        allowed = is_surely(domain, domain.middle + scaled(code, domain.scale), 0j, True)
+    elif not domain.convex:
+        allowed = not meets_boundary(domain, box[0, anchor], box[1, anchor], code)
     loss = 0.0
     for site in range(box.shape[1]):
-        slope, half = mixer.gradient[site] if allowed else 0j, box[1, site]
-        mixer.slopes[slot, 2 * site] = slope.real * half.real
-        mixer.slopes[slot, 2 * site + 1] = slope.imag * half.imag
+        slope, half = program.site_slopes[site] if allowed else 0j, box[1, site]
+        program.slopes[slot, 2 * site] = slope.real * half.real
+        program.slopes[slot, 2 * site + 1] = slope.imag * half.imag
         loss += abs(slope.real * half.real) + abs(slope.imag * half.imag)
-    mixer.values[slot] = value if allowed else 0.0
-    reply[MERIT], reply[PULL_X], reply[PULL_Y] = mixer.values[slot], pull.real, pull.imag
-    return float(mixer.values[slot] - loss)
+    program.values[slot] = value if allowed else 0.0
+    reply[VALUE], reply[GRADIENT_X], reply[GRADIENT_Y] = (
+        program.values[slot],
+        gradient.real,
+        gradient.imag,
+    )
+    return float(program.values[slot] - loss)
 
 
 @inlined_kernel
@@ -111,30 +115,36 @@ def _set_code(reply: Floats, code: complex, step: float) -> None:
 
 
 @lean_kernel
-def climb(arena: Arena, box: Points, reply: Floats, steps: int, mixer: Mixer) -> None:
+def ascend(domain: Domain, box: Points, reply: Floats, steps: int, program: Program) -> None:
     """Move an appraised reply uphill, with Barzilai and Borwein's step length."""
-    step, spare = grain(arena, box), len(mixer.values) - 1
+    step, spare = rounding_step(domain, box), len(program.values) - 1
     for _ in range(steps):
-        code, pull = complex(reply[CODE_X], reply[CODE_Y]), complex(reply[PULL_X], reply[PULL_Y])
-        merit, rate = reply[MERIT], min(reply[RATE], 0.3 / math.sqrt(dot(pull, pull) + 1e-300))
-        if rate * rate * dot(pull, pull) < step * step:
+        code, gradient = (
+            complex(reply[CODE_X], reply[CODE_Y]),
+            complex(reply[GRADIENT_X], reply[GRADIENT_Y]),
+        )
+        merit, rate = (
+            reply[VALUE],
+            min(reply[RATE], 0.3 / math.sqrt(dot(gradient, gradient) + 1e-300)),
+        )
+        if rate * rate * dot(gradient, gradient) < step * step:
             reply[RATE] = max(rate, _FIRST_RATE)
             return
-        _set_code(reply, code + scaled(pull, rate), step)
-        appraise(arena, box, reply, mixer, spare)
-        if reply[MERIT] > merit:
+        _set_code(reply, code + scaled(gradient, rate), step)
+        evaluate(domain, box, reply, program, spare)
+        if reply[VALUE] > merit:
             moved = complex(reply[CODE_X], reply[CODE_Y]) - code
-            bend = dot(moved, pull - complex(reply[PULL_X], reply[PULL_Y]))
+            bend = dot(moved, gradient - complex(reply[GRADIENT_X], reply[GRADIENT_Y]))
             reply[RATE] = min(dot(moved, moved) / bend, 4 * rate) if bend > 0 else 4 * rate
         else:
             reply[CODE_X], reply[CODE_Y], reply[RATE] = code.real, code.imag, rate / 3
-            reply[MERIT], reply[PULL_X], reply[PULL_Y] = merit, pull.real, pull.imag
+            reply[VALUE], reply[GRADIENT_X], reply[GRADIENT_Y] = merit, gradient.real, gradient.imag
 
 
 @inlined_kernel
-def _sow(arena: Arena, box: Points, seeds: Floats, count: int, turn: float) -> int:
+def _add_seeds(domain: Domain, box: Points, seeds: Floats, count: int, turn: float) -> int:
     """Add seeds beside each site, between each pair, and on a lattice, all shifted by `turn`."""
-    sites, step = box.shape[1], grain(arena, box)
+    sites, step = box.shape[1], rounding_step(domain, box)
     for index in range(sites * (_DIRECTIONS + sites) + _LATTICE**2):
         site, kind = divmod(index, _DIRECTIONS + sites)
         anchor, other = FIXED, kind - _DIRECTIONS
@@ -147,7 +157,7 @@ def _sow(arena: Arena, box: Points, seeds: Floats, count: int, turn: float) -> i
             angle = 2 * math.pi * (kind + turn) / _DIRECTIONS
             anchor, code = site, complex(math.cos(angle), math.sin(angle))
         elif other < site:
-            code = scaled(box[0, site] + box[0, other] - 2 * arena.middle, 0.5 / arena.scale)
+            code = scaled(box[0, site] + box[0, other] - 2 * domain.middle, 0.5 / domain.scale)
         else:
             continue
         seeds[count, ANCHOR], seeds[count, RATE] = anchor, _FIRST_RATE
@@ -164,40 +174,40 @@ def _alike(first: Floats, second: Floats, radius: float) -> bool:
 
 
 @lean_kernel
-def reseed(
-    arena: Arena,
+def restart(
+    domain: Domain,
     box: Points,
     pool: Floats,
     count: int,
     turn: float,
     steps: int,
     seeds: Floats,
-    mixer: Mixer,
+    program: Program,
 ) -> int:
     """Refill `pool` with distinct peaks, climbed from its `count` replies and from new seeds."""
     for index in range(count):
         copy_reply(pool[index], seeds[index])
-    total, top = _sow(arena, box, seeds, count, turn), 0.0
+    total, top = _add_seeds(domain, box, seeds, count, turn), 0.0
     for index in range(total):
-        appraise(arena, box, seeds[index], mixer, len(mixer.values) - 1)
-        top = max(top, seeds[index, MERIT])
-    kept, radius = 0, min(max(16 * grain(arena, box), 0.01), 0.1)
+        evaluate(domain, box, seeds[index], program, len(program.values) - 1)
+        top = max(top, seeds[index, VALUE])
+    kept, radius = 0, min(max(16 * rounding_step(domain, box), 0.01), 0.1)
     while kept < len(pool):
         best = 0
         for index in range(total):
-            best = index if seeds[index, MERIT] > seeds[best, MERIT] else best
-        if seeds[best, MERIT] < _WINDOW * top:
+            best = index if seeds[index, VALUE] > seeds[best, VALUE] else best
+        if seeds[best, VALUE] < _WINDOW * top:
             break
         copy_reply(seeds[best], pool[kept])
-        seeds[best, MERIT] = -1.0
+        seeds[best, VALUE] = -1.0
         for index in range(count, total):
             if _alike(seeds[index], pool[kept], 0.2 if steps > 2 else 0.28):
-                seeds[index, MERIT] = -1.0
-        climb(arena, box, pool[kept], steps, mixer)
+                seeds[index, VALUE] = -1.0
+        ascend(domain, box, pool[kept], steps, program)
         twin = kept
         for index in range(kept):
             twin = index if _alike(pool[index], pool[kept], radius) else twin
-        if pool[kept, MERIT] > pool[twin, MERIT]:
+        if pool[kept, VALUE] > pool[twin, VALUE]:
             copy_reply(pool[kept], pool[twin])
         kept += twin == kept
     return kept

@@ -42,7 +42,7 @@ class Game(NamedTuple):
     symmetries: Ints
 
 
-class Desk(NamedTuple):
+class Workspace(NamedTuple):
     """Scratch space."""
 
     sites: Points
@@ -79,9 +79,9 @@ def _number_of(game: Game, position: Ints, depth: int) -> int:
 
 
 @inlined_kernel
-def _set_up(game: Game, number: int, depth: int, desk: Desk) -> bool:
-    """Put position `number` on the desk. False if it uses a candidate twice."""
-    position, count = desk.position, len(game.candidates)
+def _set_up(game: Game, number: int, depth: int, space: Workspace) -> bool:
+    """Put position `number` in the workspace. False if it uses a candidate twice."""
+    position, count = space.position, len(game.candidates)
     for index in range(depth):
         if game.sets:
             size, low, high = depth - index, 0, count
@@ -92,7 +92,7 @@ def _set_up(game: Game, number: int, depth: int, desk: Desk) -> bool:
         else:
             number, position[index] = divmod(number, count)
     for index in range(depth):
-        desk.sites[len(game.placed) + depth - 1 - index] = game.candidates[position[index]]
+        space.sites[len(game.placed) + depth - 1 - index] = game.candidates[position[index]]
         if _taken(position, index + 1, depth, position[index]):
             return False
     return True
@@ -107,14 +107,14 @@ def _taken(position: Ints, first: int, stop: int, candidate: int) -> bool:
 
 
 @lean_kernel
-def payoff(game: Game, desk: Desk, move: int) -> float:
-    """The share of the player of `move`, in the finished game that is on the desk."""
+def payoff(game: Game, space: Workspace, move: int) -> float:
+    """The share of the player of `move`, in the finished game that is in the workspace."""
     area, count = 0.0, game.length
     for own in range(move % game.players, count, game.players):
-        site = desk.sites[own]
-        desk.sites[own] = desk.sites[count - 1]
-        won = site_area(game.path, game.disc, site, desk.sites, count - 1, desk.work)
-        desk.sites[own], sharing = site, 1
+        site = space.sites[own]
+        space.sites[own] = space.sites[count - 1]
+        won = site_area(game.path, game.disc, site, space.sites, count - 1, space.work)
+        space.sites[own], sharing = site, 1
         for other in range(len(game.placed) if own < len(game.placed) else 0):
             sharing += other != own and game.placed[other] == site
         area += won / sharing
@@ -122,47 +122,47 @@ def payoff(game: Game, desk: Desk, move: int) -> float:
 
 
 @inlined_kernel
-def _image_number(game: Game, desk: Desk, depth: int, symmetry: int) -> int:
+def _image_number(game: Game, space: Workspace, depth: int, symmetry: int) -> int:
     for index in range(depth):
-        desk.image[index] = game.symmetries[symmetry, desk.position[index]]
-    return _number_of(game, desk.image, depth)
+        space.image[index] = game.symmetries[symmetry, space.position[index]]
+    return _number_of(game, space.image, depth)
 
 
 @inlined_kernel
-def _rank_candidates(game: Game, desk: Desk, depth: int) -> None:
+def _rank_candidates(game: Game, space: Workspace, depth: int) -> None:
     """Bound each last move's share by leaving out the move before it, and sort by that."""
     last = game.length - 1
     for candidate in range(len(game.candidates)):
         bound = np.inf
         if depth and game.players > 1:
-            previous = desk.sites[last - 1]
-            desk.sites[last - 1] = desk.sites[last] = game.candidates[candidate]
-            bound = payoff(game, desk, last)  # A site takes nothing from its twin.
-            desk.sites[last - 1] = previous
-        desk.bounds[candidate], rank = bound, candidate
-        while rank and desk.bounds[desk.ranked[rank - 1]] < bound:
-            desk.ranked[rank], rank = desk.ranked[rank - 1], rank - 1
-        desk.ranked[rank] = candidate
+            previous = space.sites[last - 1]
+            space.sites[last - 1] = space.sites[last] = game.candidates[candidate]
+            bound = payoff(game, space, last)  # A site takes nothing from its twin.
+            space.sites[last - 1] = previous
+        space.bounds[candidate], rank = bound, candidate
+        while rank and space.bounds[space.ranked[rank - 1]] < bound:
+            space.ranked[rank], rank = space.ranked[rank - 1], rank - 1
+        space.ranked[rank] = candidate
 
 
 @inlined_kernel
-def _score_last_moves(game: Game, desk: Desk, depth: int) -> tuple[float, int]:
+def _score_last_moves(game: Game, space: Workspace, depth: int) -> tuple[float, int]:
     """The best share, and how many of the ranked candidates had to be scored to know it."""
     best, last = -1.0, game.length - 1
     for rank in range(len(game.candidates)):
-        candidate = desk.ranked[rank]
-        if desk.bounds[candidate] < best - 2 * TIE:
+        candidate = space.ranked[rank]
+        if space.bounds[candidate] < best - 2 * TIE:
             return best, rank
-        desk.shares[rank] = -np.inf
-        if not _taken(desk.position, 0, depth, candidate):
-            desk.sites[last] = game.candidates[candidate]
-            desk.shares[rank] = payoff(game, desk, last)
-            best = max(best, desk.shares[rank])
+        space.shares[rank] = -np.inf
+        if not _taken(space.position, 0, depth, candidate):
+            space.sites[last] = game.candidates[candidate]
+            space.shares[rank] = payoff(game, space, last)
+            best = max(best, space.shares[rank])
     return best, len(game.candidates)
 
 
 @lean_kernel
-def last_moves(game: Game, begin: int, stop: int, desk: Desk, found: Ints) -> tuple[int, int]:
+def last_moves(game: Game, begin: int, stop: int, space: Workspace, found: Ints) -> tuple[int, int]:
     """List best last moves, as `position * candidates + move`, until `stop` or a full `found`.
 
     Gives the next position and the length of the list.
@@ -170,56 +170,56 @@ def last_moves(game: Game, begin: int, stop: int, desk: Desk, found: Ints) -> tu
     depth, count = game.length - len(game.placed) - 1, len(game.candidates)
     listed, run = 0, -1
     for number in range(begin, stop):
-        wanted = _set_up(game, number, depth, desk)
+        wanted = _set_up(game, number, depth, space)
         for symmetry in range(1, len(game.symmetries)):
-            wanted = wanted and _image_number(game, desk, depth, symmetry) >= number
+            wanted = wanted and _image_number(game, space, depth, symmetry) >= number
         if not wanted:
             continue
         if listed + count * len(game.symmetries) > len(found):
             return number, listed
-        if run != (number - desk.position[0] if depth else 0):
-            run = number - desk.position[0] if depth else 0
-            _rank_candidates(game, desk, depth)
-        best, scored = _score_last_moves(game, desk, depth)
+        if run != (number - space.position[0] if depth else 0):
+            run = number - space.position[0] if depth else 0
+            _rank_candidates(game, space, depth)
+        best, scored = _score_last_moves(game, space, depth)
         for symmetry in range(len(game.symmetries)):
-            image = _image_number(game, desk, depth, symmetry)
+            image = _image_number(game, space, depth, symmetry)
             for rank in range(scored if symmetry == 0 or image != number else 0):
-                if desk.shares[rank] >= best - TIE:
-                    found[listed] = image * count + game.symmetries[symmetry, desk.ranked[rank]]
+                if space.shares[rank] >= best - TIE:
+                    found[listed] = image * count + game.symmetries[symmetry, space.ranked[rank]]
                     listed += 1
     return stop, listed
 
 
 @inlined_kernel
 def _value_moves(
-    game: Game, number: int, depth: int, later: Layer, wary: bool, desk: Desk
+    game: Game, number: int, depth: int, later: Layer, pessimistic: bool, space: Workspace
 ) -> float:
-    """Put in `desk.shares` what each move from a position is worth to its player; give the best.
+    """Put in `space.shares` what each move from a position is worth to its player; give the best.
 
-    That is the least over the lines that may follow, or over just the first unless `wary`.
-    `desk.ranked` gets the number of the position that each move leads to.
+    That is the least over the lines that may follow, or over just the first unless `pessimistic`.
+    `space.ranked` gets the number of the position that each move leads to.
     """
-    move, best, legal = len(game.placed) + depth, -np.inf, _set_up(game, number, depth, desk)
+    move, best, legal = len(game.placed) + depth, -np.inf, _set_up(game, number, depth, space)
     for candidate in range(len(game.candidates)):
-        desk.shares[candidate] = -np.inf
-        if not legal or _taken(desk.position, 0, depth, candidate):
+        space.shares[candidate] = -np.inf
+        if not legal or _taken(space.position, 0, depth, candidate):
             continue
-        desk.image[0], desk.sites[move], worst = candidate, game.candidates[candidate], np.inf
+        space.image[0], space.sites[move], worst = candidate, game.candidates[candidate], np.inf
         for index in range(depth):
-            desk.image[index + 1] = desk.position[index]
-        desk.ranked[candidate] = child = _number_of(game, desk.image, depth + 1)
+            space.image[index + 1] = space.position[index]
+        space.ranked[candidate] = child = _number_of(game, space.image, depth + 1)
         first = later.starts[child]
-        for line in range(first, later.starts[child + 1] if wary else first + 1):
+        for line in range(first, later.starts[child + 1] if pessimistic else first + 1):
             for step in range(later.lines.shape[1]):
-                desk.sites[move + 1 + step] = game.candidates[later.lines[line, step]]
-            worst = min(worst, payoff(game, desk, move))
-        desk.shares[candidate], best = worst, max(best, worst)
+                space.sites[move + 1 + step] = game.candidates[later.lines[line, step]]
+            worst = min(worst, payoff(game, space, move))
+        space.shares[candidate], best = worst, max(best, worst)
     return best
 
 
 @lean_kernel
 def back_up(
-    game: Game, begin: int, stop: int, later: Layer, wary: bool, desk: Desk, out: Layer
+    game: Game, begin: int, stop: int, later: Layer, pessimistic: bool, space: Workspace, out: Layer
 ) -> tuple[int, int]:
     """Solve positions of the layer before `later`, until `stop` or a full `out.lines`.
 
@@ -227,13 +227,13 @@ def back_up(
     """
     depth, written = game.length - len(game.placed) - out.lines.shape[1], 0
     for number in range(begin, stop):
-        best, before = _value_moves(game, number, depth, later, wary, desk), written
+        best, before = _value_moves(game, number, depth, later, pessimistic, space), written
         for candidate in range(len(game.candidates) if best >= 0 else 0):
-            if desk.shares[candidate] < best - TIE or (written > before and not wary):
+            if space.shares[candidate] < best - TIE or (written > before and not pessimistic):
                 continue
-            child = desk.ranked[candidate]
+            child = space.ranked[candidate]
             first = later.starts[child]
-            for line in range(first, later.starts[child + 1] if wary else first + 1):
+            for line in range(first, later.starts[child + 1] if pessimistic else first + 1):
                 if written == len(out.lines):
                     return number, before
                 out.lines[written, 0] = candidate

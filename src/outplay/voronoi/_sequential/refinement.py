@@ -24,7 +24,7 @@ from outplay.voronoi._sequential.subgame_perfect import (
     largest_layer,
 )
 
-_LADDER = (2, 3, 4, 5, 7, 9, 11, 15, 21, 29, 41, 57, 81, 115)
+_RESOLUTIONS = (2, 3, 4, 5, 7, 9, 11, 15, 21, 29, 41, 57, 81, 115)
 _USUAL_EFFORT = 4e9  # Without a resolution: corners cut if nothing were pruned.
 _DIFFERENT = 1e-9
 
@@ -112,7 +112,7 @@ def _lattices(turns: Turns, resolution: int | None) -> list[tuple[int, Floats]]:
     if resolution is not None:
         CANDIDATES.enforce(resolution**2 // 50, "resolution")
     stages: list[tuple[int, Floats]] = []
-    for across in _LADDER:
+    for across in _RESOLUTIONS:
         if resolution is not None and across > 0.8 * resolution:
             break
         rows = turns.on_lattice(across)
@@ -124,7 +124,7 @@ def _lattices(turns: Turns, resolution: int | None) -> list[tuple[int, Floats]]:
         if len(rows) >= turns.moves:
             stages.append((across, rows))
     if resolution is not None or not stages:
-        finest = resolution or _LADDER[-1]
+        finest = resolution or _RESOLUTIONS[-1]
         stages.append((finest, turns.on_lattice(finest)))
     return stages
 

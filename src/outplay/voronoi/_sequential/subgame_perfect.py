@@ -15,10 +15,10 @@ from outplay.voronoi._model.limits import POSITIONS, TIED_LINES
 from outplay.voronoi._model.points import Points
 from outplay.voronoi._sequential.backward_induction import (
     TIE,
-    Desk,
     Game,
     Layer,
     Moves,
+    Workspace,
     back_up,
     last_moves,
     payoff,
@@ -60,10 +60,10 @@ def game_of(board: Board, candidates: Points, placed: Points, players: int, roun
     )
 
 
-def _desk(game: Game) -> Desk:
+def _workspace(game: Game) -> Workspace:
     sites, count = np.zeros(game.length, np.complex128), len(game.candidates)
     sites[: len(game.placed)] = game.placed
-    return Desk(
+    return Workspace(
         sites=sites,
         work=scratch(len(game.path), game.length),
         position=np.zeros(game.length, np.int64),
@@ -82,13 +82,13 @@ def _positions_per_call(game: Game) -> int:
 def _last_piece(task: tuple[Game, range], deadline: Deadline) -> Ints | None:
     """The best last moves in a range of positions, or None if time ran out."""
     game, numbers = task
-    desk, begin, parts = _desk(game), numbers.start, []
+    space, begin, parts = _workspace(game), numbers.start, []
     found = np.empty(2**16 + len(game.candidates) * len(game.symmetries), np.int64)
     while begin < numbers.stop:
         if deadline.over:
             return None
         stop = min(begin + _positions_per_call(game), numbers.stop)
-        begin, listed = last_moves(game, begin, stop, desk, found)
+        begin, listed = last_moves(game, begin, stop, space, found)
         parts.append(found[:listed].copy())
     return np.concatenate(parts)
 
@@ -143,18 +143,18 @@ def _last_layer(game: Game, resumable: bool, search: Search) -> Layer:
     return Layer(starts, (keys % count).astype(np.int16)[:, None])
 
 
-def _layer_before(game: Game, later: Layer, wary: bool, search: Search) -> Layer:
+def _layer_before(game: Game, later: Layer, pessimistic: bool, search: Search) -> Layer:
     width = later.lines.shape[1] + 1
     total = count_positions(len(game.candidates), game.length - len(game.placed) - width, game.sets)
     counts, step = np.zeros(total, np.int64), _positions_per_call(game)
-    if wary:
+    if pessimistic:
         step = max(step * len(later.starts) // max(len(later.lines), len(later.starts)), 1)
 
     def solve(numbers: range, _: Deadline) -> list[Moves]:
-        desk, begin, room, parts = _desk(game), numbers.start, 4 * len(numbers), []
+        space, begin, room, parts = _workspace(game), numbers.start, 4 * len(numbers), []
         while begin < numbers.stop:
             out = Layer(counts, np.empty((room, width), np.int16))
-            begin, written = back_up(game, begin, numbers.stop, later, wary, desk, out)
+            begin, written = back_up(game, begin, numbers.stop, later, pessimistic, space, out)
             parts.append(out.lines[:written].copy())
             room *= 2
         return parts
@@ -179,16 +179,16 @@ def equilibria(
         layer = last
         while layer.lines.shape[1] < game.length - len(game.placed):
             layer = _layer_before(game, layer, rule == "pessimistic", search)
-        yield rule, (layer.lines[0] if rule == "first" else _feared(game, layer.lines)).tolist()
+        yield rule, (layer.lines[0] if rule == "first" else _worst_line(game, layer.lines)).tolist()
 
 
-def _feared(game: Game, lines: Moves) -> Moves:
+def _worst_line(game: Game, lines: Moves) -> Moves:
     """Of the lines after the first best opening, the worst for each mover in turn."""
-    lines, desk = lines[lines[:, 0] == lines[0, 0]], _desk(game)
+    lines, space = lines[lines[:, 0] == lines[0, 0]], _workspace(game)
     for move in range(len(game.placed), game.length):
         shares = np.empty(len(lines))
         for index, line in enumerate(lines):
-            desk.sites[len(game.placed) :] = game.candidates[line]
-            shares[index] = payoff(game, desk, move)
+            space.sites[len(game.placed) :] = game.candidates[line]
+            shares[index] = payoff(game, space, move)
         lines = lines[shares <= shares.min() + TIE]
     return np.asarray(lines[0])
