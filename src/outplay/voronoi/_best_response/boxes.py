@@ -66,10 +66,8 @@ def _narrowed(low: float, high: float, start_room: float, end_room: float) -> tu
 @inlined_kernel
 def _rise(model: TaylorModel, box: Trapezoid, z: float, slope: float) -> float:
     """The model's linear part at the point `z + i slope z` of the box."""
-    return (
-        dot(model.gradient, complex(z - (box.near + box.far) / 2, slope * z))
-        + model.angular_slope * slope
-    )
+    move = complex(z - (box.near + box.far) / 2, slope * z)
+    return dot(model.gradient, move) + model.angular_slope * slope
 
 
 @lean_kernel
@@ -89,10 +87,8 @@ def _boundary_rise(
         low, high = _narrowed(0.0, 1.0, box.far + blur - a.real, box.far + blur - b.real)
         low, high = _narrowed(low, high, a.real - box.near + blur, b.real - box.near + blur)
         for side in (-1.0, 1.0):
-            room, end_room = (
-                box.spread * a.real + side * a.imag,
-                box.spread * b.real + side * b.imag,
-            )
+            room = box.spread * a.real + side * a.imag
+            end_room = box.spread * b.real + side * b.imag
             low, high = _narrowed(low, high, room + blur, end_room + blur)
         if low > high:
             continue

@@ -130,9 +130,8 @@ def polished(rivals: Rivals, place: Place) -> tuple[Place, float]:
 
     def slopes(angle: float, distance: float) -> Floats:
         model = rivals.model(Place(place.anchor, angle, distance))
-        return np.array(
-            [model.gradient.imag * distance + model.angular_slope, model.gradient.real * scale]
-        )
+        turning = model.gradient.imag * distance + model.angular_slope
+        return np.array([turning, model.gradient.real * scale])
 
     free, step = (2 if place.distance else 1), 1e-7
     for _ in range(3):
@@ -152,9 +151,8 @@ def _best_limit_near(rivals: Rivals, place: Place) -> Place:
     """The best limit at nearly the same angle, by bisection, since its peak may be a kink."""
     limit, step = place._replace(distance=0.0), 1e-3
     while step > 1e-15:
-        limit = limit._replace(
-            angle=limit.angle + math.copysign(step, rivals.model(limit).angular_slope)
-        )
+        turn = math.copysign(step, rivals.model(limit).angular_slope)
+        limit = limit._replace(angle=limit.angle + turn)
         step /= 2
     return limit
 

@@ -21,34 +21,30 @@ def mark_degenerate_edges(board: Board, cells: Cells) -> tuple[Cells, Floats]:
     """The same cells, and for each corner 0 if the edge that ends there is cancelled, else 1."""
     if board.convex or len(cells.sites) > _MOST_CELLS:
         return cells, np.ones(len(cells.corners))
-    tolerance, paths = _SAME * board.size, np.split(cells.corners, cells.starts[1:-1])
+    near, paths = _SAME * board.size, np.split(cells.corners, cells.starts[1:-1])
     paths = [
-        _split_overlaps(path, ~np.isin(path, board.path - site), tolerance)
+        _split_overlaps(path, ~np.isin(path, board.path - site), near)
         for site, path in zip(cells.sites, paths, strict=True)
     ]
     starts = np.append(0, np.cumsum([len(path) for path in paths]))
-    proper = np.concatenate([_proper_edges(path, tolerance) for path in paths])
+    proper = np.concatenate([_proper_edges(path, near) for path in paths])
     return cells._replace(starts=starts, corners=np.concatenate(paths)), proper
 
 
-def _split_overlaps(path: Points, cut: Flags, tolerance: float) -> Points:
+def _split_overlaps(path: Points, cut: Flags, near: float) -> Points:
     """`path`, with each edge between two `cut` corners broken at the others that lie on it."""
     stops, pieces, done = path[cut], [], 0
     for corner in np.flatnonzero(cut & np.roll(cut, 1) & (path != np.roll(path, 1))):
         start, edge = path[corner - 1], path[corner] - path[corner - 1]
         seen = (stops - start) * (abs(edge) / edge)
-        on = (
-            (np.abs(seen.imag) <= tolerance)
-            & (tolerance < seen.real)
-            & (seen.real < abs(edge) - tolerance)
-        )
+        on = (np.abs(seen.imag) <= near) & (near < seen.real) & (seen.real < abs(edge) - near)
         pieces += [path[done:corner], stops[on][np.argsort(seen.real[on])]]
         done = int(corner)
     return np.concatenate([*pieces, path[done:]])
 
 
-def _proper_edges(path: Points, tolerance: float) -> Floats:
-    proper, marks = np.ones(len(path)), np.round(path / (4 * tolerance)).tolist()
+def _proper_edges(path: Points, near: float) -> Floats:
+    proper, marks = np.ones(len(path)), np.round(path / (4 * near)).tolist()
     unmatched: dict[tuple[complex, complex], int] = {}
     for corner, (start, end) in enumerate(pairwise(marks[-1:] + marks)):
         if (end, start) in unmatched:

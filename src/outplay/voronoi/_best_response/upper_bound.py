@@ -48,7 +48,7 @@ class Trapezoid(NamedTuple):
 
 
 class TaylorModel(NamedTuple):
-    """Over a trapezoid, the share is at most `share + gradient . e + angular_slope * y / z + error`.
+    """In a trapezoid, the share is at most `share + gradient . e + angular_slope * y / z + error`.
 
     `e` is measured from the trapezoid's middle, along and across its heading.
     """

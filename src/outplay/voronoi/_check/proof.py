@@ -138,10 +138,8 @@ def _split(stack: Points, top: int, side: int, frame: Floats) -> bool:
     if site >= stack.shape[2] or top + 1 >= len(stack):
         return False
     for other in range(stack.shape[2]):
-        stack[top + 1, 0, other], stack[top + 1, 1, other] = (
-            stack[top, 0, other],
-            stack[top, 1, other],
-        )
+        stack[top + 1, 0, other] = stack[top, 0, other]
+        stack[top + 1, 1, other] = stack[top, 1, other]
     centre, half = stack[top, 0, site], stack[top, 1, site]
     move = complex(0, half.imag / 2) if side % 2 else complex(half.real / 2, 0)
     stack[top, 1, site] = stack[top + 1, 1, site] = half - move

@@ -249,9 +249,8 @@ def cover(
             stack.counts[top], stack.ages[top] = count, 0
             share, used = _settle(domain, box, pool, count, enough, program)
             short = _best_value(program, used) < goal.share - 40 * width * width
-            stalled = (
-                (short and width < goal.stall_width) or width < _NARROWEST or top > DEEPEST - 16
-            )
+            exhausted = width < _NARROWEST or top > DEEPEST - 16
+            stalled = exhausted or (short and width < goal.stall_width)
             if share < accepted and stalled:
                 return top, marks, replies, ties, True
         if share >= accepted:

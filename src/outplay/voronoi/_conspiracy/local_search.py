@@ -71,10 +71,8 @@ def descend(
     """
     count, domain = len(sites), domain_of(board, len(sites))
     program, seeds = new_program(multistart.capacity(count) + 1, count), multistart.new_seeds(count)
-    pool, box = (
-        np.zeros((multistart.capacity(count), multistart.COLUMNS)),
-        np.zeros((2, count), complex),
-    )
+    pool = np.zeros((multistart.capacity(count), multistart.COLUMNS))
+    box = np.zeros((2, count), complex)
     held = 0 if hints is None else len(hints)
     pool[:held] = 0 if hints is None else hints
 

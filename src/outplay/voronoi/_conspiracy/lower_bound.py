@@ -104,10 +104,8 @@ def _below_others(
             room = limit[OFFSET] - limit[SHIFT] - edge.real * band[OFFSET] - steep * band[SHIFT]
             for slope in (edge.imag + steep * band[TILT], edge.imag - steep * band[TILT]):
                 end = room / (slope if slope != 0 else 1e-300)
-                high, low = (
-                    min(high, end if slope >= 0 else high),
-                    max(low, low if slope >= 0 else end),
-                )
+                high = min(high, end if slope >= 0 else high)
+                low = max(low, low if slope >= 0 else end)
     return low, high
 
 
@@ -184,12 +182,8 @@ def share_lower_bound(
         slopes[rival] = 0
     if not _draw_bands(box, anchor, code, origin, domain.bands):
         return 0.0, 0j
-    area, gradient, angular_slope, unit = (
-        _core_area(domain, origin, rivals),
-        0j,
-        0.0,
-        1 / domain.area,
-    )
+    area, unit = _core_area(domain, origin, rivals), 1 / domain.area
+    gradient, angular_slope = 0j, 0.0
     for rival in range(rivals):
         band = domain.bands[rival]
         low, high = _below_others(domain.bands, rivals, rival, -4 * domain.scale, 4 * domain.scale)

@@ -77,7 +77,7 @@ def rounding_step(domain: Domain, box: Points) -> float:
 
 @lean_kernel
 def evaluate(domain: Domain, box: Points, reply: Floats, program: Program, slot: int) -> float:
-    """Put a reply's guarantee in a slot of `program`; give the least it takes in the box."""
+    """Put a reply's lower bound in a slot of `program`; give the least it takes in the box."""
     anchor, code = int(reply[ANCHOR]), complex(reply[CODE_X], reply[CODE_Y])
     value, gradient = share_lower_bound(domain, box, anchor, code, program.site_slopes)
     allowed = True
@@ -92,11 +92,8 @@ def evaluate(domain: Domain, box: Points, reply: Floats, program: Program, slot:
         program.slopes[slot, 2 * site + 1] = slope.imag * half.imag
         loss += abs(slope.real * half.real) + abs(slope.imag * half.imag)
     program.values[slot] = value if allowed else 0.0
-    reply[VALUE], reply[GRADIENT_X], reply[GRADIENT_Y] = (
-        program.values[slot],
-        gradient.real,
-        gradient.imag,
-    )
+    reply[VALUE] = program.values[slot]
+    reply[GRADIENT_X], reply[GRADIENT_Y] = gradient.real, gradient.imag
     return float(program.values[slot] - loss)
 
 
@@ -116,29 +113,24 @@ def _set_code(reply: Floats, code: complex, step: float) -> None:
 
 @lean_kernel
 def ascend(domain: Domain, box: Points, reply: Floats, steps: int, program: Program) -> None:
-    """Move an appraised reply uphill, with Barzilai and Borwein's step length."""
+    """Move an evaluated reply uphill, with Barzilai and Borwein's step length."""
     step, spare = rounding_step(domain, box), len(program.values) - 1
     for _ in range(steps):
-        code, gradient = (
-            complex(reply[CODE_X], reply[CODE_Y]),
-            complex(reply[GRADIENT_X], reply[GRADIENT_Y]),
-        )
-        merit, rate = (
-            reply[VALUE],
-            min(reply[RATE], 0.3 / math.sqrt(dot(gradient, gradient) + 1e-300)),
-        )
+        code, value = complex(reply[CODE_X], reply[CODE_Y]), reply[VALUE]
+        gradient = complex(reply[GRADIENT_X], reply[GRADIENT_Y])
+        rate = min(reply[RATE], 0.3 / math.sqrt(dot(gradient, gradient) + 1e-300))
         if rate * rate * dot(gradient, gradient) < step * step:
             reply[RATE] = max(rate, _FIRST_RATE)
             return
         _set_code(reply, code + scaled(gradient, rate), step)
         evaluate(domain, box, reply, program, spare)
-        if reply[VALUE] > merit:
+        if reply[VALUE] > value:
             moved = complex(reply[CODE_X], reply[CODE_Y]) - code
             bend = dot(moved, gradient - complex(reply[GRADIENT_X], reply[GRADIENT_Y]))
             reply[RATE] = min(dot(moved, moved) / bend, 4 * rate) if bend > 0 else 4 * rate
         else:
             reply[CODE_X], reply[CODE_Y], reply[RATE] = code.real, code.imag, rate / 3
-            reply[VALUE], reply[GRADIENT_X], reply[GRADIENT_Y] = merit, gradient.real, gradient.imag
+            reply[VALUE], reply[GRADIENT_X], reply[GRADIENT_Y] = value, gradient.real, gradient.imag
 
 
 @inlined_kernel
