@@ -1,7 +1,7 @@
 """What a reply takes throughout a box of placements, recomputed in interval arithmetic.
 
-The argument is in docs/voronoi-methods.md. Each conspirator's bisector stays inside a band; the reply
-wins the core below all bands, and a part of each band that is linear in the placement.
+The argument is in docs/voronoi-methods.md. Each conspirator's bisector stays inside a band; the
+reply wins the core below all bands, and a part of each band that is linear in the placement.
 """
 
 from typing import NamedTuple
