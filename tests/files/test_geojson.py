@@ -41,6 +41,7 @@ def read(value, encoding="utf-8", **options):
         polygon(RING[:-1]),
         polygon([[*corner, 12.5] for corner in RING]),
         feature(polygon(RING)),
+        feature(polygon(RING)) | {"properties": {"population": float("nan")}},
         polygon(RING) | {"crs": {"properties": {"name": "urn:ogc:def:crs:OGC:1.3:CRS84"}}},
         [feature(polygon(RING))],
         {"type": "MultiPolygon", "coordinates": [[box(0, 0, 1.5, 1)], [box(1, 0, 2, 1)]]},
@@ -70,7 +71,7 @@ def test_objects_with_a_geo_interface_are_read():
     [
         (
             polygon([[0, 0], [2, 2], [2, 0], [0, 2]]),
-            r"coordinates\[0\].*crosses itself at \(1, 1\)",
+            r"ring 1.*crosses itself at \(1, 1\)",
         ),
         (polygon([[0, 0], [1, 1], [2, 2], [0, 0]]), "no area"),
         (polygon([[0, 0], [1, 1]]), "three corners"),
@@ -82,8 +83,8 @@ def test_objects_with_a_geo_interface_are_read():
         (polygon(box(-125, 25, 60, 60)), "either way round"),
         (polygon([[0, 0], [1, "x"], [1, 1]]), "numbers"),
         ({"type": "Point", "coordinates": [0, 0]}, "no Polygon"),
-        ({"type": "Topology"}, "not a GeoJSON type"),
-        ({"rings": []}, "'type' is missing"),
+        ({"type": "Topology"}, "not a GeoJSON"),
+        ({"rings": []}, "not a GeoJSON"),
     ],
 )
 def test_faults_are_named(value, message):

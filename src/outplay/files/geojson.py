@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,6 @@ from outplay.core.arrays import Floats
 from outplay.core.errors import InputError, Limit, quoted
 from outplay.core.result import plain
 from outplay.files.areas import Area, moved_near
-from outplay.files.document import NESTING, read_json
-from outplay.files.node import Node
 from outplay.files.projection import Projection
 from outplay.files.source import Source
 
@@ -21,118 +20,111 @@ CORNERS = Limit("corners in a GeoJSON area", 200_000)
 GEOJSON_BYTES = Limit("bytes in a GeoJSON file", 20_000_000)
 
 _LARGEST_COORDINATE = 1e15
-_NO_AREA = ("Point", "MultiPoint", "LineString", "MultiLineString")
-_MEMBERS = {"FeatureCollection": "features", "GeometryCollection": "geometries"}
 
 
 def read_area(given: Any, *, planar: bool = False, name: str = "the area") -> Area:
-    """The union of the polygons in a `Source`, a GeoJSON mapping or a `__geo_interface__`.
+    """The union of the polygons in a path, a `Source`, a GeoJSON mapping or a `__geo_interface__`.
 
     Unless `planar`, coordinates are longitude and latitude. An area that spans the date line
     comes back in one piece, with longitudes that run on past 180. `name` is what messages
-    call anything but a `Source`.
+    call anything but a file.
     """
-    if isinstance(given, Source):
-        GEOJSON_BYTES.enforce(len(given.data), place=given.name)
-        root = read_json(given)
-    else:
-        root = Node(_as_lists(getattr(given, "__geo_interface__", given)), name)
+    if isinstance(given, Source | PathLike):
+        source = Source.of(given)
+        GEOJSON_BYTES.enforce(len(source.data), place=source.name)
+        name, text = source.name, source.text()
+        try:
+            given = json.loads(text)  # Unlike msgspec, it takes the NaN that pandas leaves behind.
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{name} is not valid JSON: {error}") from None
     if not planar:
-        _refuse_declared_flat(given, root)
-    parts = [part.items() for part in _polygons(root)]
-    count = sum(len(ring.value) for part in parts for ring in part if isinstance(ring.value, list))
-    CORNERS.enforce(count, place=root.file)
-    polygons = [_polygon(rings, planar) for rings in parts if rings]
+        _refuse_declared_flat(given, name)
+    polygons, corners = [], 0
+    for rings, place in _polygons(getattr(given, "__geo_interface__", given), name):
+        corners += sum(len(ring) for ring in rings if isinstance(ring, Sized))
+        CORNERS.enforce(corners, place=name)
+        polygons.append((rings, place))
     if not polygons:
-        root.fail("there is no Polygon or MultiPolygon, so no area")
+        raise InputError(f"{name}: there is no Polygon or MultiPolygon, so no area")
+    shapes = [_polygon(rings, planar, place) for rings, place in polygons]
     if not planar:
-        middle = Projection.around(shapely.get_coordinates(polygons)).longitude
-        polygons = [moved_near(polygon, middle) for polygon in polygons]
-    return polygons[0] if len(polygons) == 1 else shapely.union_all(polygons)
+        middle = Projection.around(shapely.get_coordinates(shapes)).longitude
+        shapes = [moved_near(shape, middle) for shape in shapes]
+    return shapes[0] if len(shapes) == 1 else shapely.union_all(shapes)
 
 
-def _refuse_declared_flat(given: Any, root: Node) -> None:
+def _refuse_declared_flat(given: Any, name: str) -> None:
     """Refuse to take as degrees what its GeoDataFrame, or its `crs` member, says is not."""
     from pyproj import CRS
     from pyproj.exceptions import CRSError
 
-    declared = getattr(given, "crs", None)
-    match root.value:
-        case {"crs": {"properties": {"name": str(name)}}}:
-            declared = name
+    match given:
+        case {"crs": {"properties": {"name": str(declared)}}}:
+            pass
+        case _:
+            declared = getattr(given, "crs", None)
     try:
         if declared is None or CRS.from_user_input(declared).is_geographic:
             return
     except CRSError:
-        root.fail(f"{quoted(declared)} is not a known coordinate system")
+        raise InputError(f"{name}: {quoted(declared)} is not a known coordinate system") from None
     raise InputError(
-        f"{root.file} is in {quoted(declared)}, not in longitude and latitude; "
+        f"{name} is in {quoted(declared)}, not in longitude and latitude; "
         "to measure on that flat map give `planar=True`",
         "planar",
     )
 
 
-def _as_lists(value: Any, depth: int = 0) -> Any:
-    NESTING.enforce(depth)
-    if isinstance(value, Mapping):
-        kept = (key for key in value if key != "properties")
-        return {key: _as_lists(value[key], depth + 1) for key in kept}
-    if isinstance(value, list | tuple):
-        return [_as_lists(item, depth + 1) for item in value]
-    return plain(value)
+def _polygons(root: Any, name: str) -> Iterator[tuple[list[Any], str]]:
+    """The rings of every polygon, and its place. Points and lines beside them are passed."""
+    waiting = [(root, name)]
+    while waiting:
+        value, place = waiting.pop()
+        match value:
+            case {"type": "Polygon", "coordinates": list() | tuple() | np.ndarray() as rings}:
+                if len(rings):
+                    yield list(rings), place
+            case {"type": "MultiPolygon", "coordinates": list() | tuple() | np.ndarray() as parts}:
+                waiting.append(([{"type": "Polygon", "coordinates": p} for p in parts], place))
+            case {"type": "Feature"}:
+                waiting.append((value.get("geometry"), place))
+            case {"features": [*members]} | {"geometries": [*members]} | [*members]:
+                CORNERS.enforce(len(members), place=name)
+                waiting += [(each, f"{place}, item {n}") for n, each in enumerate(members, 1)][::-1]
+            case None | {"type": "Point" | "MultiPoint" | "LineString" | "MultiLineString"}:
+                pass
+            case _:
+                raise InputError(f"{place}: this is not a GeoJSON feature or geometry")
 
 
-def _polygons(node: Node) -> Iterator[Node]:
-    """The coordinates of every polygon under `node`. Points and lines beside them are passed."""
-    if isinstance(node.value, list):
-        for item in node.items():
-            yield from _polygons(item)
-        return
-    kind = node["type"].text()
-    if kind == "Polygon":
-        yield node["coordinates"]
-    elif kind == "MultiPolygon":
-        yield from node["coordinates"].items()
-    elif kind in _MEMBERS:
-        yield from _polygons(node[_MEMBERS[kind]])
-    elif kind == "Feature":
-        if "geometry" in node:
-            yield from _polygons(node["geometry"])
-    elif kind not in _NO_AREA:
-        node.fail(f"{quoted(kind)} is not a GeoJSON type")
-
-
-def _polygon(rings: list[Node], planar: bool) -> Area:
-    outer, *holes = (_ring(ring, planar) for ring in rings)
+def _polygon(rings: list[Any], planar: bool, place: str) -> Area:
+    outer, *holes = (_ring(ring, planar, f"{place}, ring {n}") for n, ring in enumerate(rings, 1))
     if not planar:
         holes = [moved_near(hole, outer.centroid.x) for hole in holes]
     polygon = shapely.Polygon(outer, holes)
     if not polygon.is_valid:
-        cause, place = _flaw(polygon)
-        rings[0].fail(f"the holes must lie apart, inside this ring ({cause.lower()}{place})")
+        cause, at = _flaw(polygon)
+        raise InputError(f"{place}: the holes must lie apart, inside ring 1 ({cause.lower()}{at})")
     return polygon
 
 
-def _ring(node: Node, planar: bool) -> Any:
-    if isinstance(node.value, list):  # A third number is a height.
-        flat = [corner[:2] if isinstance(corner, list) else corner for corner in node.value]
-        node = Node(flat, node.file, node.path)
+def _ring(listed: Any, planar: bool, place: str) -> Any:
     try:
-        corners = node.array((None, 2))
-    except InputError:
-        node.fail("a ring must be a list of corners, each a pair of finite numbers")
-    if len(corners) < 3:
-        node.fail("a ring needs three corners or more, so this has no area")
-    if np.abs(corners).max() > _LARGEST_COORDINATE:
-        node.fail(f"a coordinate is larger than {_LARGEST_COORDINATE:g}")
+        corners = np.array([(x, y) for x, y, *_height in listed]).astype(float, casting="safe")
+    except (TypeError, ValueError):
+        raise InputError(f"{place}: a ring must be a list of corners, each two numbers") from None
+    if corners.ndim != 2 or len(corners) < 3:
+        raise InputError(f"{place}: a ring needs three corners or more, so this has no area")
+    if not np.abs(corners).max() <= _LARGEST_COORDINATE:
+        raise InputError(f"{place}: coordinates must be numbers up to {_LARGEST_COORDINATE:g}")
     if not planar:
-        _check_degrees(corners, node)
-        corners[:, 0] = _unbroken(corners[:, 0], node)
+        _check_degrees(corners, place)
+        corners[:, 0] = _unbroken(corners[:, 0], place)
     ring = shapely.LinearRing(corners)
     if ring.convex_hull.area <= 1e-14 * np.ptp(corners, axis=0).max() ** 2 + 1e-60:
-        node.fail("the ring has no area")
+        raise InputError(f"{place}: the ring has no area")
     if not shapely.Polygon(ring).is_valid:
-        node.fail(f"the ring crosses itself{_flaw(shapely.Polygon(ring))[1]}")
+        raise InputError(f"{place}: the ring crosses itself{_flaw(shapely.Polygon(ring))[1]}")
     return ring
 
 
@@ -143,28 +135,28 @@ def _flaw(polygon: Area) -> tuple[str, str]:
     return cause, f" at ({numbers})" if numbers else ""
 
 
-def _check_degrees(corners: Floats, node: Node) -> None:
+def _check_degrees(corners: Floats, place: str) -> None:
     east, north = np.abs(corners).max(axis=0) - 1e-9
     if east <= 90 < north <= 180:
         raise InputError(
-            f"{node.place}: a latitude of {north:.6g} is past the pole: latitude and longitude "
+            f"{place}: a latitude of {north:.6g} is past the pole: latitude and longitude "
             "look swapped (GeoJSON puts longitude first); if these are not degrees, "
             "give `planar=True`",
             "planar",
         )
     if east > 360 or north > 90:
         raise InputError(
-            f"{node.place}: the coordinates are not longitude and latitude; "
+            f"{place}: the coordinates are not longitude and latitude; "
             "for a flat map give `planar=True`",
             "planar",
         )
 
 
-def _unbroken(longitudes: Floats, node: Node) -> Floats:
+def _unbroken(longitudes: Floats, place: str) -> Floats:
     """Longitudes without the jump at the date line. A ring round a pole is left as it is."""
     steps = np.diff(longitudes, append=longitudes[0])
     if ((np.abs(steps) > 180) & (np.abs(steps) <= 270)).any():
-        node.fail("an edge of over 180° could go either way round the globe: add a corner on it")
+        raise InputError(f"{place}: an edge of over 180° could go either way round; add a corner")
     turns = np.cumsum(np.where(np.abs(np.abs(steps) - 270) < 90, np.sign(steps), 0))
     return longitudes if turns[-1] else longitudes - 360 * np.roll(turns, 1)
 
