@@ -4,13 +4,13 @@ import json
 import math
 import statistics
 
+import msgspec
 import numpy as np
 import shapely
 
 from benchmarks.harness import Row, best_of, case, main, peak_memory, seconds, timed, version
 from outplay import voronoi
-from outplay.files.node import Node
-from outplay.voronoi._check.proof import find_fault
+from outplay.voronoi._check.proof import Proof, find_fault
 from outplay.voronoi._geometry.shares import newcomer_shares
 
 DISC = voronoi.as_board("disc")
@@ -105,9 +105,13 @@ def wisconsin(setting):
     yield reply_row("Wisconsin", voronoi.as_board(json.loads(outline)), 20, 5, 2)
 
 
+def replay_proof(found, board):
+    return find_fault(msgspec.convert(found.proof, Proof), board, len(found.sites))
+
+
 def conspiracy_row(name, conspirators, target, limit):
     board = voronoi.as_board(name)
-    find_fault(Node(voronoi.solve(3, board, conspire=True).proof, "proof"), board, 2)
+    replay_proof(voronoi.solve(3, board, conspire=True), board)
     took, found = timed(
         lambda: voronoi.solve(conspirators + 1, board, conspire=True, time_limit=limit)
     )
@@ -115,9 +119,7 @@ def conspiracy_row(name, conspirators, target, limit):
     outcome = "proved" if proved else f"at least {found.lower:.6f}"
     replayed = ""
     if proved and found.proof["bound"] == found.lower:
-        replay, (fault, _) = timed(
-            lambda: find_fault(Node(found.proof, "proof"), board, conspirators)
-        )
+        replay, (fault, _) = timed(lambda: replay_proof(found, board))
         size = len(json.dumps(found.proof)) / 1e6
         replayed = (
             f"; its proof of {size:.2g} MB {'FAILS' if fault else 'replays'} in {seconds(replay)}"

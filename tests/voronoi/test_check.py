@@ -10,9 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from outplay import Source, verify
 from outplay.core.errors import OutplayError
-from outplay.files.node import Node
-from outplay.voronoi._check import verify
 from outplay.voronoi._check.area import cell_share, region_of
 from tests.naive import voronoi as naive
 from tests.voronoi.cases import boards, scattered, seeds
@@ -26,7 +25,7 @@ def documents(saved):
 
 
 def verdict(document):
-    return verify(Node(document, "saved.json"))
+    return verify(Source.from_text(json.dumps(document), "saved.json"))
 
 
 def unpacked(text):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from outplay import voronoi
 from outplay.core.errors import OutplayError
 from outplay.files.source import Source
-from outplay.voronoi.io._sites import parse_site, read_sites
+from outplay.voronoi.io import parse_site, read_sites
 
 SQUARE = voronoi.as_board("square")
 PAIR = ["--site", "0.2,0.5", "--site", "3/5,0.5", "--board", "square"]

@@ -1,18 +1,16 @@
 import json
 import math
 import multiprocessing
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from outplay import Checkpoint, Control, voronoi
+from outplay import Checkpoint, Control, verify, voronoi
 from outplay.core.errors import InputError
 from outplay.core.search import Deadline
-from outplay.files.node import Node
-from outplay.voronoi._check.proof import find_fault
 from outplay.voronoi._conspiracy import certificate, minimax
 from outplay.voronoi._conspiracy.local_search import descend, domain_of
 from outplay.voronoi._conspiracy.lower_bound import FIXED, share_lower_bound
@@ -26,6 +24,11 @@ slow = pytest.mark.slow
 
 def conspire(conspirators, board="disc", time_limit=None, **options):
     return voronoi.solve(conspirators + 1, board, conspire=True, time_limit=time_limit, **options)
+
+
+def is_proved(found):
+    verdict = verify(found)
+    return verdict.valid and any("every placement leaves" in claim for claim in verdict.verified)
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +53,7 @@ def test_reference_conspiracies_are_proved(board, conspirators, share, radius):
     assert (found.status, found.others) == ("optimal", ())
     assert found.value == pytest.approx(share, abs=1e-10)
     assert found.upper - 1e-6 <= found.lower == found.proof["bound"] <= share
-    assert find_fault(Node(found.proof, "proof"), voronoi.as_board(board), conspirators)[0] == ""
+    assert is_proved(found)
     if radius is not None:
         assert np.hypot(*np.transpose(found.sites)) == pytest.approx(radius, abs=1e-8)
 
@@ -76,7 +79,7 @@ def test_proofs_on_polygons_replay(outline):
     board = voronoi.as_board(outline)
     found = conspire(2, board)
     assert found.status == "optimal"
-    assert find_fault(Node(found.proof, "proof"), board, 2)[0] == ""
+    assert is_proved(found)
     assert voronoi.reply(found.sites, board).value == pytest.approx(found.value, abs=1e-9)
 
 
@@ -92,7 +95,7 @@ def test_the_proof_finds_what_the_local_search_missed(monkeypatch):
     def poor_start(minimax):
         minimax.keep(minimax.scored(np.array([0.1, 0.7j]))[0])
 
-    monkeypatch.setattr(minimax._Minimax, "explore", poor_start)
+    monkeypatch.setattr(minimax.Minimax, "explore", poor_start)
     found = conspire(2)
     assert (found.status, found.value) == ("optimal", pytest.approx(0.26755548892, abs=1e-10))
 
@@ -157,12 +160,23 @@ def test_small_pieces_give_one_answer_on_any_workers(monkeypatch):
     one, two = conspire(3, workers=1), conspire(3, workers=2)
     assert len(one.proof["parts"]) > 20
     assert (one, one.proof) == (two, two.proof)
-    assert find_fault(Node(two.proof, "proof"), voronoi.as_board(), 3)[0] == ""
+    assert is_proved(two)
 
 
 def test_pieces_run_in_other_processes(three):
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
         assert conspire(3, workers=2, control=Control(executor=executor)) == three
+
+
+def test_a_closed_executor_leaves_true_bounds_and_says_why():
+    with ThreadPoolExecutor(1) as closed:
+        pass
+    found = conspire(3, control=Control(executor=closed))
+    assert (found.status, found.lower, found.value) == ("bounded", 0, pytest.approx(THREE))
+    assert "closed" in found.stop_reason
+    play = voronoi.solve(3, resolution=5, control=Control(executor=closed))
+    assert play.status == "heuristic"
+    assert "closed" in play.scope
 
 
 def test_a_stopped_proof_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
@@ -192,7 +206,7 @@ def test_a_stopped_proof_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
     [
         ({"players": 1}, "players must be at least 2"),
         ({"players": 40}, "too many conspirators"),
-        ({"players": 3, "resolution": 5}, "resolution is for selfish play"),
+        ({"players": 3, "resolution": 5}, "`resolution` is for selfish play"),
         ({"players": 3, "tolerance": 0}, "tolerance must be from"),
     ],
 )

@@ -101,7 +101,7 @@ def test_voronoi_against_the_solver(visit):
 
 
 def test_doubtful_columns_are_offered_as_buttons(visit):
-    page = visit("/voronoi")
+    page = visit("/voronoi", expects=[400])
     page.get_by_text("Sites from a table").click()
     page.locator("#sites textarea").fill("up,across\n0,-0.5\n0,0.5\n")
     page.locator("#sites .choices").get_by_role("button", name="across").click()

@@ -1,20 +1,24 @@
 """`outplay voronoi`: shares of a board, the best new site, and play in turn."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from outplay import InputError
+from outplay.cli import voronoi_screen as words
 from outplay.cli.answer import Answer
 from outplay.cli.command import MAPS, command, new_app
 from outplay.cli.options import option
 from outplay.cli.run import Run
-from outplay.core.errors import InputError, Limit, quoted
-from outplay.core.reading import Reading
+from outplay.errors import Limit
+from outplay.io import Reading
+from outplay.text import as_float, as_whole, quoted
 
 if TYPE_CHECKING:
     from outplay.voronoi import Board
-    from outplay.voronoi.io._sites import Sites
+    from outplay.voronoi.io import Sites
 
 app = new_app(
     "The Voronoi game: players place sites, and each point of a board goes to the nearest.",
@@ -22,152 +26,96 @@ app = new_app(
 )
 
 
-SitesFile = Annotated[
-    str | None,
-    typer.Argument(metavar="[SITES]", help="A table with the columns x, y and, if wanted, owner."),
-]
-TypedSites = Annotated[list[str] | None, option("--site X,Y[,OWNER]", "A site; repeat for more.")]
-BoardName = Annotated[
-    str,
-    option("BOARD", "disc (radius 1 about the origin), square (0 to 1), or a GeoJSON file."),
-]
-Planar = Annotated[bool, option("--planar", "The GeoJSON is flat, not longitude and latitude.")]
-X = Annotated[str | None, option("--x COLUMN", "The column of x, or of longitude.")]
-Y = Annotated[str | None, option("--y COLUMN", "The column of y, or of latitude.")]
-OwnerColumn = Annotated[str | None, option("COLUMN", "The column of owners, or none.")]
-BlankOwners = Annotated[
-    str | None, option("RULE", "A blank owner is the one above, or a separate player.")
-]
+def _position(
+    file: Annotated[
+        str | None,
+        typer.Argument(metavar="SITES", help="A table with x, y and, if wanted, owner."),
+    ] = None,
+    site: Annotated[list[str] | None, option("--site X,Y[,OWNER]", "A site; repeatable.")] = None,
+    board: Annotated[
+        str,
+        option("BOARD", "disc (radius 1 about the origin), square (0 to 1), or a GeoJSON file."),
+    ] = "disc",
+    planar: Annotated[bool, option("--planar", "The GeoJSON is flat, not in degrees.")] = False,
+    x: Annotated[str | None, option("--x COLUMN", "The column of x, or of longitude.")] = None,
+    y: Annotated[str | None, option("--y COLUMN", "The column of y, or of latitude.")] = None,
+    owner_column: Annotated[str | None, option("COLUMN", "The column of owners, or none.")] = None,
+    blank_owners: Annotated[
+        str | None, option("RULE", "A blank owner is the one above, or a separate player.")
+    ] = None,
+) -> None: ...
 
-_MARKS = {".csv": "x,y,owner,share"}
+
+_command = partial(command, app, reads=True, plot=True, out=MAPS, shared=[_position])
 
 
-def _board(run: Run, name: str, planar: bool) -> "Board":
-    from outplay.voronoi import as_board
+def _read(run: Run, limit: Limit, *, required: bool = True) -> "tuple[Board, Sites]":
+    """The board, and the sites of the table followed by those typed."""
+    from outplay.voronoi import as_board, io
 
-    if name.lower() in ("disc", "disk", "square"):
-        return as_board(name)
-    if name != "-" and not Path(name).suffix and not Path(name).exists():
+    name, file, typed = (run.options[key] for key in ("board", "file", "site"))
+    named = name.lower() in ("disc", "disk", "square")
+    if not (named or name == "-" or Path(name).suffix or Path(name).exists()):
         raise InputError(f"--board must be disc, square or a GeoJSON file, not {quoted(name)}")
-    return as_board(run.source(name), planar=planar)
-
-
-def _require_sites(file: str | None, typed: list[str] | None) -> None:
-    if file is None and not typed:
+    board = as_board(name if named else run.source(name), planar=run.options["planar"])
+    if required and file is None and not typed:
         raise InputError("there are no sites: name a table of them, or give --site X,Y")
-
-
-def _sites(
-    run: Run, board: "Board", file: str | None, typed: list[str] | None, most: Limit
-) -> "Sites":
-    import numpy as np
-
-    from outplay.voronoi.io._sites import Sites, parse_site, read_sites
-
-    sites = Sites(np.empty((0, 2)))
+    said = {key: run.options[key] for key in ("x", "y", "owner_column", "blank_owners")}
+    sites = io.Sites()
     if file is not None:
-        said = {name: run.params[name] for name in ("x", "y", "owner_column", "blank_owners")}
-        sites = read_sites(run.source(file), board, limit=most, **said)
-    return sum((parse_site(text, board) for text in typed or ()), sites)
+        sites = io.read_sites(run.source(file), board, limit=limit, **said)
+    return board, sum((io.parse_site(text, board) for text in typed or ()), sites)
 
 
-@command(
-    app,
+@_command(
     "voronoi score",
     "outplay voronoi score --site 0.5,0 --site -0.2,0.1\n"
     "outplay voronoi score shops.csv --board island.geojson --plot cells.png",
-    reads=True,
-    plot=True,
-    out=MAPS,
-    marks=_MARKS,
 )
-def score(
-    run: Run,
-    file: SitesFile = None,
-    site: TypedSites = None,
-    board: BoardName = "disc",
-    planar: Planar = False,
-    x: X = None,
-    y: Y = None,
-    owner_column: OwnerColumn = None,
-    blank_owners: BlankOwners = None,
-) -> Answer:
+def score(run: Run) -> Answer:
     """Each site's share of the board, from exact areas."""
     from outplay import voronoi
-    from outplay.cli.voronoi_answers import score_answer
-    from outplay.voronoi._model.limits import SITES
 
-    region = _board(run, board, planar)
-    _require_sites(file, site)
-    sites = _sites(run, region, file, site, SITES)
+    run.will_save(voronoi.Score)
+    board, sites = _read(run, voronoi.io.SITES)
     run.report(sites.read)
-    return score_answer(voronoi.score(sites.points, region, owners=sites.players), region)
+    found = voronoi.score(sites, board)
+    return Answer(found, partial(words.show_score, found))
 
 
-@command(
-    app,
+@_command(
     "voronoi reply",
     "outplay voronoi reply --site 0.4,0.4 --site -0.4,0.4 --site -0.4,-0.4\n"
     "outplay voronoi reply shops.csv --board island.geojson --owner Acorn --plot reply.png",
     search=True,
-    reads=True,
-    plot=True,
-    out=MAPS,
-    marks=_MARKS,
 )
 def reply(
     run: Run,
-    file: SitesFile = None,
-    site: TypedSites = None,
-    board: BoardName = "disc",
-    planar: Planar = False,
-    x: X = None,
-    y: Y = None,
-    owner_column: OwnerColumn = None,
-    blank_owners: BlankOwners = None,
     owner: Annotated[str | None, option("NAME", "Add to this owner's sites.")] = None,
     tolerance: Annotated[str, option("SHARE", "How far apart the bounds may be.")] = "1e-9",
 ) -> Answer:
     """The new site that takes the largest share, with a proof."""
     from outplay import voronoi
-    from outplay.cli.voronoi_answers import reply_answer
-    from outplay.core.numbers import as_float
-    from outplay.voronoi._model.limits import RIVALS
 
-    region = _board(run, board, planar)
-    _require_sites(file, site)
-    sites, gap = _sites(run, region, file, site, RIVALS), as_float(tolerance, "tolerance")
+    run.will_save(voronoi.Reply)
+    board, sites = _read(run, voronoi.io.RIVALS)
     run.report(sites.read)
-    found = voronoi.reply(
-        sites.points, region, owners=sites.players, owner=owner, tolerance=gap, **run.search
-    )
-    return reply_answer(found, region, sites, owner, gap)
+    gap = as_float(tolerance, "tolerance")
+    found = voronoi.reply(sites, board, owner=owner, tolerance=gap, **run.search)
+    return Answer(found, partial(words.show_reply, found, sites.points.tolist(), owner))
 
 
-@command(
-    app,
+@_command(
     "voronoi solve",
     "outplay voronoi solve --players 4 --conspire --out proof.json\n"
     "outplay voronoi solve --players 3 --resolution 15 --board square",
     search=True,
     cluster=True,
     checkpoint=True,
-    reads=True,
-    plot=True,
-    out=MAPS,
-    marks=_MARKS,
 )
 def solve(
     run: Run,
     players: Annotated[str, option("N", "All players, with those already placed.")],
-    file: SitesFile = None,
-    site: TypedSites = None,
-    board: BoardName = "disc",
-    planar: Planar = False,
-    x: X = None,
-    y: Y = None,
-    owner_column: OwnerColumn = None,
-    blank_owners: BlankOwners = None,
     conspire: Annotated[
         bool, option("--conspire", "All but the last player leave the last one least.")
     ] = False,
@@ -187,32 +135,18 @@ def solve(
     Any sites given are the first moves of the game, in order.
     """
     from outplay import voronoi
-    from outplay.cli.voronoi_answers import conspiracy_answer, play_answer
-    from outplay.core.numbers import as_float, as_whole
-    from outplay.voronoi._model.limits import CANDIDATES, MOVES
-    from outplay.voronoi.io._sites import read_sites
+    from outplay.voronoi.io import CANDIDATES, MOVES, read_sites
 
-    region, count = _board(run, board, planar), as_whole(players, "players", 1)
-    placed = _sites(run, region, file, site, MOVES)
-    gap = as_float(tolerance, "tolerance")
-    allowed, read = None, placed.read
+    run.will_save(voronoi.Play)
+    board, sites = _read(run, MOVES, required=False)
+    allowed = None
     if candidates is not None:
-        source = run.source(candidates)
-        allowed = read_sites(source, region, x=x, y=y, owner_column="none", limit=CANDIDATES)
-        read = Reading.of(sites=read, candidates=allowed.read)
-    run.report(read)
-    if not conspire:
-        placed.check_rotation(count)
-    options: dict[str, Any] = {
-        "conspire": conspire,
-        "candidates": allowed and allowed.points,
-        "resolution": resolution,
-        "rounds": rounds,
-        "ties": ties,
-    }
-    found = voronoi.solve(
-        count, region, sites=placed.points, tolerance=gap, **options, **run.search
-    )
+        said = {"x": run.options["x"], "y": run.options["y"], "owner_column": "none"}
+        allowed = read_sites(run.source(candidates), board, limit=CANDIDATES, **said)
+    run.report(Reading.of(sites=sites.read, candidates=allowed.read if allowed else None))
+    options: dict[str, Any] = {"conspire": conspire, "tolerance": tolerance, "ties": ties}
+    options |= {"candidates": allowed, "resolution": resolution, "rounds": rounds}
+    found = voronoi.solve(as_whole(players, "players"), board, sites=sites, **options, **run.search)
     if isinstance(found, voronoi.Conspiracy):
-        return conspiracy_answer(found, region, gap)
-    return play_answer(found, region, placed)
+        return Answer(found, partial(words.show_conspiracy, found, board.name != "polygon"))
+    return Answer(found, partial(words.show_play, found))

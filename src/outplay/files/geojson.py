@@ -58,11 +58,10 @@ def _refuse_declared_flat(given: Any, name: str) -> None:
     from pyproj import CRS
     from pyproj.exceptions import CRSError
 
+    declared = getattr(given, "crs", None)
     match given:
-        case {"crs": {"properties": {"name": str(declared)}}}:
-            pass
-        case _:
-            declared = getattr(given, "crs", None)
+        case {"crs": {"properties": {"name": str(named)}}}:
+            declared = named
     try:
         if declared is None or CRS.from_user_input(declared).is_geographic:
             return

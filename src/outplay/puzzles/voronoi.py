@@ -3,18 +3,13 @@
 import math
 from functools import partial
 from statistics import fmean
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
-from outplay import voronoi
-from outplay.core.control import Control
+from outplay import Control, voronoi
 from outplay.puzzles.lines import Solved, line
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from matplotlib.figure import Figure
-
-Panel: TypeAlias = tuple["Sequence[tuple[float, float]]", "Sequence[voronoi.Spot]"]
+    from matplotlib.axes import Axes
 
 CENTROID = 4 / (3 * math.pi)
 QUADRANTS = ((CENTROID, CENTROID), (-CENTROID, CENTROID), (-CENTROID, -CENTROID))
@@ -67,22 +62,18 @@ def recompute(control: Control) -> Solved:
             f"at least {math.floor(conspiracy.lower * 1e5) / 1e5:.3%}.",
         ),
     ]
-    panels: dict[str, Panel] = {
-        f"The greedy reply: {greedy.value:.1%}": (QUADRANTS, [greedy]),
-        f"The published triangle: {against_triangle.value:.1%}": (
-            PUBLISHED_TRIANGLE,
-            [against_triangle],
-        ),
-        f"The true triangle: {conspiracy.value:.1%}": (conspiracy.sites, conspiracy.replies),
+    panels: dict[str, voronoi.Reply | voronoi.Conspiracy] = {
+        "The greedy reply": greedy,
+        "The published triangle": against_triangle,
+        "The true triangle": conspiracy,
     }
     return lines, {"voronoi": partial(_draw, panels)}
 
 
-def _draw(panels: dict[str, Panel]) -> "Figure":
-    from outplay.files.figures import new_figure
-    from outplay.voronoi.plot import draw_cells
+def _draw(panels: dict[str, voronoi.Reply | voronoi.Conspiracy], ax: "Axes") -> "Axes":
+    from outplay.files.figures import axes_for, side_by_side
 
-    figure = new_figure(10.5, 3.8)
-    for axes, (title, (sites, replies)) in zip(figure.subplots(1, 3), panels.items(), strict=True):
-        draw_cells(axes, sites, replies=replies, title=title)
-    return figure
+    row = side_by_side(ax, [1, 1, 1])
+    for axes, (title, found) in zip(row, panels.items(), strict=True):
+        voronoi.plot.plot_cells(found, axes).title.set_text(f"{title}: {found.value:.1%}")
+    return axes_for(ax, 10.5, 3.8)  # Last, since each panel asks for a size of its own.

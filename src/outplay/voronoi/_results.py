@@ -1,15 +1,65 @@
 """The answers of the Voronoi game. Coordinates are the user's own: degrees stay degrees."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from outplay.core.result import Result, SearchResult, Status
+import numpy as np
+
+from outplay.core.arrays import Floats
+from outplay.core.result import Record, Status
+from outplay.files.result import Result, SearchResult, TableColumns
+from outplay.voronoi._best_response.witness import Spot
+from outplay.voronoi._geometry.shares import shares_of
+from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.points import Site
+from outplay.voronoi._model.rules import Sites
+from outplay.voronoi._sequential.refinement import Refinement
+from outplay.voronoi.io import geojson_bytes
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, kw_only=True)
-class Score(Result):
+class Position(Result):
+    """An answer that is sites on a board. It is saved as .json, .csv or .geojson, or drawn."""
+
+    marks: ClassVar = {".csv": "x,y,owner,share"}
+
+    _board: Board = field(repr=False, compare=False)
+    _problem: dict[str, Any] = field(repr=False, compare=False, default_factory=dict)
+    _placed: Sites = field(repr=False, compare=False)
+    """The sites before any reply."""
+
+    def to_columns(self) -> TableColumns:
+        """`x`, `y`, `owner` and `share` of every site, the last player's included."""
+        final = self._final()
+        shares = shares_of(self._board, self._board.to_plane(final.points)).tolist()
+        x, y = final.points.T.tolist()
+        return {"x": x, "y": y, "owner": list(final.owners or [""] * len(x)), "share": shares}
+
+    def to_bytes(self, ending: str) -> bytes:
+        if ending == ".geojson":
+            return geojson_bytes(self._final(), self._board, self.command)
+        return super().to_bytes(ending)
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        from outplay.voronoi.plot import plot_position
+
+        return plot_position(self, ax)
+
+    def _saved(self) -> dict[str, Any]:
+        return {"problem": self._board.to_dict() | self._problem}
+
+    def _final(self) -> Sites:
+        return self._placed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score(Position):
     """Each site's share of the board, and each owner's total if the sites have owners."""
+
+    command: ClassVar = "voronoi score"
 
     sites: tuple[Site, ...]
     shares: tuple[float, ...]
@@ -18,32 +68,23 @@ class Score(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Spot:
-    """A place for a newcomer.
-
-    If it is not `attained`, the share is a limit: it is approached by standing ever closer to
-    the site numbered `beside`, in the unit `direction` from it. `site` is then a real point
-    near that limit. `share` is what `site` itself takes.
-    """
-
-    site: Site
-    share: float
-    attained: bool
-    beside: int | None = None
-    direction: Site | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Reply(SearchResult[float], Spot):
+class Reply(Position, SearchResult[float], Spot):
     """The best new site, as a `Spot`. For an owner, shares count the sites it already holds."""
+
+    command: ClassVar = "voronoi reply"
 
     gain: float
     """What the new site adds to its owner's share."""
     boxes: int
 
+    def _final(self) -> Sites:
+        owners = self._placed.owners
+        owners = owners and (*owners, self._problem["owner"] or "newcomer")
+        return Sites(np.vstack([self._placed.points, self.site]), owners)
+
 
 @dataclass(frozen=True, kw_only=True)
-class Conspiracy(SearchResult[float]):
+class Conspiracy(Position, SearchResult[float]):
     """The `sites` that leave the last player least: `value`, at any of the `replies`.
 
     Where a whole range of replies ties, `continuum` is set and a sample of them is listed.
@@ -51,6 +92,8 @@ class Conspiracy(SearchResult[float]):
     symmetry of the disc or the square.
     `proof` is what `outplay check` replays, if it was kept.
     """
+
+    command: ClassVar = "voronoi solve"
 
     sites: tuple[Site, ...]
     replies: tuple[Spot, ...]
@@ -63,25 +106,29 @@ class Conspiracy(SearchResult[float]):
     def proof(self) -> dict[str, Any] | None:
         return self._proof
 
+    @property
+    def proof_too_large(self) -> bool:
+        """Whether the proof of `lower` could not be kept, so that `proof` shows less."""
+        return self.lower > (self._proof["bound"] if self._proof else 0)
+
+    def _saved(self) -> dict[str, Any]:
+        lost = {"proof_too_large": True} if self.proof_too_large else {}
+        return super()._saved() | {"proof": self._proof} | lost
+
+    def _final(self) -> Sites:
+        owners = ("conspirator",) * len(self.sites) + ("last player",)
+        return Sites(np.array([*self.sites, self.replies[0].site]), owners)
+
 
 @dataclass(frozen=True, kw_only=True)
-class Refinement:
-    """The play on one lattice of candidates, and how far any share `moved` from the last."""
-
-    resolution: int
-    candidates: int
-    sites: tuple[Site, ...]
-    shares: tuple[float, ...]
-    moved: float | None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Play(Result):
+class Play(Position):
     """Selfish play: `sites` and their `shares` in order of play, and each player's total.
 
     `status` is about the game on the candidates only, as `scope` says in words. `by_ties` has
     the players' totals under each tie rule; they differ if the play `depends_on_ties`.
     """
+
+    command: ClassVar = "voronoi solve"
 
     sites: tuple[Site, ...]
     shares: tuple[float, ...]
@@ -94,16 +141,20 @@ class Play(Result):
     depends_on_ties: bool | None
     by_ties: dict[str, tuple[float, ...]]
     refinements: tuple[Refinement, ...]
-    _choices: tuple[Site, ...] = field(repr=False)
 
     @property
     def choices(self) -> tuple[Site, ...]:
         """The candidates themselves, in the order that the tie rule `first` goes by."""
-        return self._choices
+        return tuple(self._problem["candidates"])
+
+    @property
+    def owners(self) -> tuple[str, ...]:
+        """Who made each move: the owner of a site already placed, or "Player 2"."""
+        return self._placed.owners or ()
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outlines(Result):
+class Outlines(Record):
     """A position to draw, in the board's plane (`Board.to_plane`), with y upwards.
 
     `board` is a list of rings, `cells` such a list for each site; fill them by the even-odd rule.
@@ -117,11 +168,11 @@ class Outlines(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class HeatMap(Result):
+class HeatMap(Record):
     """What a newcomer would get at the centres of a grid of squares over `bounds` in the plane.
 
     `shares` is a 2-D array whose first row is the bottom one, with nan off the board.
     """
 
-    shares: Any
+    shares: Floats
     bounds: tuple[float, float, float, float]

@@ -1,78 +1,195 @@
-"""Optimal play for players who move in turn, selfishly or in conspiracy against the last."""
+"""`solve`: optimal play for players who move in turn, selfishly or all against the last."""
 
 from typing import Any, Literal, overload
 
-from numpy.typing import ArrayLike
+import numpy as np
 
 from outplay.core.control import Control
-from outplay.core.errors import InputError
+from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import as_choice, as_float, as_whole
-from outplay.core.search import Search
-from outplay.voronoi._conspiracy import minimax as conspiracy
-from outplay.voronoi._model.limits import CONSPIRATORS, MOVES
-from outplay.voronoi._model.rules import as_board, as_sites
+from outplay.core.reading import Reading
+from outplay.core.result import status_of
+from outplay.core.search import Deadline, Search
+from outplay.files.result import timed
+from outplay.voronoi._best_response.branch_and_bound import best_places, rounding
+from outplay.voronoi._best_response.witness import spot_at
+from outplay.voronoi._conspiracy.local_search import standard
+from outplay.voronoi._conspiracy.minimax import GRACE_SECONDS, is_level, solve_minimax
+from outplay.voronoi._model.board import Board
+from outplay.voronoi._model.limits import CANDIDATES, CONSPIRATORS, MOVES
+from outplay.voronoi._model.points import as_pairs
+from outplay.voronoi._model.rules import BoardLike, Sites, SitesLike, as_board
 from outplay.voronoi._results import Conspiracy, Play
-from outplay.voronoi._sequential.refinement import Turns, play_selfishly
+from outplay.voronoi._sequential.refinement import Outcome, Turns, play_selfishly
 from outplay.voronoi._sequential.subgame_perfect import TIE_RULES
+from outplay.voronoi.io import load_sites
+
+_DIFFERENT = 1e-9
 
 
 @overload
 def solve(
-    players: int, board: Any = ..., *, conspire: Literal[True], **options: Any
+    players: int, board: BoardLike = ..., *, conspire: Literal[True], **options: Any
 ) -> Conspiracy: ...
 @overload
 def solve(
-    players: int, board: Any = ..., *, conspire: Literal[False] = ..., **options: Any
+    players: int, board: BoardLike = ..., *, conspire: Literal[False] = ..., **options: Any
 ) -> Play: ...
-def solve(  # type: ignore[misc]
+@timed  # type: ignore[misc]
+def solve(
     players: int,
-    board: Any = "disc",
+    board: BoardLike = "disc",
     *,
     conspire: bool = False,
     tolerance: float = 1e-6,
-    candidates: ArrayLike | None = None,
+    candidates: SitesLike | None = None,
     resolution: int | None = None,
-    sites: ArrayLike = (),
+    sites: SitesLike = (),
     rounds: int = 1,
     ties: str = "first",
     time_limit: float | None = 60,
     workers: int | None = None,
     control: Control | None = None,
 ) -> Conspiracy | Play:
-    """Optimal play for `players` who place sites on `board` in turn.
+    """Optimal play for players who place sites in turn: subgame perfect, or minimax.
 
-    If they `conspire`, all but the last place their sites so as to leave the last player least.
-    That share is proved to within `tolerance`, over all placements.
+    Parameters
+    ----------
+    players : int
+        All players, with those whose sites are already placed.
+    board : Board, or what `as_board` takes
+        The region to be shared.
+    conspire : bool
+        Whether all but the last leave the last player least, anywhere on the board. Otherwise
+        each wants its own share, and the game is solved on a finite set of candidates.
+    tolerance : float
+        How closely a conspiracy's share is proved; at least 1e-9.
+    candidates : array_like of shape (m, 2), Path, Source or Sites, optional
+        The points that may be taken, each once.
+    resolution : int, optional
+        In their place, a lattice this many points across. With neither, the lattice is as fine
+        as takes a few seconds.
+    sites : array_like of shape (n, 2), Path, Source or Sites
+        The first moves, already made, in order.
+    rounds : int
+        The sites that each player places, in rotation.
+    ties : {"first", "pessimistic"}
+        An indifferent player takes the first candidate; or each player expects later ones to
+        settle their indifference in the way that is worst for it.
+    time_limit : float or None
+        Seconds, after which the best answer so far is returned.
+    workers : int, optional
+        Pieces of work to run at once. The default is all cores.
+    control : Control, optional
+        For progress, stopping, checkpoints and an executor.
 
-    Otherwise each wants its own share, and the play is subgame perfect on a finite set: the
-    `candidates`, or a lattice `resolution` points across, or else as fine a lattice as takes a
-    few seconds. `sites` are the first moves, already made. Each player places `rounds` sites, in
-    rotation. A player who is indifferent takes the `first` candidate; with `pessimistic` `ties`,
-    each player expects later ones to settle their indifference in the way that is worst for it.
+    Returns
+    -------
+    Conspiracy or Play
+
+    References
+    ----------
+    Ahn, Cheng, Cheong, Golin and van Oostrum, "Competitive facility location: the Voronoi game",
+    2004, for the game.
+
+    Examples
+    --------
+    >>> round(solve(3, conspire=True).value, 9)
+    0.267555489
+    >>> [round(total, 4) for total in solve(2, "square", resolution=3).totals]
+    [0.6667, 0.3333]
     """
     board = as_board(board)
     players = as_whole(players, "players", 2 if conspire else 1)
-    rounds, placed = as_whole(rounds, "rounds", 1), as_sites(sites, board)
+    rounds, placed = as_whole(rounds, "rounds", 1), load_sites(sites, board, MOVES)
     ties = as_choice(ties, "ties", TIE_RULES)
     tolerance = as_float(tolerance, "tolerance", "1e-9", 1)
     if conspire:
         CONSPIRATORS.enforce(players - 1, "players")
         given = {"candidates": candidates is not None, "resolution": resolution is not None}
-        given |= {"sites": len(placed) > 0, "rounds": rounds > 1, "ties": ties != "first"}
+        given |= {"sites": len(placed.points) > 0, "rounds": rounds > 1, "ties": ties != "first"}
         for name in filter(given.__getitem__, given):
-            raise InputError(f"{name} is for selfish play: a conspiracy has the whole board", name)
+            raise InputError(f"`{name}` is for selfish play, not for a conspiracy", name)
         with Search(time_limit, workers, control) as search:
-            return conspiracy.conspire(board, players - 1, tolerance, search)
+            return _conspire(board, players - 1, tolerance, search)
     MOVES.enforce(players * rounds, "players")
-    if len(placed) >= players * rounds:
+    if len(placed.points) >= players * rounds:
         raise InputError(
-            f"the {len(placed)} sites placed are the game's first moves, and it has only "
+            f"the {len(placed.points)} sites placed are the game's first moves, and it has only "
             f"{players * rounds}: count their owners among the players, or add rounds",
             "sites",
         )
     if candidates is not None and resolution is not None:
-        raise InputError("give candidates or a resolution, not both", "resolution")
-    rows = None if candidates is None else as_sites(candidates, board, "candidates")
+        raise InputError("give `candidates` or `resolution`, not both", "resolution")
+    owners = _names(placed, players) * rounds
+    rows, read = None, placed.read | Reading.of(board=board.read)
+    if candidates is not None:
+        allowed = load_sites(candidates, board, CANDIDATES, "candidates")
+        rows, read = allowed.points, read | Reading.of(candidates=allowed.read)
     across = None if resolution is None else as_whole(resolution, "resolution", 1)
+    turns = Turns(board, players, rounds, placed.points, ties)
     with Search(time_limit, workers, control) as search:
-        return play_selfishly(Turns(board, players, rounds, placed, ties), rows, across, search)
+        return _play(turns, play_selfishly(turns, rows, across, search), owners, read)
+
+
+def _conspire(board: Board, count: int, tolerance: float, search: Search) -> Conspiracy:
+    minimax = solve_minimax(board, count, tolerance, search)
+    sites, *others = (standard(board, placement.sites) for placement in minimax.found)
+    rivals, maxima, places = best_places(board, sites, Deadline(search.remaining + GRACE_SECONDS))
+    upper = max(min(maxima.bound + rounding(board), minimax.best.upper, 1.0), maxima.gain)
+    replies = (spot_at(rivals, place, rivals.model(place).share, 2.5e-10) for place in places)
+    return Conspiracy(
+        value=maxima.gain,
+        lower=minimax.lower,
+        upper=upper,
+        status=status_of(minimax.lower, upper, tolerance),
+        sites=as_pairs(board.from_plane(sites)),
+        replies=tuple(replies),
+        continuum=any(is_level(rivals, place) for place in places),
+        others=tuple(as_pairs(board.from_plane(other)) for other in others),
+        boxes=minimax.boxes,
+        read=Reading.of(board=board.read),
+        _proof=minimax.proof,
+        _board=board,
+        _placed=Sites(board.from_plane(sites)),
+        _problem={"players": count + 1, "conspire": True, "tolerance": tolerance},
+    )
+
+
+def _names(placed: Sites, players: int) -> tuple[str, ...]:
+    """Each player's name. The owners of the sites placed must fit the order of play."""
+    names: dict[int, str] = {}
+    turns: dict[str, int] = {}
+    for move, name in enumerate(placed.owners or ()):
+        turn = move % players
+        if name and (names.setdefault(turn, name) != name or turns.setdefault(name, turn) != turn):
+            raise InputError(
+                f"site {move} belongs to {quoted(name)}, but that move is player {turn + 1}'s: "
+                "list the sites already placed in their order of play",
+                "sites",
+            )
+    return tuple(names.get(turn, f"Player {turn + 1}") for turn in range(players))
+
+
+def _play(turns: Turns, outcome: Outcome, owners: tuple[str, ...], read: Reading) -> Play:
+    final, sites = outcome.final, turns.sites(outcome.final, turns.ties)
+    by_ties = {rule: turns.totals(final, rule) for rule in TIE_RULES if rule in final.lines}
+    differ = np.ptp(list(by_ties.values()), axis=0).max() > _DIFFERENT
+    problem = {"players": turns.players, "sites": turns.placed, "candidates": as_pairs(final.rows)}
+    return Play(
+        sites=as_pairs(sites),
+        shares=tuple(turns.shares(final, turns.ties).tolist()),
+        totals=tuple(by_ties[turns.ties].tolist()),
+        status="optimal" if outcome.exact else "heuristic",
+        scope=outcome.scope,
+        candidates=len(final.rows),
+        resolution=final.resolution,
+        ties=turns.ties,
+        depends_on_ties=bool(differ) if len(by_ties) > 1 else None,
+        by_ties={rule: tuple(totals.tolist()) for rule, totals in by_ties.items()},
+        refinements=outcome.refinements,
+        read=read,
+        _board=turns.board,
+        _placed=Sites(sites, owners),
+        _problem=problem,
+    )

@@ -7,75 +7,67 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 from matplotlib.ticker import PercentFormatter
-from numpy.typing import ArrayLike
 
-from outplay.files.figures import INK, PALETTE, RED, label, new_figure
+from outplay.files.figures import INK, PALETTE, RED, axes_for, label, side_by_side
+from outplay.voronoi._best_response.witness import Spot
 from outplay.voronoi._model.board import Board
-from outplay.voronoi._model.limits import DRAWN_SITES
-from outplay.voronoi._model.rules import as_board
-from outplay.voronoi._results import Outlines, Spot
+from outplay.voronoi._results import Conspiracy, Outlines, Play, Position, Reply
 from outplay.voronoi._score import heat_map, outlines
 
+__all__ = ["plot_cells", "plot_heat", "plot_position"]
+
 _LABELLED_SITES = 40
+_HEATED_SITES = 2_000
 _TINT = 0.45
+_TITLES = {Reply: "The best reply", Conspiracy: "The conspiracy", Play: "Selfish play"}
 
 
-def draw_cells(
-    axes: Axes,
-    sites: ArrayLike,
-    board: Any = "disc",
-    *,
-    replies: Sequence[Spot] = (),
-    owners: Sequence[str] | None = None,
-    numbered: bool = False,
-    title: str = "",
-) -> None:
-    """Draw each site's cell and share. The first of `replies` gets a cell; all get a star.
+def plot_position(result: Position, ax: Axes | None = None) -> Axes:
+    """Draw the cells of a `result` on `ax`, and beside them its heat map if a newcomer may come."""
+    if isinstance(result, Play) or len(result._placed.points) > _HEATED_SITES:
+        return plot_cells(result, ax)
+    cells, heat = side_by_side(axes_for(ax, 10.5, 5.2), [1, 1])
+    _draw_heat(heat, result)
+    return _draw_cells(cells, result)
 
-    `owners` colour the cells, the reply's last. `numbered` shows the order of play.
-    """
-    board = as_board(board)
-    rows = np.reshape(sites, (-1, 2))
-    drawn = outlines(np.vstack([rows, *(spot.site for spot in replies[:1])]), board)
-    names = list(dict.fromkeys(owners or ()))
-    hues = [names.index(name) for name in owners or ()] or range(len(drawn.cells))
+
+def plot_cells(result: Position, ax: Axes | None = None) -> Axes:
+    """Draw each site's cell and share in a `result` on `ax`, with a star for each best reply."""
+    return _draw_cells(axes_for(ax, 5.5, 5.2), result)
+
+
+def plot_heat(result: Position, ax: Axes | None = None) -> Axes:
+    """Draw on `ax` what a new site would get at each point, before any reply in `result`."""
+    return _draw_heat(axes_for(ax, 6, 5.2), result)
+
+
+def _draw_cells(axes: Axes, result: Position) -> Axes:
+    final, placed, replies = result._final(), result._placed, _replies(result)
+    drawn, owners = outlines(final, result._board), placed.owners and final.owners
+    hue_of = {name: hue for hue, name in enumerate(dict.fromkeys(owners or ()))}
+    hues = [hue_of[name] for name in owners or ()] or range(len(drawn.cells))
     colours = [_tinted(PALETTE[hue % len(PALETTE)]) for hue in hues]
     if replies and not owners:
-        colours = [_tinted(PALETTE[0], 0.25)] * len(rows) + [_tinted(PALETTE[1], 0.6)]
+        colours = [_tinted(PALETTE[0], 0.25)] * len(placed.points) + [_tinted(PALETTE[1], 0.6)]
     _add_cells(axes, drawn, facecolors=colours, edgecolors="white")
-    _add_board(axes, drawn, len(rows), title)
-    _add_replies(axes, board, replies)
+    _add_board(axes, drawn, len(placed.points), _TITLES.get(type(result), "Shares of the board"))
+    _add_replies(axes, result._board, replies)
     if len(drawn.cells) <= _LABELLED_SITES:
-        _add_shares(axes, drawn, numbered)
-    if 0 < len(names) <= len(PALETTE):
-        keys = [Patch(color=_tinted(colour)) for colour in PALETTE[: len(names)]]
-        place: dict[str, Any] = {
-            "loc": "upper center",
-            "bbox_to_anchor": (0.5, 0),
-            "ncols": min(len(names), 4),
-        }
-        axes.legend(keys, [label(name, 16) for name in names], frameon=False, **place)
+        _add_shares(axes, drawn, numbered=isinstance(result, Play))
+    if 0 < len(hue_of) <= len(PALETTE):
+        keys = [Patch(color=_tinted(colour)) for colour in PALETTE[: len(hue_of)]]
+        names, below = [label(name, 16) for name in hue_of], (0.5, 0)
+        axes.legend(keys, names, frameon=False, loc="upper center", bbox_to_anchor=below, ncols=4)
+    return axes
 
 
-def draw_heat(
-    axes: Axes,
-    sites: ArrayLike,
-    board: Any = "disc",
-    *,
-    replies: Sequence[Spot] = (),
-    owners: Sequence[str] | None = None,
-    owner: str | None = None,
-) -> None:
-    """Draw what a new site would get at each point, with a scale beside it."""
-    board = as_board(board)
-    drawn, heat = (
-        outlines(sites, board),
-        heat_map(sites, board, owners=owners, owner=owner, side=200),
-    )
+def _draw_heat(axes: Axes, result: Position) -> Axes:
+    board, owner = result._board, result._problem.get("owner")
+    drawn = outlines(result._placed, board)
+    heat = heat_map(result._placed, board, owner=owner, side=200)
     left, bottom, right, top = heat.bounds
     image = axes.imshow(
         _spread(heat.shares), origin="lower", extent=(left, right, bottom, top), cmap="viridis"
@@ -83,32 +75,15 @@ def draw_heat(
     title = "A newcomer's share" if owner is None else f"Share of {label(owner, 20)}"
     _add_cells(axes, drawn, facecolors="none", edgecolors=(1, 1, 1, 0.35))
     image.set_clip_path(_add_board(axes, drawn, len(drawn.sites), f"{title}, by where it stands"))
-    _add_replies(axes, board, replies)
+    _add_replies(axes, board, _replies(result))
     axes.figure.colorbar(image, ax=axes, shrink=0.7, format=PercentFormatter(1))
+    return axes
 
 
-def plot_position(
-    sites: ArrayLike,
-    board: Any = "disc",
-    *,
-    replies: Sequence[Spot] = (),
-    owners: Sequence[str] | None = None,
-    owner: str | None = None,
-    numbered: bool = False,
-    heat: bool = True,
-    title: str = "Shares of the board",
-) -> Figure:
-    """The cells, and beside them the heat map unless `heat` is false. `owner` makes the reply."""
-    DRAWN_SITES.enforce(np.size(sites) // 2)
-    figure = new_figure(10.5 if heat else 5.5, 5.2)
-    panels = figure.subplots(1, 1 + heat, squeeze=False)[0]
-    coloured = owners and [*owners, *[owner or "newcomer"] * len(replies[:1])]
-    draw_cells(
-        panels[0], sites, board, replies=replies, owners=coloured, numbered=numbered, title=title
-    )
-    if heat:
-        draw_heat(panels[1], sites, board, replies=replies, owners=owners, owner=owner)
-    return figure
+def _replies(result: Position) -> Sequence[Spot]:
+    if isinstance(result, Conspiracy):
+        return result.replies
+    return [result] if isinstance(result, Reply) else []
 
 
 def _tinted(colour: str, strength: float = _TINT) -> Any:
@@ -179,7 +154,8 @@ def _add_shares(axes: Axes, drawn: Outlines, numbered: bool) -> None:
         if not room.is_empty:
             x, y = shapely.maximum_inscribed_circle(room, 0.002 * size).coords[0]
             sharing = drawn.sites.count(site)
-            text = f"{index + 1}: " * numbered + f"{sharing} × " * (sharing > 1)
+            text = f"{index + 1}: " if numbered else ""
+            text += f"{sharing} × " if sharing > 1 else ""
             points = 10 if len(drawn.sites) <= 8 else 7
             text += f"{drawn.shares[index]:.1%}"
             axes.text(x, y, text, ha="center", va="center", color=INK, fontsize=points, zorder=7)

@@ -1,7 +1,6 @@
 """The sites that a newcomer faces, and what it gains at any one place."""
 
 import cmath
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -22,7 +21,7 @@ from outplay.voronoi._best_response.upper_bound import (
 from outplay.voronoi._geometry.cells import cut_cells
 from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.points import Points
-from outplay.voronoi._model.rules import as_owners
+from outplay.voronoi._model.rules import Sites
 
 
 class Place(NamedTuple):
@@ -67,15 +66,15 @@ def boundary_of(board: Board) -> Boundary:
     return Boundary(*board.edges, float(8 * np.spacing(np.abs(board.path).max())))
 
 
-def rivals_of(board: Board, rows: Floats, owners: Iterable[object] | None, owner: object) -> Rivals:
-    """The sites at `rows`, as seen by `owner`, or by a new player if that is None."""
-    labels = as_owners(owners, len(rows))
-    if owner is not None and str(owner) not in (labels or ()):
-        known = ", ".join(map(quoted, list(dict.fromkeys(labels or ()))[:8]))
+def rivals_of(board: Board, sites: Sites, owner: object) -> Rivals:
+    """`sites` as seen by `owner`, or by a new player if that is None."""
+    labels = sites.owners or ()
+    if owner is not None and str(owner) not in labels:
+        known = ", ".join(map(quoted, list(dict.fromkeys(labels))[:8]))
         found = f"the owners include {known}" if known else "the sites have no owners"
         raise InputError(f"no site belongs to {quoted(owner)}: {found}", "owner")
-    own = None if owner is None else np.array([label == str(owner) for label in labels or ()])
-    return facing(board, board.to_plane(rows), own)
+    own = None if owner is None else np.array([label == str(owner) for label in labels])
+    return facing(board, board.to_plane(sites.points), own)
 
 
 def facing(board: Board, sites: Points, own: Flags | None = None) -> Rivals:

@@ -2,13 +2,30 @@
 
 import cmath
 import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from outplay.core.result import Record
 from outplay.voronoi._best_response.rivals import Place, Rivals, taken_at
 from outplay.voronoi._model.board import Board
-from outplay.voronoi._model.points import as_pairs
-from outplay.voronoi._results import Spot
+from outplay.voronoi._model.points import Site, as_pairs
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spot(Record):
+    """A place for a newcomer.
+
+    If it is not `attained`, the share is a limit: it is approached by standing ever closer to
+    the site numbered `beside`, in the unit `direction` from it. `site` is then a real point
+    near that limit. `share` is what `site` itself takes.
+    """
+
+    site: Site
+    share: float
+    attained: bool
+    beside: int | None = None
+    direction: Site | None = None
 
 
 def spot_at(rivals: Rivals, place: Place, gain: float, tolerance: float) -> Spot:
@@ -32,9 +49,7 @@ def spot_at(rivals: Rivals, place: Place, gain: float, tolerance: float) -> Spot
     if attained or (chosen == 0 and shares[0] >= rivals.held + gain - 1e-15):
         return spot
     beside, direction = int(rivals.numbers[place.anchor]), _direction(board, site, place.angle)
-    return Spot(
-        site=spot.site, share=spot.share, attained=False, beside=beside, direction=direction
-    )
+    return replace(spot, attained=False, beside=beside, direction=direction)
 
 
 def _direction(board: Board, site: complex, angle: float) -> tuple[float, float]:

@@ -1,123 +1,89 @@
 """`outplay check` for the Voronoi game. It shares only the board with the searches."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from outplay.core.arrays import Floats
-from outplay.core.errors import InputError
-from outplay.core.result import Claims, Verdict
-from outplay.files.node import Node
-from outplay.voronoi._check.area import cell_share, region_of
+from outplay.core.errors import InputError, quoted
+from outplay.files.document import Document
+from outplay.files.verdict import Claims, Verdict
 from outplay.voronoi._check.proof import find_fault
+from outplay.voronoi._check.saved import Bounds, Conspiracy, Play, Saved, Score, Spot
+from outplay.voronoi._check.shares import Measure
 from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.limits import CANDIDATES, CONSPIRATORS, MOVES, SITES
-from outplay.voronoi._model.points import Points
+from outplay.voronoi._model.points import Points, Site
 from outplay.voronoi._model.rules import as_board
 
 _AGREE = 1e-10
 _LIMIT_AGREES = 1e-8  # A direction in degrees is not exactly the one on the map.
 _TIED = 2e-7
-_FEW = 24
 
 
-class _Measure:
-    """Shares of one board, by the checker's own areas."""
-
-    def __init__(self, board: Board) -> None:
-        self.board = board
-        self.region = region_of(board, _FEW + 1)
-
-    def cell(self, site: complex, others: Points, facing: complex = 0j) -> float:
-        if len(others) + 9 > len(self.region.planes):
-            room = len(others) + 1
-            self.region = self.region._replace(
-                planes=np.zeros((room + 8, 3)), cuts=np.zeros(2 * room + 32)
-            )
-        return cell_share(self.region, site, others[np.argsort(abs(others - site))], facing)
-
-    def shares(self, sites: Points) -> Floats:
-        """Every site's share. Cells cut by near sites only are exact once they add up to 1."""
-        places, place, sharing = np.unique(sites, return_inverse=True, return_counts=True)
-        if len(places) <= _FEW:
-            return np.asarray((np.array([self.cell(p, places) for p in places]) / sharing)[place])
-        for neighbours in _neighbours(np.column_stack([places.real, places.imag])):
-            pairs = zip(places, neighbours, strict=True)
-            cells = np.array([self.cell(site, places[near]) for site, near in pairs])
-            if cells.sum() <= 1:
-                break
-        return np.asarray((cells / sharing)[place])
-
-    def sites(self, node: Node, claims: Claims, what: str) -> Points | None:
-        """The points in `node`, or None if one is off the board."""
-        rows = node.array((None, 2))
-        SITES.enforce(len(rows), place=node.place)
-        on_board = claims.test(self.board.admits(rows).all(), f"{what} on the board")
-        return self.board.to_plane(rows) if on_board else None
-
-
-def _neighbours(rows: Floats) -> Iterator[Iterable[Any]]:
-    """Guesses at the neighbours of every site: Delaunay's, then ever more of the nearest."""
-    from scipy.spatial import Delaunay, KDTree
-
-    starts, joined = Delaunay(rows - rows[0], qhull_options="QJ").vertex_neighbor_vertices
-    tree, near = KDTree(rows), _FEW
-    guessed = np.split(joined, starts[1:-1])
-    yield guessed
-    while near < 3 * len(rows):
-        count = min(near, len(rows))
-        yield (
-            np.append(some, tree.query(row, count)[1])
-            for some, row in zip(guessed, rows, strict=True)
-        )
-        near *= 3
-
-
-def verify(document: Node) -> Verdict:
+def verify(document: Document) -> Verdict:
     """Recompute a file saved by `voronoi score`, `reply` or `solve`."""
-    kind = document["command"].text("voronoi score", "voronoi reply", "voronoi solve")
-    problem, claims = document["problem"], Claims()
+    problem, claims = document.decode(Saved).problem, Claims()
     try:
-        board = as_board(problem["board"].value, planar=problem.get("planar", False).flag())
+        measure = Measure(as_board(problem.board, planar=problem.planar))
     except InputError as error:
-        problem.fail(str(error))
-    checks = {"voronoi score": _score, "voronoi reply": _reply, "voronoi solve": _play}
-    conspiring = kind == "voronoi solve" and problem.get("conspire", False).flag()
-    (_conspiracy if conspiring else checks[kind])(document, _Measure(board), claims)
+        document.fail(str(error))
+    match document.command:
+        case "voronoi score":
+            _score(document.decode(Score), measure, claims)
+        case "voronoi reply":
+            _reply(document.decode(Bounds), document.decode(Spot), measure, claims)
+        case "voronoi solve" if problem.conspire:
+            _conspiracy(document.decode(Conspiracy), measure, claims)
+        case "voronoi solve":
+            _play(document.decode(Play), measure, claims)
+        case other:
+            document.fail(f"there is nothing to check in a file of the kind {quoted(other)}")
     return claims.verdict()
 
 
-def _test_shares(saved: Floats, true: Floats, what: str, claims: Claims) -> None:
+def _on_board(sites: list[Site], board: Board, claims: Claims, what: str) -> Points | None:
+    """`sites` in the plane, or None if one is off the board."""
+    SITES.enforce(len(sites))
+    rows = np.reshape(sites, (-1, 2))
+    admitted = claims.test(board.admits(rows).all(), f"the {what} are on the board")
+    return board.to_plane(rows) if admitted else None
+
+
+def _test_shares(saved: Sequence[float], true: ArrayLike, what: str, claims: Claims) -> None:
+    true, claim = np.asarray(true), f"{what} are as stated"
+    if len(saved) != len(true):
+        claims.test(False, claim, f"there are {len(true)}, not {len(saved)}")
+        return
     worst = int(np.abs(saved - true).argmax())
     found = f"number {worst} is {true[worst]:.12g}, not {saved[worst]:.12g}"
-    claims.test(abs(saved[worst] - true[worst]) <= _AGREE, f"{what} are as stated", found)
+    claims.test(abs(saved[worst] - true[worst]) <= _AGREE, claim, found)
 
 
-def _owners(holder: Node, count: int) -> list[str]:
-    return [owner.text() for owner in holder["owners"].items(count)] if "owners" in holder else []
+def _fit(owners: list[str] | None, sites: Points, claims: Claims) -> bool:
+    return owners is None or claims.test(len(owners) == len(sites), "each site has an owner")
 
 
-def _score(document: Node, measure: _Measure, claims: Claims) -> None:
-    sites = measure.sites(document["sites"], claims, "the sites are")
+def _score(saved: Score, measure: Measure, claims: Claims) -> None:
+    sites = _on_board(saved.sites, measure.board, claims, "sites")
     if sites is None or not claims.test(len(sites), "there are sites"):
         return
     shares = measure.shares(sites)
-    _test_shares(document["shares"].array((len(sites),)), shares, "the shares", claims)
-    totals: Counter[str] = Counter()
-    for owner, share in zip(_owners(document, len(sites)), shares, strict=False):
-        totals[owner] += share
-    if totals:
-        saved = np.array([document["totals"][owner].number() for owner in totals])
-        _test_shares(saved, np.array(list(totals.values())), "the owners' totals", claims)
+    _test_shares(saved.shares, shares, "the shares", claims)
+    if saved.owners and _fit(saved.owners, sites, claims):
+        totals: Counter[str] = Counter()
+        for owner, share in zip(saved.owners, shares, strict=True):
+            totals[owner] += share
+        stated = [saved.totals[o] for o in totals if saved.totals and o in saved.totals]
+        _test_shares(stated, list(totals.values()), "the owners' totals", claims)
 
 
 def _spot_shares(
-    spot: Node, sites: Points, own: Sequence[bool], measure: _Measure
+    spot: Spot, sites: Points, own: Sequence[bool], measure: Measure
 ) -> tuple[float, float] | None:
     """What a reply's real point takes, and what it stands for. None if it is not allowed."""
-    board, row, mine = measure.board, spot["site"].array((2,)), np.array(own, bool)
+    board, row, mine = measure.board, np.array(spot.site), np.array(own, bool)
     if not board.admits(row[None])[0]:
         return None
     everyone = np.append(sites, board.to_plane(row))
@@ -125,12 +91,12 @@ def _spot_shares(
         measure.cell(site, everyone) / (everyone == site).sum()
         for site in everyone[np.append(mine, True)]
     )
-    if spot["attained"].flag():
+    if spot.attained:
         return real, real
-    rival = sites[spot["beside"].whole(0, len(sites) - 1)]
-    facing = complex(*spot["direction"].array((2,)))
-    if not 0.5 < abs(facing) < 2:
+    facing = complex(*spot.direction or (0, 0))
+    if spot.beside is None or not (0 <= spot.beside < len(sites) and 0.5 < abs(facing) < 2):
         return None
+    rival = sites[spot.beside]
     if board.projection is not None:
         middle, step = board.from_plane(rival)[0], 1e-5 * np.array([facing.real, facing.imag])
         facing = complex(np.diff(board.to_plane([middle - step, middle + step]))[0])
@@ -139,83 +105,75 @@ def _spot_shares(
     return real, limit
 
 
-def _test_bounds(document: Node, claims: Claims) -> None:
-    lower, value, upper = (document[key].number() for key in ("lower", "value", "upper"))
-    claims.test(lower <= value <= upper, "the value lies between the bounds")
-    if document["status"].text("optimal", "bounded") == "optimal":
-        tolerance = document["problem"]["tolerance"].number(0, 1)
-        claims.test(upper - lower <= tolerance * (1 + 1e-9), f"the bounds are within {tolerance:g}")
+def _test_bounds(saved: Bounds, claims: Claims) -> None:
+    claims.test(saved.lower <= saved.value <= saved.upper, "the value lies between the bounds")
+    if saved.status == "optimal":
+        tolerance, gap = saved.problem.tolerance, saved.upper - saved.lower
+        claims.test(gap <= tolerance * (1 + 1e-9), f"the bounds are within {tolerance:g}")
 
 
-def _reply(document: Node, measure: _Measure, claims: Claims) -> None:
-    problem = document["problem"]
-    sites = measure.sites(problem["sites"], claims, "the rivals are")
-    if sites is None:
+def _reply(saved: Bounds, spot: Spot, measure: Measure, claims: Claims) -> None:
+    problem = saved.problem
+    sites = _on_board(problem.sites, measure.board, claims, "rivals")
+    if sites is None or not _fit(problem.owners, sites, claims):
         return
-    owner = problem["owner"].text() if "owner" in problem else None
-    own = [name == owner for name in _owners(problem, len(sites))] or [False] * len(sites)
-    shares = _spot_shares(document, sites, own, measure)
+    own = [name == problem.owner for name in problem.owners or ()] or [False] * len(sites)
+    shares = _spot_shares(spot, sites, own, measure)
     if not claims.test(shares, "the reply is on the board") or shares is None:
         return
     real, limit = shares
-    value, close = document["value"].number(), _AGREE if real == limit else _LIMIT_AGREES
-    holds = abs(real - document["share"].number()) <= _AGREE
+    holds = abs(real - spot.share) <= _AGREE
     claims.test(holds, "the site takes the share stated", f"it takes {real:.12g}")
-    claims.test(
-        abs(limit - value) <= close, "the reply has the value stated", f"it has {limit:.12g}"
-    )
-    _test_bounds(document, claims)
+    holds = abs(limit - saved.value) <= (_AGREE if real == limit else _LIMIT_AGREES)
+    claims.test(holds, "the reply has the value stated", f"it has {limit:.12g}")
+    _test_bounds(saved, claims)
     claims.skip("no other site takes more than the upper bound")
 
 
-def _conspiracy(document: Node, measure: _Measure, claims: Claims) -> None:
-    count = document["problem"]["players"].whole(2, CONSPIRATORS.most + 1) - 1
-    sites = measure.sites(document["sites"], claims, "the conspirators are")
-    if sites is None or not claims.test(len(sites) == count, f"there are {count} conspirators"):
+def _conspiracy(saved: Conspiracy, measure: Measure, claims: Claims) -> None:
+    count, value, lower = saved.problem.players - 1, saved.value, saved.lower
+    CONSPIRATORS.enforce(count)
+    sites = _on_board(saved.sites, measure.board, claims, "conspirators")
+    if sites is None or not claims.test(len(sites) == count > 0, f"there are {count} conspirators"):
         return
-    value, lower = document["value"].number(), document["lower"].number()
-    replies = document["replies"].items()
-    taken = [_spot_shares(spot, sites, [False] * count, measure) for spot in replies]
+    taken = [_spot_shares(spot, sites, [False] * count, measure) for spot in saved.replies]
     limits = [shares[1] for shares in taken if shares is not None]
     tied = all(shares and abs(np.subtract(shares, value)).max() <= _TIED for shares in taken)
     reached = limits and abs(max(limits) - value) <= _LIMIT_AGREES
     claims.test(tied and reached, "each reply listed takes the value stated")
-    _test_bounds(document, claims)
+    _test_bounds(saved, claims)
     claims.skip("no reply to these conspirators takes more than the upper bound")
-    if document["others"].items():
+    if saved.others:
         claims.skip("the other placements do as well")
     proved = 0.0
-    if "proof" in document:
-        proved = document["proof"]["bound"].number(0, 1)
-        fault, boxes = find_fault(document["proof"], measure.board, count)
+    if saved.proof is not None:
+        proved = saved.proof.bound
+        fault, boxes = find_fault(saved.proof, measure.board, count)
         claim = f"every placement leaves the last player at least {proved:.10g}"
         claims.test(not fault, claim if fault else f"{claim} ({boxes:,} boxes)", fault)
-    if lower > proved and document.get("proof_too_large", False).flag():
+    if lower > proved and saved.proof_too_large:
         claims.skip(f"the lower bound of {lower:.10g}, whose proof was too large to save")
     else:
         claims.test(lower <= proved, "the lower bound is the one proved")
 
 
-def _play(document: Node, measure: _Measure, claims: Claims) -> None:
-    problem, board = document["problem"], measure.board
-    players = problem["players"].whole(1, MOVES.most)
-    placed, choices = (problem[key].array((None, 2)) for key in ("sites", "candidates"))
-    CANDIDATES.enforce(len(choices), place=problem.place)
-    sites = measure.sites(document["sites"], claims, "the sites are")
+def _play(saved: Play, measure: Measure, claims: Claims) -> None:
+    board, players, placed = measure.board, saved.problem.players, saved.problem.sites
+    choices, moves = np.reshape(saved.problem.candidates, (-1, 2)), saved.sites[len(placed) :]
+    CANDIDATES.enforce(len(choices))
+    sites = _on_board(saved.sites, board, claims, "sites")
     if sites is None:
         return
-    rows = document["sites"].array((None, 2)).tolist()
-    moves = [tuple(row) for row in rows[len(placed) :]]
-    legal = rows[: len(placed)] == placed.tolist() and len(set(moves)) == len(moves) > 0
-    legal &= set(moves) <= set(map(tuple, choices.tolist())) and board.admits(choices).all()
-    legal &= len(rows) % players == 0 and len(rows) <= MOVES.most
+    legal = saved.sites[: len(placed)] == placed and len(set(moves)) == len(moves) > 0
+    legal &= set(moves) <= set(saved.problem.candidates) and bool(board.admits(choices).all())
+    legal &= players > 0 and len(sites) % players == 0 and len(sites) <= MOVES.most
     if not claims.test(legal, "the players take turns, each on a free candidate"):
         return
     shares = measure.shares(sites)
     totals = shares.reshape(-1, players).sum(axis=0)
-    _test_shares(document["shares"].array((len(sites),)), shares, "the shares", claims)
-    _test_shares(document["totals"].array((players,)), totals, "the players' totals", claims)
-    if document["status"].text("optimal", "heuristic") == "optimal":
+    _test_shares(saved.shares, shares, "the shares", claims)
+    _test_shares(saved.totals, totals, "the players' totals", claims)
+    if saved.status == "optimal":
         free = (point for point in board.to_plane(choices) if point not in sites[:-1])
         best = max(
             measure.shares(np.append(sites[:-1], point))[players - 1 :: players].sum()

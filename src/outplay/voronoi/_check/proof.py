@@ -1,16 +1,16 @@
 """Replays the proof of a conspiracy's lower bound: every box, and that none is missing."""
 
-import base64
-import binascii
 import zlib
 from fractions import Fraction
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from outplay.core.arrays import Floats, Ints
+from outplay.core.errors import InputError
 from outplay.core.jit import inner_kernel, kernel
-from outplay.files.node import Node
 from outplay.voronoi._check import intervals as iv
 from outplay.voronoi._check.area import Region, region_of
 from outplay.voronoi._check.box import Workspace, add_reply
@@ -31,6 +31,17 @@ _FAULTS = {
     _BAD_REPLY: "has a reply that is missing or not allowed",
     _TOO_LITTLE: "has replies that may take less than the bound",
 }
+
+
+class Part(Struct):
+    marks: bytes
+    replies: bytes
+
+
+class Proof(Struct):
+    bound: Annotated[float, Meta(ge=0, le=1)]
+    frame: tuple[float, float, float]
+    parts: list[Part]
 
 
 @inner_kernel
@@ -180,20 +191,19 @@ def _replay(
     return _SOUND, len(marks), top
 
 
-def _unpacked(node: Node) -> NDArray[np.uint8]:
+def _unpacked(packed: bytes) -> NDArray[np.uint8]:
     try:
-        packed = base64.b64decode(node.text().encode(), validate=True)
         data = zlib.decompressobj().decompress(packed, PROOF_BYTES.most + 1)
-    except (binascii.Error, zlib.error, UnicodeError):
-        node.fail("this is not compressed data in base 64")
-    PROOF_BYTES.enforce(len(data), place=node.place)
+    except zlib.error:
+        raise InputError("a part of the proof is not compressed data") from None
+    PROOF_BYTES.enforce(len(data))
     return np.frombuffer(data, np.uint8)
 
 
-def _read_part(part: Node) -> tuple[Ints, Floats]:
-    marks, planes = _unpacked(part["marks"]).astype(np.int64), _unpacked(part["replies"])
+def _read_part(part: Part) -> tuple[Ints, Floats]:
+    marks, planes = _unpacked(part.marks).astype(np.int64), _unpacked(part.replies)
     if len(planes) % 16:
-        part["replies"].fail("a reply is cut short")
+        raise InputError("a reply in the proof is cut short")
     with np.errstate(invalid="ignore"):
         replies = np.ascontiguousarray(planes.reshape(16, -1).T).view("<f4").astype(np.float64)
     return marks, np.nan_to_num(replies, nan=np.inf)
@@ -207,9 +217,9 @@ def _fits(board: Board, frame: Floats) -> bool:
     return holds and half <= board.size / (1 if board.name == "polygon" else 2)
 
 
-def find_fault(proof: Node, board: Board, sites: int) -> tuple[str, int]:
+def find_fault(proof: Proof, board: Board, sites: int) -> tuple[str, int]:
     """What is wrong with a proof, or nothing; and how many of its boxes were followed."""
-    bound, frame = proof["bound"].number(0, 1), proof["frame"].array((3,))
+    bound, frame = proof.bound, np.array(proof.frame)
     if not _fits(board, frame):
         return "its first box does not fit the board", 0
     region = region_of(board, 2 * sites)
@@ -222,7 +232,7 @@ def find_fault(proof: Node, board: Board, sites: int) -> tuple[str, int]:
         stack[0, :, 0] = 0.5
     top = boxes = 0
     shared = region, board.name == "square", frame, bound, stack
-    for part in proof["parts"].items():
+    for part in proof.parts:
         marks, replies = _read_part(part)
         for start in range(0, len(marks), _MARKS_PER_CALL):
             some = marks[start : start + _MARKS_PER_CALL]

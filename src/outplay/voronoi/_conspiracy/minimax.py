@@ -10,11 +10,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from outplay.core.arrays import Floats
-from outplay.core.result import status_of
 from outplay.core.search import Deadline, Search
 from outplay.voronoi._best_response.branch_and_bound import best_places, rounding
 from outplay.voronoi._best_response.rivals import Place, Rivals
-from outplay.voronoi._best_response.witness import spot_at
 from outplay.voronoi._conspiracy.bisection import Goal
 from outplay.voronoi._conspiracy.certificate import Attempt, cover_piece, whole_board
 from outplay.voronoi._conspiracy.local_search import (
@@ -23,11 +21,9 @@ from outplay.voronoi._conspiracy.local_search import (
     domain_of,
     random_placements,
     same_placement,
-    standard,
 )
 from outplay.voronoi._model.board import Board
-from outplay.voronoi._model.points import Points, as_complex, as_pairs, as_rows
-from outplay.voronoi._results import Conspiracy
+from outplay.voronoi._model.points import Points, as_complex, as_rows
 
 _STARTS_PER_SITE = 8
 _CHEAP_PROOF = 5_000  # After a proof of fewer boxes, the claim is raised further.
@@ -35,7 +31,7 @@ _MOST_OTHERS = 12
 _MOST_TIES = 60
 _TIES_SOUGHT = 1e-4  # At a looser tolerance, the proof does not look for placements that tie.
 _LEAST_STALL_WIDTH = 2.0**-27
-_GRACE_SECONDS = 0.4  # For scoring the best placement once time is up.
+GRACE_SECONDS = 0.4  # For scoring the best placement once time is up.
 
 
 class Placement(NamedTuple):
@@ -47,7 +43,7 @@ class Placement(NamedTuple):
 
 
 @dataclass
-class _Minimax:
+class Minimax:
     """A search in progress. `gap` is how far the next claim is below the best share, as a part."""
 
     board: Board
@@ -87,7 +83,7 @@ class _Minimax:
 
     def scored(self, sites: Points) -> tuple[Placement, Floats]:
         """`sites` against the proved reply, and the best replies as hints."""
-        deadline = Deadline(_GRACE_SECONDS) if self.search.over else self.search
+        deadline = Deadline(GRACE_SECONDS) if self.search.over else self.search
         rivals, maxima, places = best_places(self.board, sites, deadline)
         upper = min(maxima.bound + rounding(self.board), 1.0)
         return Placement(maxima.gain, upper, sites), as_pool(rivals, places)
@@ -186,9 +182,9 @@ class _Minimax:
         self.attempt = saved["attempt"] and Attempt.from_dict(saved["attempt"])
 
 
-def conspire(board: Board, count: int, tolerance: float, search: Search) -> Conspiracy:
+def solve_minimax(board: Board, count: int, tolerance: float, search: Search) -> Minimax:
     """The best placement of `count` conspirators, with what could be proved of it in time."""
-    minimax = _Minimax(board, count, tolerance, search)
+    minimax = Minimax(board, count, tolerance, search)
     saved = search.resume({"conspirators": count, "tolerance": tolerance} | board.to_dict())
     if saved is not None:
         minimax.restore(saved)
@@ -196,27 +192,10 @@ def conspire(board: Board, count: int, tolerance: float, search: Search) -> Cons
         minimax.explore()
     minimax.prove()
     search.save(minimax.to_dict, final=True)
-    sites = standard(board, minimax.best.sites)
-    rivals, maxima, places = best_places(board, sites, Deadline(search.remaining + _GRACE_SECONDS))
-    upper = max(min(maxima.bound + rounding(board), minimax.best.upper, 1.0), maxima.gain)
-    others = (standard(board, placement.sites) for placement in minimax.found[1:])
-    return Conspiracy(
-        value=maxima.gain,
-        lower=minimax.lower,
-        upper=upper,
-        status=status_of(minimax.lower, upper, tolerance),
-        sites=as_pairs(board.from_plane(sites)),
-        replies=tuple(
-            spot_at(rivals, place, rivals.model(place).share, 2.5e-10) for place in places
-        ),
-        continuum=any(_is_level(rivals, place) for place in places),
-        others=tuple(as_pairs(board.from_plane(other)) for other in others),
-        boxes=minimax.boxes,
-        _proof=minimax.proof,
-    )
+    return minimax
 
 
-def _is_level(rivals: Rivals, place: Place) -> bool:
+def is_level(rivals: Rivals, place: Place) -> bool:
     """Whether turning a reply about its nearest rival leaves its share as it is."""
     share = rivals.model(place).share
     turned = (place._replace(angle=place.angle + turn) for turn in (-0.03, 0.03))

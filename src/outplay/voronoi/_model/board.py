@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from outplay.core.arrays import Flags, Floats
+from outplay.core.reading import Reading
 from outplay.voronoi._model.points import Points, as_complex, as_rows
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class Board:
     given: Any = field(default=None, repr=False)
     """The same in the user's coordinates."""
     projection: "Projection | None" = field(default=None, repr=False)
+    read: Reading = field(default_factory=Reading, repr=False)
 
     @property
     def disc(self) -> bool:

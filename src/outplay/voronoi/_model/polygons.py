@@ -1,6 +1,7 @@
 """Boards made from GeoJSON or from rings of corners, and their cells as Shapely areas."""
 
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,11 @@ import shapely
 
 from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
+from outplay.core.reading import Reading
 from outplay.files.areas import Area, covers, polygons_of
 from outplay.files.geojson import read_area
 from outplay.files.projection import Projection
+from outplay.files.source import Source
 from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.points import Points, as_complex, as_rows
 
@@ -23,6 +26,10 @@ def polygon_board(described: Any, planar: bool) -> Board:
     if listed and not isinstance(described[0], Mapping):
         rings = [described] if _is_corner(described[0]) else described
         described, planar = {"type": "Polygon", "coordinates": rings}, True
+    read = Reading()
+    if isinstance(described, Source | PathLike):
+        described = Source.of(described)
+        read = Reading({"coordinates": "planar" if planar else "degrees"}, path=described.path)
     given = read_area(described, planar=planar, name="the board")
     projection = None if planar else Projection.around(shapely.get_coordinates(given))
     shape = given if projection is None else projection.area_to_metres(given)
@@ -40,6 +47,7 @@ def polygon_board(described: Any, planar: bool) -> Board:
         shape=shape,
         given=given,
         projection=projection,
+        read=read,
     )
 
 

@@ -3,25 +3,77 @@
 Every point of the board goes to the nearest site, and sites that coincide split their cell.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from outplay.core.arrays import Floats
 from outplay.core.errors import InputError, blaming, quoted
+from outplay.core.reading import Reading
+from outplay.files.source import Source
 from outplay.voronoi._model.board import DISC, SQUARE, Board
 from outplay.voronoi._model.limits import SITE_CORNERS, SITES
 from outplay.voronoi._model.points import as_rows
 
 
-def as_board(board: Any = "disc", *, planar: bool = False) -> Board:
-    """The board that `board` describes.
+class _Geometry(Protocol):
+    @property
+    def __geo_interface__(self) -> Mapping[str, Any]: ...
 
-    That is "disc" (radius 1 about the origin), "square" (0 to 1), GeoJSON (a mapping, or any
-    object with `__geo_interface__`; longitude and latitude unless `planar`), or a list of
-    flat rings, the outline first and then its holes.
+
+@dataclass(frozen=True)
+class Sites:
+    """Rows of (x, y), their `owners` if any are named, and how they were `read`. `+` joins two."""
+
+    points: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    owners: tuple[str, ...] | None = None
+    read: Reading = field(default_factory=Reading)
+
+    def __add__(self, more: "Sites") -> "Sites":
+        points, read = np.concatenate([self.points, more.points]), self.read or more.read
+        if self.owners is None and more.owners is None:
+            return Sites(points, None, read)
+        names = [name for part in (self, more) for name in part.owners or [""] * len(part.points)]
+        return Sites(points, tuple(names), read)
+
+    def owned_by(self, owners: Iterable[object] | None = None) -> "Sites":
+        """With these `owners`, or else its own, where a site that has none plays for itself."""
+        if owners is None:
+            named = [name or f"(site {index})" for index, name in enumerate(self.owners or ())]
+            return Sites(self.points, tuple(named) or None, self.read)
+        labels = tuple(map(str, owners)) if isinstance(owners, Iterable) else ()
+        if len(labels) != (count := len(self.points)):
+            raise InputError(f"there are {count} sites but {len(labels)} owners", "owners")
+        return Sites(self.points, labels, self.read)
+
+
+BoardLike: TypeAlias = Board | PathLike[str] | Source | Mapping[str, Any] | _Geometry | ArrayLike
+SitesLike: TypeAlias = Sites | PathLike[str] | Source | ArrayLike
+
+
+def as_board(board: BoardLike = "disc", *, planar: bool = False) -> Board:
+    """Prepare a region to play on, once for any number of questions.
+
+    Parameters
+    ----------
+    board : str, Path, Source, mapping, geometry or array_like
+        "disc" (radius 1 about the origin); "square" (0 to 1); GeoJSON, as a file, a mapping or
+        any object with `__geo_interface__`; or a list of flat rings, the outline and then holes.
+    planar : bool
+        Whether the GeoJSON is flat. Otherwise it is in longitude and latitude.
+
+    Returns
+    -------
+    Board
+
+    Examples
+    --------
+    >>> as_board([(0, 0), (4, 0), (0, 3)]).area
+    6.0
     """
     if isinstance(board, Board):
         return board
@@ -51,11 +103,11 @@ def as_sites(
     SITE_CORNERS.enforce(len(rows) * len(board.path), name)
     for index in np.flatnonzero(~board.admits(rows))[:1]:
         where = place(index) if place else f"{name}[{index}]"
-        raise InputError(f"{where}: {why_off(rows[index], board)}", name)
+        raise InputError(f"{where}: {_why_off(rows[index], board)}", name)
     return rows
 
 
-def why_off(row: Floats, board: Board) -> str:
+def _why_off(row: Floats, board: Board) -> str:
     """What is wrong with a site that the board does not admit."""
     site = f"the site ({row[0]:.12g}, {row[1]:.12g})"
     if not np.isfinite(row).all():
@@ -70,20 +122,3 @@ def why_off(row: Floats, board: Board) -> str:
     if board.projection is not None and board.admits(row[None, ::-1])[0]:
         return f"{site} is off the board: latitude and longitude look swapped (longitude is first)"
     return f"{site} is off the board"
-
-
-def as_owners(owners: Iterable[object] | None, count: int) -> tuple[str, ...] | None:
-    """One label for each of `count` sites, or None if every site plays for itself."""
-    if owners is None:
-        return None
-    labels = tuple(map(str, owners)) if isinstance(owners, Iterable) else ()
-    if len(labels) != count:
-        raise InputError(f"there are {count} sites but {len(labels)} owners", "owners")
-    return labels
-
-
-def totals_by_owner(owners: Sequence[str], shares: Iterable[float]) -> dict[str, float]:
-    totals = dict.fromkeys(owners, 0.0)
-    for owner, share in zip(owners, shares, strict=True):
-        totals[owner] += share
-    return totals

@@ -10,12 +10,12 @@ import numpy as np
 
 from outplay.core.arrays import Floats
 from outplay.core.errors import InputError, LimitError
+from outplay.core.result import Record
 from outplay.core.search import Search, UnfinishedError
 from outplay.voronoi._geometry.shares import newcomer_shares, shares_of
 from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.limits import CANDIDATES, POSITIONS
-from outplay.voronoi._model.points import Points, as_pairs
-from outplay.voronoi._results import Play, Refinement
+from outplay.voronoi._model.points import Points, Site, as_pairs
 from outplay.voronoi._sequential.candidates import lattice
 from outplay.voronoi._sequential.subgame_perfect import (
     TIE_RULES,
@@ -26,10 +26,20 @@ from outplay.voronoi._sequential.subgame_perfect import (
 
 _RESOLUTIONS = (2, 3, 4, 5, 7, 9, 11, 15, 21, 29, 41, 57, 81, 115)
 _USUAL_EFFORT = 4e9  # Without a resolution: corners cut if nothing were pruned.
-_DIFFERENT = 1e-9
 
 
-class _Solved(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Refinement(Record):
+    """The play on one lattice of candidates, and how far any share `moved` from the last."""
+
+    resolution: int
+    candidates: int
+    sites: tuple[Site, ...]
+    shares: tuple[float, ...]
+    moved: float | None
+
+
+class Stage(NamedTuple):
     """The candidates played on one set of them, by tie rule."""
 
     resolution: int | None
@@ -64,47 +74,42 @@ class Turns:
     def positions(self, candidates: int) -> int:
         return largest_layer(candidates, self.moves, self.rounds == 1)
 
-    def sites(self, solved: _Solved, rule: str) -> Floats:
+    def sites(self, solved: Stage, rule: str) -> Floats:
         return np.concatenate([self.placed, solved.rows[solved.lines[rule]]])
 
-    def shares(self, solved: _Solved, rule: str) -> Floats:
+    def shares(self, solved: Stage, rule: str) -> Floats:
         return shares_of(self.board, self.board.to_plane(self.sites(solved, rule)))
 
-    def totals(self, solved: _Solved, rule: str) -> Floats:
+    def totals(self, solved: Stage, rule: str) -> Floats:
         return np.asarray(self.shares(solved, rule).reshape(self.rounds, -1).sum(axis=0))
+
+
+class Outcome(NamedTuple):
+    """The `final` stage, whether it is `exact` for the game asked, and in words its `scope`."""
+
+    final: Stage
+    exact: bool
+    scope: str
+    refinements: tuple[Refinement, ...]
 
 
 def play_selfishly(
     turns: Turns, candidates: Floats | None, resolution: int | None, search: Search
-) -> Play:
+) -> Outcome:
     """Solve the game on `candidates`, or on ever finer lattices up to `resolution`."""
     if candidates is not None:
         stages: list[tuple[int | None, Floats]] = [(None, turns.free(candidates))]
     else:
         stages = list(_lattices(turns, resolution))
     _check_size(turns, *stages[-1])
-    solved: list[_Solved] = []
+    solved: list[Stage] = []
     with suppress(UnfinishedError):
         for stage in stages:
-            _solve(turns, _Solved(*stage, {}), stage is stages[-1], solved, search)
+            _solve(turns, Stage(*stage, {}), stage is stages[-1], solved, search)
     exact = len(solved) == len(stages) or (bool(solved) and resolution is None)
     final = solved[-1] if solved else _greedy(turns, *stages[0])
-    by_ties = {rule: turns.totals(final, rule) for rule in TIE_RULES if rule in final.lines}
-    differ = np.ptp(list(by_ties.values()), axis=0).max() > _DIFFERENT
-    return Play(
-        sites=as_pairs(turns.sites(final, turns.ties)),
-        shares=tuple(turns.shares(final, turns.ties).tolist()),
-        totals=tuple(by_ties[turns.ties].tolist()),
-        status="optimal" if exact else "heuristic",
-        scope=_scope(len(final.rows), len(stages[-1][1]), exact, bool(solved), search),
-        candidates=len(final.rows),
-        resolution=final.resolution,
-        ties=turns.ties,
-        depends_on_ties=bool(differ) if len(by_ties) > 1 else None,
-        by_ties={rule: tuple(totals.tolist()) for rule, totals in by_ties.items()},
-        refinements=_refinements(turns, solved),
-        _choices=as_pairs(final.rows),
-    )
+    scope = _scope(len(final.rows), len(stages[-1][1]), exact, bool(solved), search)
+    return Outcome(final, exact, scope, _refinements(turns, solved))
 
 
 def _lattices(turns: Turns, resolution: int | None) -> list[tuple[int, Floats]]:
@@ -146,9 +151,7 @@ def _check_size(turns: Turns, resolution: int | None, rows: Floats) -> None:
         ) from None
 
 
-def _solve(
-    turns: Turns, stage: _Solved, finest: bool, solved: list[_Solved], search: Search
-) -> None:
+def _solve(turns: Turns, stage: Stage, finest: bool, solved: list[Stage], search: Search) -> None:
     """Add `stage` to `solved` once its own tie rule is done. The finest also gets the other."""
     candidates, placed = turns.board.to_plane(stage.rows), turns.board.to_plane(turns.placed)
     game = game_of(turns.board, candidates, placed, turns.players, turns.rounds)
@@ -163,7 +166,7 @@ def _solve(
             raise
 
 
-def _greedy(turns: Turns, resolution: int | None, rows: Floats) -> _Solved:
+def _greedy(turns: Turns, resolution: int | None, rows: Floats) -> Stage:
     """Some play, for want of time: each takes what is best for the moment."""
     points: Points = turns.board.to_plane(rows)
     placed = turns.board.to_plane(turns.placed)
@@ -172,19 +175,20 @@ def _greedy(turns: Turns, resolution: int | None, rows: Floats) -> _Solved:
         shares = newcomer_shares(turns.board, np.append(placed, points[line]), points)
         shares[line] = -math.inf
         line.append(int(shares.round(10).argmax()))
-    return _Solved(resolution, rows, {turns.ties: line})
+    return Stage(resolution, rows, {turns.ties: line})
 
 
 def _scope(candidates: int, asked: int, exact: bool, solved: bool, search: Search) -> str:
     if exact:
         return f"exact for the game on these {candidates:,} candidates, not for the whole board"
-    ended = "the search was stopped" if search.control.stopped else "time ran out"
+    reason = search.control.reason
+    ended = f"the search stopped, since {reason}," if reason else "time ran out"
     if solved:
         return f"{ended} on {asked:,} candidates; this play is optimal on {candidates:,} only"
     return f"{ended} on {candidates:,} candidates; in this play nobody looks ahead"
 
 
-def _refinements(turns: Turns, solved: list[_Solved]) -> tuple[Refinement, ...]:
+def _refinements(turns: Turns, solved: list[Stage]) -> tuple[Refinement, ...]:
     steps, before = [], None
     for stage in solved:
         totals = turns.totals(stage, turns.ties)

@@ -7,23 +7,11 @@ import numpy as np
 from fastapi import APIRouter, Request, Response
 from pydantic import Field, FiniteFloat
 
-from outplay import voronoi
-from outplay.core.errors import InputError, blaming
-from outplay.voronoi.io._sites import read_sites
-from outplay.voronoi._model.rules import as_complex, as_rows
+from outplay import InputError, voronoi
+from outplay.errors import blaming
+from outplay.io import Rejected
 from outplay.web import limits
-from outplay.web.exchange import (
-    Answer,
-    Asked,
-    AskedSearch,
-    Bench,
-    File,
-    RejectedRow,
-    SearchAnswer,
-    Typed,
-    answer,
-    gives,
-)
+from outplay.web.exchange import Asked, AskedSearch, Bench, File, Typed, answer, extended, gives
 
 router = APIRouter(prefix="/api/voronoi", tags=["voronoi"])
 
@@ -31,6 +19,7 @@ Pair = tuple[FiniteFloat, FiniteFloat]
 
 _HEAT_SIDE = 96
 _DRAG_DIGITS = 3
+_SCORED: dict[str, Any] = {"shares": list[float], "sites": list[Pair], "points": list[Pair]}
 
 
 class OnBoard(Asked):
@@ -65,67 +54,28 @@ class AskedSites(OnBoard):
     y: str | None = None
 
 
-class Listed(Answer):
-    sites: list[Pair]
-    rejected: list[RejectedRow]
-
-
-class Outline(Answer):
-    rings: list[list[Pair]]
-    bounds: list[float] = Field(description="Left, bottom, right and top.")
-
-
-class Scored(Answer):
-    shares: list[float]
-    sites: list[Pair]
-    points: list[Pair] = Field(description="The sites in the drawing.")
-    cells: list[list[list[Pair]]] = Field(description="Each site's rings in the drawing.")
-
-
-class Heat(Answer):
-    shares: list[list[float | None]] = Field(
-        description="The bottom row first; null off the board."
-    )
-    bounds: list[float]
-
-
-class Replied(SearchAnswer):
-    site: Pair
-    attained: bool
-    beside: int | None = None
-    direction: Pair | None = None
-    point: Pair = Field(description="The site in the drawing.")
-
-
-class Solved(Answer):
-    """A conspiracy has the keys of a search and `replies`; selfish play has `shares`."""
-
-    sites: list[Pair]
-    status: str
-
-
-@router.post("/board", **gives(Outline))
+@router.post("/board", **gives("VoronoiBoard", rings=list[list[Pair]], bounds=list[float]))
 def board(asked: OnBoard, bench: Bench) -> Response:
-    """The board's outline, to draw."""
+    """The board's outline, to draw, and its left, bottom, right and top."""
     drawing = voronoi.outlines([], _board(asked, bench))
     return answer("voronoi board", lambda: {"rings": drawing.board, "bounds": drawing.bounds})
 
 
-@router.post("/sites", **gives(Listed))
+@router.post("/sites", **gives("VoronoiSites", sites=list[Pair], rejected=list[Rejected]))
 def sites(asked: AskedSites, bench: Bench) -> Response:
     """The sites in a table."""
     board = _board(asked, bench)
     with blaming("file"):
         source = bench.source(asked.file)
-        found = read_sites(
+        found = voronoi.io.read_sites(
             source, board, x=asked.x, y=asked.y, owner_column="none", limit=limits.SITES
         )
     return answer("voronoi sites", lambda: {"sites": found.points, "read": found.read})
 
 
-@router.post("/score", **gives(Scored))
+@router.post("/score", **gives("VoronoiCells", cells=list[list[list[Pair]]], **_SCORED))
 def score(asked: Dragged, bench: Bench) -> Response:
-    """Each site's share, and its cell."""
+    """Each site's share; and in the drawing, its point and the rings of its cell."""
 
     def work() -> dict[str, Any]:
         board, sites = _position(asked, bench)
@@ -140,26 +90,27 @@ def score(asked: Dragged, bench: Bench) -> Response:
     return answer("voronoi score", work)
 
 
-@router.post("/heat", **gives(Heat))
+@router.post("/heat", **gives(voronoi.HeatMap))
 def heat(asked: Position, bench: Bench) -> Response:
     """What a newcomer would get at each point."""
     board, sites = _position(asked, bench)
-    return answer("voronoi heat", lambda: voronoi.heat_map(sites, board, side=_HEAT_SIDE))
+    return answer("voronoi heat", lambda: voronoi.heat_map(sites, board, side=_HEAT_SIDE).to_dict())
 
 
-@router.post("/reply", **gives(Replied, search=True))
+@router.post("/reply", **gives(voronoi.Reply, search=True, point=Pair))
 async def reply(asked: AskedReply, request: Request, bench: Bench) -> Response:
-    """The best new site."""
+    """The best new site, and its `point` in the drawing."""
 
     def work(**search: Any) -> dict[str, Any]:
         board, sites = _position(asked, bench)
         found = voronoi.reply(sites, board, **search)
-        return found.to_dict() | {"point": as_rows(board.to_plane([found.site]))[0]}
+        [point] = board.to_plane([found.site])
+        return extended(found, point=[point.real, point.imag])
 
     return await bench.search(request, "voronoi reply", asked, work)
 
 
-@router.post("/solve", **gives(Solved, search=True))
+@router.post("/solve", **gives(voronoi.Conspiracy, voronoi.Play, search=True))
 async def solve(asked: AskedSolve, request: Request, bench: Bench) -> Response:
     """Optimal play in turn, from the `sites` already placed."""
 
@@ -189,8 +140,8 @@ def _position(asked: Position, bench: Bench) -> tuple[voronoi.Board, list[Any]]:
 
 def _dropped(point: Pair, board: voronoi.Board) -> list[float]:
     """The site nearest to a point of the drawing, in as few digits as keep it on the board."""
-    [site] = board.from_plane(board.nearest(as_complex(point)))
-    corners = board.from_plane(as_complex(board.bounds))
+    [site] = board.from_plane(board.nearest(np.array([complex(*point)])))
+    corners = board.from_plane(np.array(board.bounds).view(complex))
     span = float(np.abs(corners[1] - corners[0]).max())
     fewest = _DRAG_DIGITS - math.floor(math.log10(span))
     rounded = (site.round(digits) + 0.0 for digits in range(fewest, fewest + 6))

@@ -1,24 +1,27 @@
-"""Sites from tables and from typed `X,Y`."""
+"""Sites from tables and from typed `X,Y`, and their cells as GeoJSON."""
 
 import re
-from dataclasses import dataclass, field
-from itertools import accumulate, compress
-from operator import itemgetter
+from dataclasses import replace
+from itertools import compress
+from os import PathLike
 
 import numpy as np
 
-from outplay.core.arrays import Floats
 from outplay.core.errors import AmbiguousError, Choice, InputError, Limit, blaming, quoted
 from outplay.core.names import spelt_alike
 from outplay.core.numbers import as_choice, as_float
-from outplay.core.reading import Reading
 from outplay.files.columns import Columns, Role
 from outplay.files.read_table import at_most, read_table
 from outplay.files.source import File, Source
 from outplay.files.table import Table
-from outplay.voronoi._model.limits import SITES
-from outplay.voronoi._model.rules import Board, as_sites
+from outplay.voronoi._geometry.shares import cell_shapes, shares_of
+from outplay.voronoi._model.board import Board
+from outplay.voronoi._model.limits import CANDIDATES, MOVES, RIVALS, SITES
+from outplay.voronoi._model.rules import BoardLike, Sites, SitesLike, as_board, as_sites
 
+__all__ = ["CANDIDATES", "MOVES", "RIVALS", "SITES", "Sites", "parse_site", "read_sites"]
+
+_LONGEST_EDGE_METRES = 10_000
 _FLAT = Role("x", "x", ("x", "easting", "east")), Role("y", "y", ("y", "northing", "north"))
 _DEGREES = Role("x", "x", ("lon", "longitude", "lng", "long")), Role("y", "y", ("lat", "latitude"))
 _OWNERS = ("owner", "player", "firm", "team", "party", "brand", "chain")
@@ -27,45 +30,9 @@ _HEADINGS = [heading for role in (*_FLAT, *_DEGREES, _OWNER) for heading in role
 _BLANK_RULES = ("above", "separate")
 
 
-@dataclass(frozen=True)
-class Sites:
-    """Rows of (x, y), their `owners` if any are named, and how they were `read`."""
-
-    points: Floats
-    owners: tuple[str, ...] | None = None
-    read: Reading = field(default_factory=Reading)
-
-    def __add__(self, more: "Sites") -> "Sites":
-        points, read = np.concatenate([self.points, more.points]), self.read or more.read
-        if self.owners is None and more.owners is None:
-            return Sites(points, None, read)
-        names = [name for part in (self, more) for name in part.owners or [""] * len(part.points)]
-        return Sites(points, tuple(names), read)
-
-    @property
-    def players(self) -> tuple[str, ...] | None:
-        """The owners, with each site that has none as a player of its own."""
-        if self.owners is None:
-            return None
-        return tuple(name or f"(site {index})" for index, name in enumerate(self.owners))
-
-    def check_rotation(self, players: int) -> None:
-        """Refuse owners that contradict the sites being the first moves of `players` in turn."""
-        movers: dict[int | str, str | int] = {}
-        for move, name in filter(itemgetter(1), enumerate(self.owners or ())):
-            turn = move % players
-            paired = movers.setdefault(turn, name), movers.setdefault(name, turn)
-            if paired != (name, turn):
-                raise InputError(
-                    f"site {move} belongs to {quoted(name)}, but that move is player {turn + 1}'s: "
-                    "list the sites already placed in their order of play",
-                    "sites",
-                )
-
-
 def read_sites(
     file: File,
-    board: Board,
+    board: BoardLike = "disc",
     *,
     x: str | None = None,
     y: str | None = None,
@@ -73,9 +40,28 @@ def read_sites(
     blank_owners: str | None = None,
     limit: Limit = SITES,
 ) -> Sites:
-    """A table's sites. Rows without numbers are left out; `nan`, or off the board, is an error."""
-    source = Source.of(file)
-    if source.data[:100].lstrip().startswith(b"{"):
+    """Read a table of sites. Rows without two numbers are left out, and listed in `read`.
+
+    Parameters
+    ----------
+    file : path or Source
+        A text table or a workbook.
+    board : Board, or what `as_board` takes
+        A site that is not on it is an error.
+    x, y, owner_column : str, optional
+        The columns' headings, where they are not standard. An `owner_column` of "none" declines.
+    blank_owners : {"above", "separate"}, optional
+        Whether a site with a blank owner belongs to the owner above it, or plays for itself.
+    limit : Limit
+        On the rows: `SITES` to score, `RIVALS` to reply to, `MOVES` already made, or `CANDIDATES`.
+
+    Returns
+    -------
+    Sites
+        For any function that takes `sites`.
+    """
+    source, board = Source.of(file), as_board(board)
+    if source.is_json:
         raise InputError(f"{source.name} is JSON: sites come from a table with x and y", "sites")
     table = read_table(source, expect=[*_HEADINGS, *filter(None, (x, y))], vet=at_most(limit))
     limit.enforce(len(table), place=table.name)
@@ -123,10 +109,10 @@ def _groups(cells: list[str]) -> bool:
     return 1 < len(set(cells) - {""}) < len(cells)
 
 
-def _owners(table: Table, column: int, blank_owners: str | None) -> list[str]:
+def _owners(table: Table, column: int, rule: str | None) -> list[str]:
     """Each row's owner. People leave the cell blank both for "as above" and for "nobody's"."""
     owners = spelt_alike(table.columns[column])
-    if blank_owners is None and not all(owners):
+    if rule is None and not all(owners):
         raise AmbiguousError(
             f"{table.name}, row {table.rows[owners.index('')]}: the owner is blank; give "
             '`blank_owners="above"` if such a site belongs to the owner above it, or '
@@ -134,16 +120,14 @@ def _owners(table: Table, column: int, blank_owners: str | None) -> list[str]:
             "blank_owners",
             list(map(Choice, _BLANK_RULES)),
         )
-    if (
-        blank_owners is not None
-        and as_choice(blank_owners, "blank_owners", _BLANK_RULES) == "above"
-    ):
-        return list(accumulate(owners, lambda above, owner: owner or above))
+    if rule is not None and as_choice(rule, "blank_owners", _BLANK_RULES) == "above":
+        for row in range(1, len(owners)):
+            owners[row] = owners[row] or owners[row - 1]
     return owners
 
 
-def parse_site(text: str, board: Board) -> Sites:
-    """A site typed as `X,Y` or `X,Y,OWNER`. Semicolons may part numbers with decimal commas."""
+def parse_site(text: str, board: BoardLike = "disc") -> Sites:
+    """The site on `board` that `text` gives as `X,Y` or `X,Y,OWNER`, or with `;` for commas."""
     inner = text.strip().removeprefix("(").removesuffix(")")
     if ";" in inner:
         parts = inner.split(";", 2)
@@ -155,4 +139,35 @@ def parse_site(text: str, board: Board) -> Sites:
         raise InputError(f"the site {quoted(text)} must be X,Y or X,Y,OWNER", "sites")
     with blaming("sites"):
         point = [as_float(part, f"the site {quoted(text)}") for part in parts[:2]]
-    return Sites(as_sites([point], board, place=lambda _: "as typed"), (owner,) if owner else None)
+    rows = as_sites([point], as_board(board), place=lambda _: "as typed")
+    return Sites(rows, (owner,) if owner else None)
+
+
+def load_sites(given: SitesLike, board: Board, limit: Limit, name: str = "sites") -> Sites:
+    """The parameter `name` of a public function, in whatever form it was given."""
+    if isinstance(given, Source | PathLike):
+        owner_column = "none" if name == "candidates" else None
+        return read_sites(given, board, owner_column=owner_column, limit=limit)
+    if isinstance(given, Sites):
+        sites = replace(given, points=as_sites(given.points, board, name))
+    else:
+        sites = Sites(as_sites(given, board, name))
+    limit.enforce(len(sites.points), name)
+    return sites
+
+
+def geojson_bytes(sites: Sites, board: Board, command: str) -> bytes:
+    """Each site's cell, then each site as a point, in the user's coordinates."""
+    from outplay.files.geojson import features_bytes
+
+    points = board.to_plane(sites.points)
+    cells, shares = cell_shapes(board, points), shares_of(board, points)
+    if (projection := board.projection) is not None:
+        cells = [projection.area_to_degrees(c.segmentize(_LONGEST_EDGE_METRES)) for c in cells]
+    owned = [{"owner": owner} for owner in sites.owners or ()] or [{}] * len(points)
+    features = (
+        (shape, {"kind": kind, "site": index, "share": shares[index]} | owned[index])
+        for kind, shapes in (("cell", cells), ("site", list(sites.points)))
+        for index, shape in enumerate(shapes)
+    )
+    return features_bytes(features, command)

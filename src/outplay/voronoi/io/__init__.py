@@ -1,1 +1,0 @@
-"""Sites from tables and from typed text, and positions as GeoJSON."""
