@@ -94,13 +94,22 @@ def test_worths_in_headings(header, worths):
     [
         ("Castle 1 (3),Castle 2 (2),Castle 3 (1)", "3,2,1"),
         ("Burg 1: 9 Punkte,Burg 2: 8 Punkte,Burg 3: 7 Punkte", "9,8,7"),
+        ("Castle 5,Castle 6,Castle 7", "5,6,7"),
         ("York (3),Leeds (2),Hull (1)", "3,2,1"),
         ("Castle 1 (9 pts),Castle 2,Castle 3 (4 pts)", "1,2,3"),
+        ("Castle 1,Castle 2,Castle 3\n9 pts,5 pts,4 pts", "1,2,3"),
     ],
 )
 def test_numbers_that_may_be_worths_are_asked_about(header, first):
     field, choices = asked(f"{header}\n20,30,50\n0,1,99")
     assert (field, choices[0]) == ("castles", first)
+
+
+def test_a_row_of_worths_is_asked_about():
+    sheet = "Name,York,Leeds,Hull\nWorth,9,5,4\nAsh,20,30,50\nElm,0,1,99"
+    assert asked(sheet) == ("castles", ["9,5,4", "1,2,3", "equal"])
+    assert asked("Name,9,5,4\nAsh,20,30,50\nElm,0,1,99")[1][0] == "9,5,4"
+    assert field_of(sheet, castles="9,5,4").names == ("Ash", "Elm")
 
 
 def test_rounds_are_never_pooled_silently():

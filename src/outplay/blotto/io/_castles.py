@@ -20,6 +20,7 @@ from outplay.files.table import Table
 DEPLOYMENT = Role("castles", "columns", ("deployment", "allocation", "strategy"), kind="any")
 
 _LONGEST_HEADING = 1_000
+_WORTH_ROWS = ("worth", "worths", "value", "points")
 _NUMBER = r"\d{1,30}(?:[.,/]\d{1,30})*"
 _WORTH = re.compile(
     rf"(?<![\w.,/])({_NUMBER})[ -]?(?:victory )?(?:points?|pts?)\b|\bworth:? ({_NUMBER})", re.I
@@ -72,7 +73,7 @@ def find_castles(columns: Columns, free: Sequence[int], rules: Rules) -> list[in
 def headed_worths(table: Table, castles: Sequence[int], soldiers: int) -> list[str] | None:
     """The worths in headings such as `Castle 1 (10 pts)`; None if they give none.
 
-    Other numbers in the headings, as in `Castle 1 (10)`, may be worths, and are asked about.
+    What only may be worths is asked about: `Castle 1 (10)`, or a row of their own.
     """
     headings = [table.header[column] if table.header else "" for column in castles]
     stated = [{one or other for one, other in _WORTH.findall(heading)} for heading in headings]
@@ -82,14 +83,25 @@ def headed_worths(table: Table, castles: Sequence[int], soldiers: int) -> list[s
     if all(len(each) == 1 for each in spelt):
         return [each.pop() for each in spelt]
     others = _other_numbers([_WORTH.sub("", heading) for heading in headings], soldiers)
-    doubtful = [h for h, *found in zip(headings, stated, others, strict=True) if any(found)]
-    if not doubtful:
-        return None
-    values = [",".join(each[-1] for each in others)] if all(others) else []
-    values.append(",".join(str(worth) for worth in range(1, len(castles) + 1)))
+    for heading, *found in zip(headings, stated, others, strict=True):
+        if any(found):
+            numbers = [each[-1] for each in others] if all(others) else []
+            _ask_worths(table, f"headings such as {quoted(heading)}", len(castles), numbers)
+    for aside in table.set_aside:
+        if aside.reason == "a row of units":
+            _ask_worths(table, f"row {aside.row}", len(castles), [])
+    for index in (0, -1):
+        if any(key(cells[index]) in _WORTH_ROWS for cells in table.columns):
+            numbers = [table.columns[column][index] for column in castles]
+            _ask_worths(table, f"row {table.rows[index]}", len(castles), numbers)
+    return None
+
+
+def _ask_worths(table: Table, place: str, castles: int, numbers: list[str]) -> NoReturn:
+    values = [",".join(map(str, each)) for each in (numbers, range(1, castles + 1)) if each]
     raise AmbiguousError(
-        f"{table.name}: headings such as {quoted(doubtful[0])} may give the castles' worths; say "
-        "what they are worth, as with " + " or ".join(f'`castles="{each}"`' for each in values),
+        f"{table.name}: {place} may give the castles' worths; say what they are worth, as with "
+        + " or ".join(f'`castles="{each}"`' for each in values),
         "castles",
         [Choice(value) for value in (*values, "equal")],
     )
@@ -99,6 +111,7 @@ def _other_numbers(headings: list[str], soldiers: int) -> list[list[str]]:
     """The numbers in each heading, but for those that count the castles or the soldiers.
 
     Castles are counted by a series outside round brackets: the one after "castle", or the first.
+    `Castle 5` to `Castle 7`, with no others, may as well be worths.
     """
     numbers = [re.findall(_NUMBER, heading) for heading in headings]
     bare = [_labels(re.sub(r"\(.*?\)", "", heading)) for heading in headings]
@@ -106,6 +119,7 @@ def _other_numbers(headings: list[str], soldiers: int) -> list[list[str]]:
         (not labels[0][0].endswith("castle"), place)
         for place, labels in enumerate(zip(*bare, strict=False), 1)
         if _in_order({castle: number for castle, (_, number) in enumerate(labels)})
+        and (min(number for _, number in labels) <= 1 or labels[0][0] not in ("", "castle"))
     ]
     skipped = min(counting)[1] if counting else 0
     return [[n for n in each[skipped:] if n not in ("0", str(soldiers))] for each in numbers]

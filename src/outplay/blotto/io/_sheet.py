@@ -145,7 +145,8 @@ def read_field(
 
 def _tidied(table: Table, soldiers: int) -> Table:
     table = replace(table, columns=list(map(without_lone_brackets, table.columns)))
-    if table.header is None and is_numbered(table, soldiers):
+    named = any(name_key(cell) in _NAMES for column in table.columns for cell in column[:1])
+    if table.header is None and (named or is_numbered(table, soldiers)):
         table = table.headed()
     if not len(table):
         raise InputError(f"{table.name} has no rows under its headings", "field")
