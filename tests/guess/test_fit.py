@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 
 from outplay import guess
 from outplay.core.errors import InputError
-from outplay.guess.bins import Bins
-from outplay.guess.level_k import LevelK, settle
-from outplay.guess.poisson import Poisson
-from outplay.guess.rules import Rules
+from outplay.guess._estimation.bins import Bins
+from outplay.guess._estimation.cognitive_hierarchy import Poisson
+from outplay.guess._estimation.level_k import LevelK, maximise_shares
+from outplay.guess._model.rules import Rules
 from tests.naive import guess as naive
 
 GAME = {"low": 0, "high": 100}
@@ -24,7 +24,7 @@ def crowd(players, seed=0, **levels):
 @given(st.lists(st.floats(0, 100), min_size=1, max_size=4), st.floats(0.25, 40))
 def test_the_blur_kernel(guesses, noise):
     shares = np.arange(1, len(guesses) + 1) / 10
-    found = BINS.blur([shares], [guesses], [noise])[0]
+    found = BINS.mixture([shares], [guesses], [noise])[0]
     assert found == pytest.approx(naive.blur(BINS.edges, shares, guesses, noise), abs=1e-14)
 
 
@@ -32,7 +32,7 @@ def test_the_blur_kernel(guesses, noise):
 @given(st.lists(st.integers(0, 100), min_size=1, max_size=40), st.integers(0, 512))
 def test_the_shares_kernel(guesses, rung):
     chances, counts = LevelK.on(BINS, RULES, 3).table[rung], BINS.count(np.array(guesses))
-    found = settle(chances, counts, np.full(5, 0.2), 1e-4)
+    found = maximise_shares(chances, counts, np.full(5, 0.2), 1e-4)
     assert found == pytest.approx(naive.likeliest_shares(chances, counts), abs=0.02)
 
 

@@ -11,10 +11,10 @@ from outplay import guess
 from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.search import Search
-from outplay.guess import curves
-from outplay.guess.crowd import Crowd, Match
-from outplay.guess.guesses import Guesses
-from outplay.guess.lineups import sum_shares
+from outplay.guess._best_response import payoffs
+from outplay.guess._best_response.crowd import Crowd, Match
+from outplay.guess._best_response.profiles import sum_shares
+from outplay.guess._model.guesses import Guesses
 from tests.naive import guess as naive
 
 FACTORS = st.sampled_from(
@@ -32,15 +32,15 @@ def match_of(crowd, players, factor):
 
 @given(st.lists(DUSTY, min_size=1, max_size=4), st.integers(2, 4), FACTORS)
 def test_counting(crowd, players, factor):
-    found = curves.counted(match_of(crowd, players, factor), Search(None, 1)).values
+    found = payoffs.counted(match_of(crowd, players, factor), Search(None, 1)).values
     assert found == [naive.expected_share(own, crowd, players, factor) for own in TRIED]
 
 
 @given(st.lists(HALVES, min_size=1, max_size=6), st.integers(2, 13), FACTORS)
 def test_the_transform_agrees_with_counting(crowd, players, factor):
     match = match_of(crowd, players, factor)
-    exact = curves.counted(match, Search(None, 1)).values
-    assert curves.transformed(match, Search(None, 1)).values == pytest.approx(exact, abs=2e-12)
+    exact = payoffs.counted(match, Search(None, 1)).values
+    assert payoffs.transformed(match, Search(None, 1)).values == pytest.approx(exact, abs=2e-12)
 
 
 @given(st.lists(HALVES, min_size=1, max_size=9), FACTORS)
@@ -50,8 +50,8 @@ def test_the_sampling_kernel(rivals, factor):
     singly = np.array([sorted(map(match.crowd.values.index, rivals))], np.int32)
     everyone = np.arange(len(match.crowd.values), dtype=np.int32)[None]
     repeats = np.array([[rivals.count(value) for value in match.crowd.values]], np.int32)
-    for lineups, copies in ((singly, np.ones_like(singly)), (everyone, repeats)):
-        assert sum_shares(match.board, lineups, copies) == pytest.approx(
+    for profiles, copies in ((singly, np.ones_like(singly)), (everyone, repeats)):
+        assert sum_shares(match.scaled, profiles, copies) == pytest.approx(
             np.array([expected, expected**2])
         )
 

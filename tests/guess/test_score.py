@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from outplay import guess
 from outplay.core.errors import InputError
-from outplay.guess.published import PUBLISHED
+from outplay.guess._classroom.published import PUBLISHED
 from tests.naive import guess as naive
 
 NEARLY_WHOLE = st.builds(

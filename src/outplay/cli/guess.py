@@ -11,7 +11,7 @@ from outplay.cli.run import Run
 from outplay.core.errors import InputError, quoted
 
 if TYPE_CHECKING:
-    from outplay.guess.guesses import Guesses
+    from outplay.guess._model.guesses import Guesses
 
 app = new_app(
     "Guess two-thirds of the mean: theory, winners, best guesses and depth of reasoning.",
@@ -58,7 +58,7 @@ _REPORT_MARK = r'<!doctype html>\n<html lang="en" data-outplay="guess report">'
 
 
 def _read(run: Run, file: str, **choices: Any) -> "Guesses":
-    from outplay.guess.read import read_guesses
+    from outplay.guess.io._read import read_guesses
 
     guesses = read_guesses(run.source(file), **choices)
     run.report(guesses.read)
@@ -96,7 +96,7 @@ def score(
 ) -> Answer:
     """Who won a contest, in exact decimals."""
     from outplay import guess
-    from outplay.cli.guess_answers import score_answer
+    from outplay.cli.guess_screen import score_answer
 
     write = None if report is None else run.output(report, _PAGES, _REPORT_MARK)
     sheet = {"column": column, "names": names, "rounds": rounds, "count": count, "keep": keep}
@@ -121,7 +121,7 @@ def solve(
 ) -> Answer:
     """Every pure equilibrium, and iterated dominance round by round, for whole guesses."""
     from outplay import guess
-    from outplay.cli.guess_answers import solve_answer
+    from outplay.cli.guess_screen import solve_answer
 
     return solve_answer(guess.solve(players, low=low, high=high, factor=factor))
 
@@ -164,7 +164,7 @@ def reply(
 ) -> Answer:
     """The best guess against rivals drawn from a file, and every guess's share of the prize."""
     from outplay import guess
-    from outplay.cli.guess_answers import reply_answer
+    from outplay.cli.guess_screen import reply_answer
 
     sheet = {"column": column, "names": names, "rounds": rounds, "count": count, "keep": keep}
     guesses = _read(run, file, low=low, high=high, by=by, where=where, **sheet)
@@ -209,8 +209,8 @@ def fit(
 ) -> Answer:
     """How deeply a crowd reasons: level-k shares, the Poisson hierarchy, and convergence."""
     from outplay import guess
-    from outplay.cli.guess_answers import depth_answer, fit_answer, fits_answer
-    from outplay.guess.groups import fit_groups
+    from outplay.cli.guess_screen import depth_answer, fit_answer, fits_answer
+    from outplay.guess._fit_groups import fit_groups
 
     if file is None and mean is not None and report is None:
         return depth_answer(guess.depth(mean, low=low or 0, high=high or 100, factor=factor))
@@ -262,7 +262,7 @@ def simulate(
 ) -> Answer:
     """Made-up contests: one for each level of reasoning, or a mix of levels over rounds."""
     from outplay import guess
-    from outplay.cli.guess_answers import mix_answer, simulate_answer
+    from outplay.cli.guess_screen import mix_answer, simulate_answer
 
     game: dict[str, Any] = {"low": low, "high": high, "factor": factor, "players": players}
     given = {"mix": mix, "tau": tau, "rounds": rounds, "noise": noise, "adapt": adapt}

@@ -7,13 +7,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from outplay.guess.fitting import Fit, fit
-    from outplay.guess.implied import Depth, depth
-    from outplay.guess.replying import Reply, reply
-    from outplay.guess.reporting import report
-    from outplay.guess.scoring import Score, score
-    from outplay.guess.simulation import MixSimulation, Simulation, simulate, simulate_mix
-    from outplay.guess.solving import Solution, solve
+    from outplay.guess._estimation.moments import Depth, depth
+    from outplay.guess._fit import Fit, fit
+    from outplay.guess._reply import Reply, reply
+    from outplay.guess._report import report
+    from outplay.guess._score import Score, score
+    from outplay.guess._simulate import MixSimulation, Simulation, simulate, simulate_mix
+    from outplay.guess._solve import Solution, solve
 
 __all__ = [
     "Depth",
@@ -34,13 +34,13 @@ __all__ = [
 ]
 
 _MODULES = {
-    "fitting": ("Fit", "fit"),
-    "implied": ("Depth", "depth"),
-    "replying": ("Reply", "reply"),
-    "reporting": ("report",),
-    "scoring": ("Score", "score"),
-    "simulation": ("MixSimulation", "Simulation", "simulate", "simulate_mix"),
-    "solving": ("Solution", "solve"),
+    "_fit": ("Fit", "fit"),
+    "_estimation.moments": ("Depth", "depth"),
+    "_reply": ("Reply", "reply"),
+    "_report": ("report",),
+    "_score": ("Score", "score"),
+    "_simulate": ("MixSimulation", "Simulation", "simulate", "simulate_mix"),
+    "_solve": ("Solution", "solve"),
 }
 
 

@@ -11,15 +11,15 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from outplay.core.arrays import Floats, Ints
 from outplay.files.figures import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY, label, new_figure, style
-from outplay.guess.bins import Bins
-from outplay.guess.fitting import TITLES, Fit
-from outplay.guess.implied import has_levels
-from outplay.guess.published import PUBLISHED
-from outplay.guess.replying import Reply
-from outplay.guess.rules import Rules, shown, shown_guess
-from outplay.guess.scoring import Score
-from outplay.guess.simulation import MixSimulation, Simulation
-from outplay.guess.solving import Solution
+from outplay.guess._classroom.published import PUBLISHED
+from outplay.guess._estimation.bins import Bins
+from outplay.guess._estimation.moments import has_levels
+from outplay.guess._fit import TITLES, Fit
+from outplay.guess._model.rules import Rules, shown, shown_guess
+from outplay.guess._reply import Reply
+from outplay.guess._score import Score
+from outplay.guess._simulate import MixSimulation, Simulation
+from outplay.guess._solve import Solution
 
 _MARKED_LEVELS = 4
 _SHOWN_ROUNDS = 2000

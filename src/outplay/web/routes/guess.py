@@ -7,12 +7,12 @@ from pydantic import BaseModel, Field
 
 from outplay import guess
 from outplay.core.errors import blaming
-from outplay.guess import wording
-from outplay.guess.bins import Bins
-from outplay.guess.guesses import Guesses
-from outplay.guess.implied import has_levels
-from outplay.guess.published import CREDIT, PUBLISHED
-from outplay.guess.read import read_guesses
+from outplay.guess import _wording as wording
+from outplay.guess._classroom.published import CREDIT, PUBLISHED
+from outplay.guess._estimation.bins import Bins
+from outplay.guess._estimation.moments import has_levels
+from outplay.guess._model.guesses import Guesses
+from outplay.guess.io._read import read_guesses
 from outplay.web import limits
 from outplay.web.exchange import (
     DRAWING,

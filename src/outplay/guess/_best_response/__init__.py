@@ -1,0 +1,1 @@
+"""The best response to rivals who are drawn from a crowd."""

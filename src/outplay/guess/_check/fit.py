@@ -1,0 +1,149 @@
+"""Checks on a saved fit: that its figures give the stated mean and likelihoods, at a peak."""
+
+import math
+from bisect import bisect_right
+from collections import Counter
+from fractions import Fraction
+from itertools import pairwise
+from statistics import NormalDist
+from typing import NamedTuple
+
+from outplay.core.result import Claims
+from outplay.files.node import Node
+from outplay.guess._check.rules import Game, agrees, mean_of
+
+_SLACK = 0.05  # Log-likelihood that a fit may leave unclimbed.
+
+Levels = list[tuple[float, float]]  # Each level's share and guess, from level 0.
+
+
+class _Sample(NamedTuple):
+    edges: list[float]
+    counts: Counter[int]
+
+
+def check_fit(document: Node, claims: Claims) -> None:
+    problem = document["problem"]
+    pairs = [(problem, document)]
+    if "groups" in problem:
+        given = problem["groups"].items()
+        pairs = list(zip(given, document["groups"].items(len(given)), strict=True))
+    findings: dict[str, bool] = {}
+    for inputs, fitted in pairs:
+        for claim, holds in _findings(inputs, fitted).items():
+            findings[claim] = findings.get(claim, True) and holds
+    for claim, holds in findings.items():
+        claims.test(holds, claim)
+    if "mean" not in problem:
+        claims.skip("no far-off parameters are likelier")
+        claims.skip("the intervals, the tests of fit, each player's level and any convergence")
+
+
+def _findings(problem: Node, fitted: Node) -> dict[str, bool]:
+    game = Game.of(problem)
+    if game.low + game.high == 0 or not float(game.high) - float(game.low) > 1e-100:
+        problem.fail("this range has no levels")
+    if "mean" in problem:
+        mean = problem["mean"].fraction(float(game.low) - 1, float(game.high) + 1)
+        target = agrees(fitted["target"], game.factor * mean)
+        return {"the target follows from the mean": target} | _by_mean(game, mean, fitted)
+    guesses = game.numbers(problem["guesses"])
+    sample = _binned(game, guesses)
+    return _by_mean(game, mean_of(guesses), fitted) | {
+        "the level-k shares have the stated likelihood, and no other shares are likelier": (
+            _level_k_holds(game, sample, fitted)
+        ),
+        "the hierarchy has the stated likelihood, and no tau nearby is likelier": (
+            _poisson_holds(game, sample, fitted)
+        ),
+    }
+
+
+def _by_mean(game: Game, mean: Fraction, fitted: Node) -> dict[str, bool]:
+    middle, within = float(game.low + game.high) / 2, 1e-7 * float(game.high - game.low)
+    ratio, depth = float(mean) / middle, None
+    if ratio > 0 and math.log(game.factor):
+        depth = math.log(ratio) / math.log(game.factor)
+    tau = fitted.get("tau_mean", 100).number(0, 100)
+    reached, first = (sum(s * g for s, g in _hierarchy(game, t)) for t in (tau, 1.0))
+    beyond = (float(mean) - reached) * math.copysign(1, first - middle)
+    holds = abs(beyond) <= within or (tau == 0 and beyond < 0)
+    if "tau_mean" not in fitted:
+        holds = beyond >= -within
+    return {
+        "the mean and the level that says it": (
+            agrees(fitted["mean"], mean) and agrees(fitted["depth"], depth, 1e-9)
+        ),
+        "the hierarchy with tau_mean has that mean": holds,
+    }
+
+
+def _hierarchy(game: Game, tau: float) -> Levels:
+    levels = [(math.exp(-tau), float(game.low + game.high) / 2)]
+    for level in range(1, int(2 * tau) + 30):
+        below = sum(s * g for s, g in levels) / sum(s for s, _ in levels)
+        guess = float(game.clamp(game.factor * Fraction(below)))
+        levels.append((levels[-1][0] * tau / level, guess))
+    return levels
+
+
+def _binned(game: Game, guesses: list[Fraction]) -> _Sample:
+    low, high, floats = float(game.low), float(game.high), list(map(float, guesses))
+    if high - low <= 200 and all(number.is_integer() for number in (low, high, *floats)):
+        edges = [low - 0.5 + i for i in range(int(high - low) + 2)]
+    else:
+        centres = [low + i * ((high - low) / 100) for i in range(100)] + [high]
+        edges = [low, *((a + b) / 2 for a, b in pairwise(centres)), high]
+    return _Sample(edges, Counter(bisect_right(edges, x, 1, len(edges) - 1) - 1 for x in floats))
+
+
+def _chances(edges: list[float], levels: Levels, noise: float) -> list[list[float]]:
+    """Each level's chance of each bin."""
+    cumulative = [[(edge - edges[0]) / (edges[-1] - edges[0]) for edge in edges]]
+    cumulative += [[0, *map(NormalDist(g, noise).cdf, edges[1:-1]), 1] for _, g in levels[1:]]
+    return [[b - a for a, b in pairwise(row)] for row in cumulative]
+
+
+def _mixed(sample: _Sample, levels: Levels, noise: float) -> dict[int, float]:
+    rows = list(zip(levels, _chances(sample.edges, levels, noise), strict=True))
+    return {b: sum(share * row[b] for (share, _), row in rows) + 1e-300 for b in sample.counts}
+
+
+def _likelihood(sample: _Sample, levels: Levels, noise: float) -> float:
+    return sum(sample.counts[b] * math.log(p) for b, p in _mixed(sample, levels, noise).items())
+
+
+def _noise(game: Game, model: Node) -> float:
+    span = float(game.high - game.low)
+    return model["noise"].number(1e-4 * span, span)
+
+
+def _level_k_holds(game: Game, sample: _Sample, fitted: Node) -> bool:
+    model, ends = fitted["models"]["level_k"], (float(game.low), float(game.high))
+    listed = fitted["levels"].items()[:20]
+    levels = [(node["share"].number(0, 1), node["guess"].number(*ends)) for node in listed]
+    if len(levels) < 2 or not math.isclose(sum(share for share, _ in levels), 1):
+        return False
+    says = (game.clamp((game.low + game.high) / 2 * game.factor**k) for k in range(len(levels) - 1))
+    noise, entries = _noise(game, model), sample.counts.total()
+    mixed = _mixed(sample, levels, noise)
+    # By concavity, the steepest slope towards one level bounds what any shares could gain.
+    steepest = max(
+        sum(count * row[b] / mixed[b] for b, count in sample.counts.items())
+        for row in _chances(sample.edges, levels, noise)
+    )
+    return (
+        all(map(agrees, (node["guess"] for node in listed), says))
+        and agrees(model["log_likelihood"], _likelihood(sample, levels, noise), 1e-6 * entries)
+        and steepest - entries <= _SLACK + 1e-5 * entries
+    )
+
+
+def _poisson_holds(game: Game, sample: _Sample, fitted: Node) -> bool:
+    model, tau = fitted["models"]["poisson"], fitted["tau_ml"].number(0, 25)
+    here, *nearby = (
+        _likelihood(sample, _hierarchy(game, min(max(tau + step, 0), 25)), _noise(game, model))
+        for step in (0, -0.01, 0.01)
+    )
+    stated = agrees(model["log_likelihood"], here, 1e-6 * sample.counts.total())
+    return stated and max(nearby) <= here + _SLACK

@@ -1,0 +1,1 @@
+"""What the report for a class is made from: its template, and published contests."""

@@ -1,0 +1,1 @@
+"""The rules, a contest's guesses and the limits."""

@@ -1,0 +1,165 @@
+"""`score`: who won a contest, in exact arithmetic."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any
+
+from outplay.core.numbers import Number
+from outplay.core.reading import Rejected
+from outplay.core.result import Result
+from outplay.guess._model.guesses import Guesses
+from outplay.guess._model.labels import ranks
+from outplay.guess._model.privacy import public_labels, public_name
+from outplay.guess._model.rules import TWO_THIRDS, Rules
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contest(Result):
+    """One contest. `winners` are rows, counted from 1 for a plain list, and `names` theirs."""
+
+    group: dict[str, str]
+    entries: int
+    mean: Fraction
+    median: Fraction
+    target: Fraction
+    winning: tuple[Fraction, ...]
+    winners: tuple[int, ...]
+    names: tuple[str, ...] | None
+    _guesses: Guesses = field(repr=False, compare=False)
+
+    @property
+    def guesses(self) -> Guesses:
+        return self._guesses
+
+    def winner_names(self) -> list[str]:
+        """The winners for people: by name, or by row where there is none."""
+        names = self.names or [""] * len(self.winners)
+        winners = dict(zip(self.winners, names, strict=True))  # A tally's row stands for several.
+        return [name or f"row {row}" for row, name in winners.items()]
+
+    def to_dict(self) -> dict[str, Any]:
+        exact = {"exact_target": str(self.target), "exact_winning": list(map(str, self.winning))}
+        return super().to_dict() | exact
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score(Result):
+    """The outcome of each contest in `groups`; there is one, unless they are scored apart.
+
+    With several, `mean`, `median` and `target` are None, and the winners are those of all.
+    """
+
+    entries: int
+    rejected: tuple[Rejected, ...]
+    mean: Fraction | None
+    median: Fraction | None
+    target: Fraction | None
+    winning: tuple[Fraction, ...]
+    winners: tuple[int, ...]
+    names: tuple[str, ...] | None
+    average: str
+    low: Fraction
+    high: Fraction
+    factor: Fraction
+    groups: tuple[Contest, ...] = field(repr=False)
+    _guesses: Guesses = field(repr=False, compare=False)
+
+    @property
+    def guesses(self) -> Guesses:
+        return self._guesses
+
+    def to_dict(self) -> dict[str, Any]:
+        exact = None if self.target is None else str(self.target)
+        column = self.read.get("guess")
+        return super().to_dict() | {"exact_target": exact, "column": column}
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.low, self.high, self.factor)
+
+    @property
+    def rounds(self) -> list[str] | None:
+        """Each contest's round, if one of the headings is for rounds."""
+        heading = self._guesses.round_heading
+        return None if heading is None else [contest.group[heading] for contest in self.groups]
+
+    @property
+    def first_round(self) -> tuple[Contest, ...]:
+        """The contests of the first round; all of them, if no heading is for rounds."""
+        if (rounds := self.rounds) is None:
+            return self.groups
+        order = ranks(self._guesses.labels[self._guesses.round_heading or ""])
+        return tuple(c for c, label in zip(self.groups, rounds, strict=True) if order[label] == 0)
+
+    def for_class(self) -> "Score":
+        """The same outcome without e-mail addresses and login codes, fit to be shown to all."""
+        said = self._guesses
+        labels = {}
+        for heading, column in said.labels.items():
+            shown = public_labels(list(ranks(column)))
+            labels[heading] = [shown[label] for label in column]
+        names = said.names and [public_name(name) for name in said.names]
+        public = replace(said, names=names, labels=labels)
+        return _score(public, self.rules, self.average == "median")
+
+
+def score(
+    guesses: Any,
+    *,
+    low: Number | None = None,
+    high: Number | None = None,
+    factor: Number = TWO_THIRDS,
+    median: bool = False,
+    names: Iterable[Any] | None = None,
+    by: Mapping[str, Sequence[Any]] | None = None,
+) -> Score:
+    """The target and the guesses nearest to it. A float stands for its shortest decimal.
+
+    `median` puts the median in place of the mean. `by` scores groups apart: it maps a heading,
+    such as "round", to a label for each guess.
+    """
+    entered = Guesses.of(guesses, names)
+    entered = entered if by is None else entered.labelled(by, "by")
+    return _score(entered, entered.rules(low, high, factor), median)
+
+
+def _score(entered: Guesses, rules: Rules, median: bool) -> Score:
+    groups = entered.groups(list(entered.labels))
+    contests = [_decide(group, part, rules, median) for group, part in groups]
+    alone = contests[0] if len(contests) == 1 else None
+    winning_names = tuple(name for contest in contests for name in contest.names or ())
+    return Score(
+        entries=len(entered),
+        rejected=entered.read.rejected,
+        read=entered.read,
+        mean=alone.mean if alone else None,
+        median=alone.median if alone else None,
+        target=alone.target if alone else None,
+        winning=tuple(guess for contest in contests for guess in contest.winning),
+        winners=tuple(row for contest in contests for row in contest.winners),
+        names=None if entered.names is None else winning_names,
+        average="median" if median else "mean",
+        low=rules.low,
+        high=rules.high,
+        factor=rules.factor,
+        groups=tuple(contests),
+        _guesses=entered,
+    )
+
+
+def _decide(group: dict[str, str], guesses: Guesses, rules: Rules, by_median: bool) -> Contest:
+    mean, median = guesses.mean(), guesses.median()
+    target = rules.factor * (median if by_median else mean)
+    winners = guesses.take(guesses.nearest(target))
+    return Contest(
+        group=group,
+        entries=len(guesses),
+        mean=mean,
+        median=median,
+        target=target,
+        winning=tuple(sorted(Fraction(guess) for guess in set(winners.exact))),
+        winners=tuple(winners.rows.tolist()),
+        names=None if winners.names is None else tuple(winners.names),
+        _guesses=guesses,
+    )

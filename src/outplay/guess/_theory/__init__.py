@@ -1,0 +1,1 @@
+"""Pure Nash equilibria and iterated weak dominance, on whole numbers."""

@@ -1,0 +1,123 @@
+"""Guesses from a table: a bare list, a tally, a form's export, or oTree's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from outplay.core.errors import InputError, quoted
+from outplay.core.numbers import Number, as_choice
+from outplay.files.columns import Columns
+from outplay.files.read_table import at_most, read_table
+from outplay.files.source import File
+from outplay.files.table import Table
+from outplay.guess._model import limits
+from outplay.guess._model.guesses import Guesses
+from outplay.guess._model.labels import is_round
+from outplay.guess._model.privacy import Login, marked
+from outplay.guess._model.rules import TWO_THIRDS, Rules
+from outplay.guess.io import _layouts as layouts
+from outplay.guess.io._entries import Entries
+from outplay.guess.io._layouts import COUNT, GUESS, NAME, Layout
+from outplay.guess.io._otree import otree_codes, otree_layout, otree_names
+from outplay.guess.io._repeats import KEEPS
+
+_HEADINGS = (*GUESS.headings, "name", "timestamp", "participant.code", "round 1", "guess 1")
+
+
+def read_guesses(
+    file: File,
+    *,
+    low: Number | None = None,
+    high: Number | None = None,
+    column: str | Sequence[str] | None = None,
+    names: str | None = None,
+    rounds: str | None = None,
+    count: str | None = None,
+    keep: str | None = None,
+    by: str | Sequence[str] | None = None,
+    where: str | Sequence[str] | None = None,
+) -> Guesses:
+    """The usable guesses of a sheet, each with its row, name, round and group."""
+    rules = Rules.of(0 if low is None else low, 100 if high is None else high, TWO_THIRDS)
+    keep = None if keep is None else as_choice(keep, "keep", KEEPS)
+    said, by, conditions = _listed(column), _listed(by), _conditions(_listed(where))
+    table = read_table(file, expect=(*_HEADINGS, *said), lone=True, vet=at_most(limits.GUESSES))
+    columns = Columns(_upright(table))
+    columns.named(COUNT, count)
+    otree = otree_layout(columns, said, rounds)
+    layout = otree or layouts.plain_layout(columns, said, rounds, by)
+    picked = [] if otree else [heading for heading in conditions if len(conditions[heading]) == 1]
+    usual = [heading for heading in layout.groups if heading.casefold() not in picked]
+    groups = [heading for heading in by or usual if not layouts.is_declined(heading)]
+    _set_aside(columns, layout, "groups", groups)
+    _set_aside(columns, layout, "where", list(conditions))
+    layout = replace(layout, guesses=layout.guesses or [layouts.lone_guess_column(columns)])
+    named = otree_names(columns) if otree and names is None else _names(columns, names)
+    if not (otree or by or groups) and all(map(is_round, conditions)):
+        layouts.ask_about_groups(columns)
+
+    entries = Entries(columns.table, layout, named, groups)
+    entries.select(conditions)
+    entries.drop_unusable(rules, low is None, high is None)
+    logins = None if otree or named is None else columns.logins()
+    if players := _players(named, otree_codes(columns) if otree else logins):
+        entries.drop_repeats(players, keep)
+    could_count = layouts.count_columns(columns) if named is None and not otree else []
+    among = could_count if len(layout.guesses) == 1 and could_count and entries.all_differ() else []
+    if (tally := columns.choose(COUNT, among=among)) is not None:
+        entries.repeat(tally)
+    read = columns.reading(entries.rejected(), **({"keep": keep} if keep else {}))
+    return replace(entries.guesses, low=rules.low, high=rules.high, read=read)
+
+
+def _listed(said: str | Sequence[str] | None) -> list[str]:
+    return [said] if isinstance(said, str) else list(said or ())
+
+
+def _conditions(texts: list[str]) -> dict[str, list[str]]:
+    """The values allowed under each heading."""
+    conditions: dict[str, list[str]] = {}
+    for text in texts:
+        heading, equals, value = text.partition("=")
+        if not equals or not heading.strip():
+            raise InputError(f"`where` takes COLUMN=VALUE, not {quoted(text)}", "where")
+        conditions.setdefault(heading.strip().casefold(), []).append(value.strip())
+    return conditions
+
+
+def _upright(table: Table) -> Table:
+    """A list typed on one line, as a column; its rows are then the places in the list."""
+    if table.header or len(table) > 1 or len(table.number_columns()) < 3:
+        return table
+    cells = [column[0] for column in table.columns]
+    return replace(table, columns=[cells], rows=list(range(1, len(cells) + 1)))
+
+
+def _set_aside(columns: Columns, layout: Layout, role: str, headings: list[str]) -> None:
+    """Keep the columns that part or pick rows from being taken for guesses or names."""
+    own = [h for h in headings if layout.known(h) is None and h.casefold() not in NAME.headings]
+    if own:
+        parameter = "by" if role == "groups" else role
+        columns.take(role, [columns.table.require(heading, parameter) for heading in own])
+
+
+def _names(columns: Columns, said: str | None) -> list[str] | None:
+    table = columns.table
+    within = [c for c in (columns[layouts.ROUND], columns[layouts.SECTION]) if c is not None]
+    names, chosen = columns.names(NAME, said, within=within), columns[NAME]
+    if names is None or chosen is None:
+        return None
+    return (
+        list(map(Login, names))
+        if columns.names_are_logins
+        else marked(table.heading(chosen), names)
+    )
+
+
+def _players(names: list[str] | None, logins: list[str] | None) -> list[str] | None:
+    """Who made each row's entry: a login tells namesakes apart, and one player's spellings."""
+    if names is None or logins is None:
+        return names
+    return [
+        name if login in ("", "anonymous") else login
+        for login, name in zip(logins, names, strict=True)
+    ]
