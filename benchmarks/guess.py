@@ -16,7 +16,7 @@ import numpy as np
 
 from benchmarks.harness import Row, best_of, case, main, peak_memory, peer, seconds, timed, version
 from outplay import guess
-from outplay.guess.io._read import read_guesses
+from outplay.guess.io import read_guesses
 
 GAMBIT_PLAYERS = 3
 

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from outplay.core.errors import OutplayError
 from outplay.files.source import Source
-from outplay.guess._score import score
-from outplay.guess.io._read import read_guesses
+from outplay.guess import score
+from outplay.guess.io import read_guesses
 
 OTREE = """participant.code,participant.label,session.code,\
 g.1.player.id_in_group,g.1.player.guess,g.1.group.id_in_subsession,\

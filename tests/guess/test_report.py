@@ -4,7 +4,7 @@ import pytest
 
 from outplay import guess
 from outplay.files.source import Source
-from outplay.guess.io._read import read_guesses
+from outplay.guess.io import read_guesses
 
 OTREE = "participant.code,session.code,g.1.player.guess\n"
 

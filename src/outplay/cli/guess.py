@@ -1,17 +1,21 @@
-"""`outplay guess`: parse, call and print."""
+"""`outplay guess`: parse and call."""
 
+from collections.abc import Callable
+from functools import partial
+from inspect import signature
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import typer
 
+from outplay import InputError, guess
 from outplay.cli.answer import Answer
 from outplay.cli.command import TABLES, command, new_app
 from outplay.cli.options import option
 from outplay.cli.run import Run
-from outplay.core.errors import InputError, quoted
+from outplay.text import quoted
 
 if TYPE_CHECKING:
-    from outplay.guess._model.guesses import Guesses
+    from outplay.guess.io import Guesses
 
 app = new_app(
     "Guess two-thirds of the mean: theory, winners, best guesses and depth of reasoning.",
@@ -23,130 +27,91 @@ _FILE = typer.Argument(metavar="FILE", help="A bare list, a form's export, or oT
 File: TypeAlias = Annotated[str, _FILE]
 Low: TypeAlias = Annotated[str, option("X", "The lowest guess allowed.")]
 High: TypeAlias = Annotated[str, option("X", "The highest guess allowed.")]
-SheetLow: TypeAlias = Annotated[str | None, option("X", "The lowest guess allowed.  [default: 0]")]
-SheetHigh: TypeAlias = Annotated[
-    str | None, option("X", "The highest guess allowed.  [default: 100]")
-]
 Factor: TypeAlias = Annotated[str, option("P", "The target is this times the mean.")]
 Players: TypeAlias = Annotated[str, option("N", "How many play.")]
-Column: TypeAlias = Annotated[
-    list[str] | None, option("NAME", "The column of guesses; repeat it for a column a round.")
-]
-Names: TypeAlias = Annotated[str | None, option("COLUMN", "The column of names, or none.")]
-Rounds: TypeAlias = Annotated[
-    str | None, option("COLUMN", "The column of rounds, if not named round or period; or none.")
-]
-Count: TypeAlias = Annotated[
-    str | None, option("COLUMN", "In a tally, how many made each guess; or none.")
-]
-Keep: TypeAlias = Annotated[
-    str | None, option("WHICH", "Of a player's entries in one contest: first, last or all.")
-]
-Where: TypeAlias = Annotated[
-    list[str] | None, option("COLUMN=VALUE", "Use only such rows; repeatable.")
-]
-By: TypeAlias = Annotated[
-    list[str] | None, option("COLUMN", "A column that parts groups, or none; repeatable.")
-]
 Report: TypeAlias = Annotated[str | None, option("FILE.html", "Write a report for the class.")]
-FullList: TypeAlias = Annotated[
-    bool, option("--full-list", "List every player's guess in the report.")
-]
-
-_PAGES = (".html", ".htm")
-_REPORT_MARK = r'<!doctype html>\n<html lang="en" data-outplay="guess report">'
+FullList: TypeAlias = Annotated[bool, option("--full-list", "List every guess in the report.")]
 
 
-def _read(run: Run, file: str, **choices: Any) -> "Guesses":
-    from outplay.guess.io._read import read_guesses
+def _sheet(
+    low: Annotated[str | None, option("X", "The lowest guess allowed.  [default: 0]")] = None,
+    high: Annotated[str | None, option("X", "The highest guess allowed.  [default: 100]")] = None,
+    column: Annotated[list[str] | None, option("NAME", "The guesses; repeat for rounds.")] = None,
+    names: Annotated[str | None, option("COLUMN", "The players' names, or none.")] = None,
+    rounds: Annotated[str | None, option("COLUMN", "Each guess's round, or none.")] = None,
+    count: Annotated[str | None, option("COLUMN", "A tally's counts, or none.")] = None,
+    keep: Annotated[str | None, option("WHICH", "Of repeated names: first, last or all.")] = None,
+    by: Annotated[list[str] | None, option("COLUMN", "Groups, or none; repeatable.")] = None,
+    where: Annotated[
+        list[str] | None, option("COLUMN=VALUE", "Only such rows; repeatable.")
+    ] = None,
+) -> None: ...
 
-    guesses = read_guesses(run.source(file), **choices)
+
+_command = partial(command, app, plot=True, out=TABLES)
+_sheet_command = partial(_command, reads=True, seed=True, shared=[_sheet])
+
+
+def _read(run: Run, file: str) -> "Guesses":
+    said = {name: run.options[name] or None for name in signature(_sheet).parameters}
+    guesses = guess.io.read_guesses(run.source(file), **said)
     run.report(guesses.read)
     return guesses
 
 
-@command(
-    app,
+def _reporter(run: Run, path: str | None, **options: Any) -> Callable[["guess.Score"], None]:
+    """Check --report before the work starts, and give the function that writes it."""
+    if path is None:
+        return lambda _: None
+    write, page = run.output(path, (".html", ".htm"), guess.REPORT_MARK), guess.report
+    return lambda outcome: write(page(outcome, seed=run.seed, **options).encode("utf-8", "replace"))
+
+
+@_sheet_command(
     "guess score",
     "outplay guess score class.csv --report class.html\n"
     "outplay guess score term.csv --where section=A --keep last",
-    reads=True,
-    seed=True,
-    plot=True,
-    out=TABLES,
-    marks={".csv": r"(.*,)?row,name,guess,distance,won"},
 )
 def score(
     run: Run,
     file: File,
-    low: SheetLow = None,
-    high: SheetHigh = None,
     factor: Factor = "2/3",
     median: Annotated[bool, option("--median", "Use the median for the mean.")] = False,
-    column: Column = None,
-    names: Names = None,
-    rounds: Rounds = None,
-    count: Count = None,
-    keep: Keep = None,
-    by: By = None,
-    where: Where = None,
     report: Report = None,
     title: Annotated[str | None, option("TEXT", "The report's title.")] = None,
     full_list: FullList = False,
 ) -> Answer:
     """Who won a contest, in exact decimals."""
-    from outplay import guess
-    from outplay.cli.guess_screen import score_answer
+    from outplay.cli.guess_screen import show_score
 
-    write = None if report is None else run.output(report, _PAGES, _REPORT_MARK)
-    sheet = {"column": column, "names": names, "rounds": rounds, "count": count, "keep": keep}
-    guesses = _read(run, file, low=low, high=high, by=by, where=where, **sheet)
-    outcome = guess.score(guesses, factor=factor, median=median)
-    if write is not None:
-        page = guess.report(outcome, title=title, full_list=full_list, seed=run.seed)
-        write(page.encode("utf-8", "replace"))
-    return score_answer(outcome)
+    run.will_save(guess.Score)
+    write_report = _reporter(run, report, title=title, full_list=full_list)
+    outcome = guess.score(_read(run, file), factor=factor, median=median)
+    write_report(outcome)
+    return Answer(outcome, partial(show_score, outcome))
 
 
-@command(
-    app,
-    "guess solve",
-    "outplay guess solve --players 30 --low 0 --high 100",
-    plot=True,
-    out=TABLES,
-    marks={".csv": "round,lowest,highest,textbook"},
-)
+@_command("guess solve", "outplay guess solve --players 30 --low 0 --high 100")
 def solve(
     run: Run, players: Players, low: Low = "1", high: High = "1000000000", factor: Factor = "2/3"
 ) -> Answer:
     """Every pure equilibrium, and iterated dominance round by round, for whole guesses."""
-    from outplay import guess
-    from outplay.cli.guess_screen import solve_answer
+    from outplay.cli.guess_screen import show_solution
 
-    return solve_answer(guess.solve(players, low=low, high=high, factor=factor))
+    run.will_save(guess.Solution)
+    solution = guess.solve(players, low=low, high=high, factor=factor)
+    return Answer(solution, partial(show_solution, solution))
 
 
-@command(
-    app,
-    "guess reply",
-    "outplay guess reply last-term.csv --players 30 --plot chances.png",
-    search=True,
-    seed=True,
-    reads=True,
-    plot=True,
-    out=TABLES,
-    marks={".csv": "guess,value,stderr"},
+@_sheet_command(
+    "guess reply", "outplay guess reply last-term.csv --players 30 --plot chances.png", search=True
 )
 def reply(
     run: Run,
     file: File,
     players: Annotated[str, option("N", "How many play, oneself included.")],
-    low: SheetLow = None,
-    high: SheetHigh = None,
     factor: Factor = "2/3",
-    step: Annotated[
-        str | None, option("X", "Only the multiples of this are legal guesses.")
-    ] = None,
+    step: Annotated[str | None, option("X", "Only the multiples of this are legal.")] = None,
     against: Annotated[
         str, option("CROWD", "entries, or a model fitted to them: level-k or poisson.")
     ] = "entries",
@@ -154,91 +119,61 @@ def reply(
     tolerance: Annotated[
         str, option("X", "Simulate until standard errors are this part of the best share.")
     ] = "0.04",
-    column: Column = None,
-    names: Names = None,
-    rounds: Rounds = None,
-    count: Count = None,
-    keep: Keep = None,
-    by: By = None,
-    where: Where = None,
 ) -> Answer:
     """The best guess against rivals drawn from a file, and every guess's share of the prize."""
-    from outplay import guess
-    from outplay.cli.guess_screen import reply_answer
+    from outplay.cli.guess_screen import show_reply
 
-    sheet = {"column": column, "names": names, "rounds": rounds, "count": count, "keep": keep}
-    guesses = _read(run, file, low=low, high=high, by=by, where=where, **sheet)
+    run.will_save(guess.Reply)
+    guesses = _read(run, file)
     effort: dict[str, Any] = {
         "trials": trials,
         "tolerance": tolerance,
         "seed": run.seed,
     } | run.search
-    return reply_answer(
-        guess.reply(guesses, players, factor=factor, step=step, against=against, **effort)
-    )
+    found = guess.reply(guesses, players, factor=factor, step=step, against=against, **effort)
+    return Answer(found, partial(show_reply, found))
 
 
-@command(
-    app,
+@_sheet_command(
     "guess fit",
     "outplay guess fit class.csv --plot fit.png\noutplay guess fit --mean 163918246 --high 1e9",
-    reads=True,
-    seed=True,
-    plot=True,
-    out=TABLES,
-    marks={".csv": r"(.*,)?row,name,guess,level,chance|mean,target,depth,tau_mean"},
 )
 def fit(
     run: Run,
     file: Annotated[str | None, _FILE] = None,
     mean: Annotated[str | None, option("X", "A bare mean, in place of a file.")] = None,
-    low: SheetLow = None,
-    high: SheetHigh = None,
     factor: Factor = "2/3",
     levels: Annotated[str, option("K", "The deepest level short of the equilibrium.")] = "4",
     draws: Annotated[str, option("B", "Bootstrap draws for the intervals.")] = "1000",
-    column: Column = None,
-    names: Names = None,
-    rounds: Rounds = None,
-    count: Count = None,
-    keep: Keep = None,
-    by: By = None,
-    where: Where = None,
     report: Report = None,
     full_list: FullList = False,
 ) -> Answer:
     """How deeply a crowd reasons: level-k shares, the Poisson hierarchy, and convergence."""
-    from outplay import guess
-    from outplay.cli.guess_screen import depth_answer, fit_answer, fits_answer
-    from outplay.guess._fit_groups import fit_groups
+    from outplay.cli.guess_screen import show_depth, show_fit, show_fits
 
+    run.will_save(guess.Depth)  # Every kind of fit may replace another.
     if file is None and mean is not None and report is None:
-        return depth_answer(guess.depth(mean, low=low or 0, high=high or 100, factor=factor))
+        low, high = run.options["low"] or 0, run.options["high"] or 100
+        found = guess.depth(mean, low=low, high=high, factor=factor)
+        return Answer(found, partial(show_depth, found))
     if file is None or mean is not None:
         raise InputError("give a file of guesses; or else --mean, which makes no report", "mean")
-    write = None if report is None else run.output(report, _PAGES, _REPORT_MARK)
-    sheet = {"column": column, "names": names, "rounds": rounds, "count": count, "keep": keep}
-    guesses = _read(run, file, low=low, high=high, by=by, where=where, **sheet)
+    write_report, guesses = _reporter(run, report, full_list=full_list), _read(run, file)
+    if report is not None:
+        write_report(guess.score(guesses, factor=factor))
     options: dict[str, Any] = {"factor": factor, "levels": levels, "draws": draws, "seed": run.seed}
-    if by and set(guesses.labels) - {guesses.round_heading}:
-        answer = fits_answer(fit_groups(guesses, **options))
-    else:
-        answer = fit_answer(guess.fit(guesses, **options))
-    if write is not None:
-        page = guess.report(guess.score(guesses, factor=factor), full_list=full_list, seed=run.seed)
-        write(page.encode("utf-8", "replace"))
-    return answer
+    if run.options["by"] and set(guesses.labels) - {guesses.round_heading}:
+        fits = guess.fit_groups(guesses, **options)
+        return Answer(fits, partial(show_fits, fits))
+    fitted = guess.fit(guesses, **options)
+    return Answer(fitted, partial(show_fit, fitted))
 
 
-@command(
-    app,
+@_command(
     "guess simulate",
     "outplay guess simulate --plot levels.png\n"
     "outplay guess simulate --mix 2,4,3,1 --rounds 5 --players 30 --low 0 --high 100",
     seed=True,
-    plot=True,
-    out=TABLES,
-    marks={".csv": "level,floor,cap,target,winning|round,name,level,guess"},
 )
 def simulate(
     run: Run,
@@ -261,18 +196,20 @@ def simulate(
     ] = None,
 ) -> Answer:
     """Made-up contests: one for each level of reasoning, or a mix of levels over rounds."""
-    from outplay import guess
-    from outplay.cli.guess_screen import mix_answer, simulate_answer
+    from outplay.cli.guess_screen import show_mix, show_simulation
 
+    run.will_save(guess.Simulation)
     game: dict[str, Any] = {"low": low, "high": high, "factor": factor, "players": players}
     given = {"mix": mix, "tau": tau, "rounds": rounds, "noise": noise, "adapt": adapt}
     options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     if not options:
-        return simulate_answer(guess.simulate(levels=levels, seed=run.seed, **game))
+        simulation = guess.simulate(levels=levels, seed=run.seed, **game)
+        return Answer(simulation, partial(show_simulation, simulation))
     if (mix is None) == (tau is None):
         raise InputError("give either --mix or --tau, to say which levels play", "mix")
     options |= {"mix": _shares(mix)} if mix is not None else {}
-    return mix_answer(guess.simulate_mix(seed=run.seed, **options, **game))
+    played = guess.simulate_mix(seed=run.seed, **options, **game)
+    return Answer(played, partial(show_mix, played))
 
 
 def _shares(text: str) -> list[str] | dict[str, str]:

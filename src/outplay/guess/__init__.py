@@ -1,23 +1,43 @@
-"""Guess two-thirds of the mean: exact theory, a contest's winner, and a crowd's reasoning.
+"""Guess two-thirds of the mean, or the p-beauty contest: winners, level-k fits, and theory.
 
 Each name is loaded on first use, so that scoring and theory never wait for the compiler.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from outplay.core.lazy import on_first_use
+
 if TYPE_CHECKING:
-    from outplay.guess._estimation.moments import Depth, depth
-    from outplay.guess._fit import Fit, fit
+    from outplay.guess import io, plot
+    from outplay.guess._classroom.published import PUBLISHED, PUBLISHED_CREDIT
+    from outplay.guess._depth import Depth, depth
+    from outplay.guess._fit import fit, fit_groups
     from outplay.guess._reply import Reply, reply
-    from outplay.guess._report import report
-    from outplay.guess._score import Score, score
+    from outplay.guess._report import REPORT_MARK, report
+    from outplay.guess._results import Fit, GroupFits
+    from outplay.guess._score import Contest, Score, score
     from outplay.guess._simulate import MixSimulation, Simulation, simulate, simulate_mix
     from outplay.guess._solve import Solution, solve
 
+_MODULES = {
+    "_classroom.published": ("PUBLISHED", "PUBLISHED_CREDIT"),
+    "_depth": ("Depth", "depth"),
+    "_fit": ("fit", "fit_groups"),
+    "_reply": ("Reply", "reply"),
+    "_report": ("REPORT_MARK", "report"),
+    "_results": ("Fit", "GroupFits"),
+    "_score": ("Contest", "Score", "score"),
+    "_simulate": ("MixSimulation", "Simulation", "simulate", "simulate_mix"),
+    "_solve": ("Solution", "solve"),
+}
 __all__ = [
+    "PUBLISHED",
+    "PUBLISHED_CREDIT",
+    "REPORT_MARK",
+    "Contest",
     "Depth",
     "Fit",
+    "GroupFits",
     "MixSimulation",
     "Reply",
     "Score",
@@ -25,6 +45,9 @@ __all__ = [
     "Solution",
     "depth",
     "fit",
+    "fit_groups",
+    "io",
+    "plot",
     "reply",
     "report",
     "score",
@@ -32,23 +55,9 @@ __all__ = [
     "simulate_mix",
     "solve",
 ]
-
-_MODULES = {
-    "_fit": ("Fit", "fit"),
-    "_estimation.moments": ("Depth", "depth"),
-    "_reply": ("Reply", "reply"),
-    "_report": ("report",),
-    "_score": ("Score", "score"),
-    "_simulate": ("MixSimulation", "Simulation", "simulate", "simulate_mix"),
-    "_solve": ("Solution", "solve"),
-}
-
-
-def __getattr__(name: str) -> object:
-    for module, names in _MODULES.items():
-        if name in names:
-            return getattr(import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = on_first_use(
+    __name__, "io", "plot", names={name: file for file in _MODULES for name in _MODULES[file]}
+)
 
 
 def __dir__() -> list[str]:

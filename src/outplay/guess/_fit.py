@@ -1,145 +1,77 @@
 """`fit`: how deeply a crowd reasons, by two models, with intervals and a test of each."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from outplay.core.arrays import Floats
 from outplay.core.numbers import Number, as_whole
-from outplay.core.reading import Rejected
-from outplay.core.result import Result
+from outplay.files.result import timed
 from outplay.guess._estimation.bins import Bins, goodness
 from outplay.guess._estimation.bootstrap import interval, resample, share_interval
 from outplay.guess._estimation.cognitive_hierarchy import MOST_TAU, Poisson
-from outplay.guess._estimation.convergence import Convergence, converge
+from outplay.guess._estimation.convergence import converge
 from outplay.guess._estimation.level_k import LevelK
-from outplay.guess._estimation.moments import depths_of, finite, require_levels, taus_of
+from outplay.guess._estimation.moments import depths_of, finite, taus_of
 from outplay.guess._model import limits
-from outplay.guess._model.guesses import Guesses
-from outplay.guess._model.rules import EQUILIBRIUM, TWO_THIRDS, Rules
-
-TITLES = {"level_k": "level-k model", "poisson": "Poisson hierarchy"}
+from outplay.guess._model.rules import EQUILIBRIUM, TWO_THIRDS
+from outplay.guess._results import TITLES, Fit, GroupFits, Level, Model, distinct_levels
+from outplay.guess.io import GuessesLike, as_guesses
 
 _SIGNIFICANCE = 0.01
 
 
-@dataclass(frozen=True)
-class Level:
-    """A level of reasoning (a number, or "equilibrium"), what it says, and its share."""
-
-    level: int | str
-    guess: float
-    share: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class Model(Result):
-    """How well a fitted model matches. `gap` is the widest difference between its cumulative
-    distribution and the entries'. It `fits_badly` when `p_value` is below 0.01."""
-
-    noise: float
-    log_likelihood: float
-    p_value: float
-    gap: float
-    fits_badly: bool
-    _chances: Floats = field(repr=False, compare=False)
-
-    @property
-    def chances(self) -> Floats:
-        """The model's chance of each bin."""
-        return self._chances
-
-
-@dataclass(frozen=True, kw_only=True)
-class Fit(Result):
-    """`depth` and `tau_mean` match the mean; `tau_ml` and `levels` maximise the likelihood.
-
-    `intervals` holds 95% intervals under the same names. `likeliest` is each entry's level, or
-    None where the noise is wider than the gap from that level to the next. If that is so of all
-    levels, the fit is not `separated`, and the shares in `levels` say nothing.
-    With several rounds, all but `convergence` is about the first.
-    """
-
-    entries: int
-    rejected: tuple[Rejected, ...]
-    mean: Fraction
-    depth: float | None
-    tau_mean: float | None
-    tau_ml: float
-    levels: tuple[Level, ...]
-    separated: bool
-    intervals: dict[str, Any]
-    models: dict[str, Model]
-    warnings: tuple[str, ...]
-    convergence: Convergence | None
-    draws: int
-    seed: int
-    low: Fraction
-    high: Fraction
-    factor: Fraction
-    _guesses: Guesses = field(repr=False, compare=False)
-    _posterior: Floats = field(repr=False, compare=False)
-
-    @property
-    def rules(self) -> Rules:
-        return Rules(self.low, self.high, self.factor)
-
-    @property
-    def guesses(self) -> Guesses:
-        return self._guesses
-
-    @property
-    def bins(self) -> Bins:
-        return Bins.of(self._guesses.floats, self.rules)
-
-    @property
-    def likeliest(self) -> list[int | str | None]:
-        distinct = _distinct(self.levels, self.models["level_k"].noise)
-        labels = [level.level if level in distinct else None for level in self.levels]
-        by_bin = [labels[place] for place in self._posterior.argmax(axis=0)]
-        return [by_bin[place] for place in self.bins.place(self._guesses.floats).tolist()]
-
-    def players(self) -> list[dict[str, Any]]:
-        """Each entry's row, name and guess, its likeliest level, and the chance of that."""
-        said = self._guesses
-        chances = self._posterior.max(axis=0)[self.bins.place(said.floats)].tolist()
-        levels = self.likeliest
-        chances = [None if k is None else chance for k, chance in zip(levels, chances, strict=True)]
-        names: Sequence[str | None] = said.names or [None] * len(said)
-        columns = (said.rows.tolist(), names, said.floats.tolist(), levels, chances)
-        return [
-            {"row": row, "name": name, "guess": guess, "level": level, "chance": chance}
-            for row, name, guess, level, chance in zip(*columns, strict=True)
-        ]
-
-    def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"players": self.players()}
-
-
+@timed
 def fit(
-    guesses: Any,
+    guesses: GuessesLike,
     *,
     low: Number | None = None,
     high: Number | None = None,
     factor: Number = TWO_THIRDS,
-    levels: int = 4,
-    draws: int = 1000,
+    levels: Number = 4,
+    draws: Number = 1000,
     seed: int = 0,
-    names: Iterable[Any] | None = None,
-    rounds: Sequence[Any] | None = None,
+    names: Iterable[object] | None = None,
+    rounds: Sequence[object] | None = None,
 ) -> Fit:
-    """Fit the shares of levels 0 to `levels`, and the Poisson cognitive hierarchy.
+    """Fit the level-k model and the Poisson cognitive hierarchy by maximum likelihood.
 
-    The intervals come from `draws` bootstrap resamples. `rounds` gives each guess's round:
-    the models are then fitted to the first, and the speed of convergence to all.
+    With several rounds, the models are fitted to the first, and the speed of convergence to all.
+
+    Parameters
+    ----------
+    guesses : numbers, path, Source or Guesses
+        A float stands for its shortest decimal. For a file's options, see `io.read_guesses`.
+    low, high, factor : number
+        The range of guesses, by default the one they were read in or 0 to 100, and the multiple
+        of the mean that is the target.
+    levels : int
+        The deepest level short of the equilibrium.
+    draws, seed : int
+        The number of bootstrap resamples for the intervals, and their seed.
+    names, rounds : sequence, optional
+        A name, and a round, for each guess.
+
+    Returns
+    -------
+    Fit
+
+    References
+    ----------
+    Camerer, Ho and Chong (2004) for the hierarchy; Varadhan and Roland (2008) for EM with squared
+    extrapolation; Hesterberg (2015) for the expanded percentile interval.
+
+    Examples
+    --------
+    >>> fit([33, 34, 22, 33, 23, 21, 32, 90], draws=0).likeliest
+    [1, 1, 2, 1, 2, 2, 1, 0]
     """
-    entered = Guesses.of(guesses, names)
+    entered = as_guesses(guesses, low, high).named(names)
     entered = entered if rounds is None else entered.labelled({"round": rounds}, "rounds")
     rules = entered.rules(low, high, factor)
-    require_levels(rules)
+    rules.require_levels()
     levels, draws = as_whole(levels, "levels", 1), as_whole(draws, "draws", 0)
     limits.FITTED_LEVELS.enforce(levels, "levels")
     limits.DRAWS.enforce(draws, "draws")
@@ -175,30 +107,55 @@ def fit(
         tau_mean=tau_mean,
         tau_ml=tau,
         levels=found,
-        separated=bool(_distinct(found, level_k.noise)),
+        separated=bool(distinct_levels(found, level_k.noise)),
         intervals=intervals,
         models=models,
         warnings=_warnings(models, depth, tau_mean, tau),
         convergence=converge(played, rules, draws, random) if len(played) > 1 else None,
         draws=draws,
         seed=seed,
-        low=rules.low,
-        high=rules.high,
-        factor=rules.factor,
         _guesses=first,
         _posterior=posterior,
+        **vars(rules),
     )
 
 
-def _distinct(levels: Sequence[Level], noise: float) -> list[Level]:
-    """The levels that lie farther than the noise from every other, and level 0 if any does."""
-    aimed = levels[1:]
-    distinct = [
-        level
-        for level in aimed
-        if all(abs(level.guess - other.guess) > noise for other in aimed if other is not level)
-    ]
-    return [levels[0], *distinct] if distinct else []
+@timed
+def fit_groups(
+    guesses: GuessesLike,
+    *,
+    factor: Number = TWO_THIRDS,
+    levels: Number = 4,
+    draws: Number = 1000,
+    seed: int = 0,
+) -> GroupFits:
+    """Fit each section or group of a sheet apart, over its rounds.
+
+    Parameters
+    ----------
+    guesses : path, Source or Guesses
+        The sheet. `io.read_guesses` takes its range and the columns that part groups.
+    factor, levels, draws, seed
+        As for `fit`.
+
+    Returns
+    -------
+    GroupFits
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> fits = fit_groups(Path("examples/guess/rounds.csv"), draws=0)
+    >>> [(labels["section"], fitted.entries) for labels, fitted in fits.groups]
+    [('A', 6), ('B', 6)]
+    """
+    entered = as_guesses(guesses)
+    groups = entered.groups([key for key in entered.labels if key != entered.round_heading])
+    limits.FITTED_GROUPS.enforce(len(groups), "by")
+    each = partial(fit, factor=factor, levels=levels, draws=draws, seed=seed)
+    return GroupFits(
+        groups=tuple((labels, each(part)) for labels, part in groups), read=entered.read
+    )
 
 
 def _fit_levels(

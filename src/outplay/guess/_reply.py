@@ -3,20 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_choice, as_float, as_fraction, as_whole
 from outplay.core.reading import Rejected
-from outplay.core.result import SearchResult
 from outplay.core.search import Search
+from outplay.files.result import SearchResult, TableColumns, columns_of, timed
 from outplay.guess._best_response import payoffs
 from outplay.guess._best_response.crowd import Crowd, Match, candidates, default_step
 from outplay.guess._fit import fit
 from outplay.guess._model import limits
 from outplay.guess._model.guesses import Guesses
+from outplay.guess._model.result import RuledResult
 from outplay.guess._model.rules import TWO_THIRDS, Rules
+from outplay.guess.io import GuessesLike, as_guesses
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 CROWDS = ("entries", "level-k", "poisson")
 
@@ -35,7 +40,7 @@ class Chance:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reply(SearchResult[Fraction | float]):
+class Reply(RuledResult, SearchResult[Fraction | float]):
     """The best `guess` among the multiples of `step`: the lowest, if several tie.
 
     `method` is "counted" (exact fractions), "transform" (exact but for rounding) or
@@ -43,6 +48,9 @@ class Reply(SearchResult[Fraction | float]):
     the multiples of a step that was given, or else every number in the range. `round` is the
     round that the rivals are drawn from, if the entries have rounds.
     """
+
+    command = "guess reply"
+    marks: ClassVar = {".csv": "guess,value,stderr"}
 
     guess: Fraction
     stderr: float | None
@@ -54,9 +62,6 @@ class Reply(SearchResult[Fraction | float]):
     entries: int
     round: str | None
     rejected: tuple[Rejected, ...]
-    low: Fraction
-    high: Fraction
-    factor: Fraction
     step: Fraction
     curve: tuple[Chance, ...] = field(repr=False)
     _crowd: Crowd = field(repr=False, compare=False)
@@ -65,9 +70,23 @@ class Reply(SearchResult[Fraction | float]):
     def crowd(self) -> Crowd:
         return self._crowd
 
+    def to_columns(self) -> TableColumns:
+        rows = [(chance.guess, chance.value, chance.stderr) for chance in self.curve]
+        return columns_of(["guess", "value", "stderr"], rows)
 
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        from outplay.guess.plot import plot_reply
+
+        return plot_reply(self, ax)
+
+    def _saved(self) -> dict[str, Any]:
+        crowd = {"values": list(map(str, self._crowd.values)), "counts": self._crowd.counts}
+        return self._problem(players=self.players, step=str(self.step), **crowd)
+
+
+@timed
 def reply(
-    guesses: Any,
+    guesses: GuessesLike,
     players: Number,
     *,
     low: Number | None = None,
@@ -75,20 +94,48 @@ def reply(
     factor: Number = TWO_THIRDS,
     step: Number | None = None,
     against: str = "entries",
-    trials: int | None = None,
-    tolerance: float = 0.04,
+    trials: Number | None = None,
+    tolerance: Number = 0.04,
     seed: int = 0,
     time_limit: float | None = 60,
     workers: int | None = None,
     control: Control | None = None,
 ) -> Reply:
-    """Each guess's expected share of the prize against `players - 1` independent rivals.
+    """The best response to a crowd, and every guess's expected share of the prize.
 
-    They are drawn from `guesses`, or from the "level-k" or "poisson" model fitted to them.
-    The answer is exact where that is feasible. Otherwise it is simulated until all standard
-    errors are under `tolerance` times the best share. `trials` asks for just that many.
+    The shares are exact where that is feasible, and else found by Monte Carlo simulation.
+
+    Parameters
+    ----------
+    guesses : numbers, path, Source or Guesses
+        A float stands for its shortest decimal. For a file's options, see `io.read_guesses`.
+    players : int
+        How many play. All but oneself are drawn independently from the first round of `guesses`.
+    low, high, factor : number
+        The range of guesses, by default the one they were read in or 0 to 100, and the multiple
+        of the mean that is the target.
+    step : number, optional
+        The legal guesses are its multiples and the ends of the range. Without it every number is
+        legal but only a grid is tried, as a rule of whole numbers, so the status is `heuristic`.
+    against : {"entries", "level-k", "poisson"}
+        Draw rivals from the guesses, or from a model that is fitted to them.
+    trials, tolerance, seed : number
+        Simulate just `trials` contests; or else, if need be, until all standard errors are under
+        `tolerance` times the best share.
+    time_limit, workers, control
+        Seconds (None for no limit), pieces of work at once, and a `Control` to watch or stop it.
+
+    Returns
+    -------
+    Reply
+
+    Examples
+    --------
+    >>> found = reply([10, 22, 33, 50], players=3, step=1)
+    >>> found.value, found.status
+    (Fraction(11, 16), 'optimal')
     """
-    everyone = Guesses.of(guesses)
+    everyone = as_guesses(guesses, low, high)
     rules, players = everyone.rules(low, high, factor), as_whole(players, "players", 2)
     limits.RIVALS.enforce(players, "players")
     trials = None if trials is None else as_whole(trials, "trials", 2)
@@ -129,12 +176,10 @@ def reply(
         round=None if everyone.round_heading is None else first,
         rejected=entered.read.rejected,
         read=entered.read,
-        low=rules.low,
-        high=rules.high,
-        factor=rules.factor,
         step=spacing,
         curve=chances,
         _crowd=match.crowd,
+        **vars(rules),
     )
 
 

@@ -3,19 +3,29 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
+import numpy as np
+
+from outplay.core.arrays import Floats
 from outplay.core.numbers import Number
 from outplay.core.reading import Rejected
-from outplay.core.result import Result
+from outplay.core.result import Record
+from outplay.core.wording import some
+from outplay.files.result import TableColumns, timed
 from outplay.guess._model.guesses import Guesses
 from outplay.guess._model.labels import ranks
 from outplay.guess._model.privacy import public_labels, public_name
-from outplay.guess._model.rules import TWO_THIRDS, Rules
+from outplay.guess._model.result import RuledResult, TextTable
+from outplay.guess._model.rules import TWO_THIRDS, Rules, shown, shown_guess
+from outplay.guess.io import GuessesLike, as_guesses
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, kw_only=True)
-class Contest(Result):
+class Contest(Record):
     """One contest. `winners` are rows, counted from 1 for a plain list, and `names` theirs."""
 
     group: dict[str, str]
@@ -38,17 +48,24 @@ class Contest(Result):
         winners = dict(zip(self.winners, names, strict=True))  # A tally's row stands for several.
         return [name or f"row {row}" for row, name in winners.items()]
 
+    def winning_words(self) -> str:
+        """The winning guess, or the two that tie."""
+        return " and ".join(map(shown_guess, self.winning))
+
     def to_dict(self) -> dict[str, Any]:
         exact = {"exact_target": str(self.target), "exact_winning": list(map(str, self.winning))}
         return super().to_dict() | exact
 
 
 @dataclass(frozen=True, kw_only=True)
-class Score(Result):
+class Score(RuledResult):
     """The outcome of each contest in `groups`; there is one, unless they are scored apart.
 
     With several, `mean`, `median` and `target` are None, and the winners are those of all.
     """
+
+    command = "guess score"
+    marks: ClassVar = {".csv": r"(.*,)?row,name,guess,distance,won"}
 
     entries: int
     rejected: tuple[Rejected, ...]
@@ -59,9 +76,6 @@ class Score(Result):
     winners: tuple[int, ...]
     names: tuple[str, ...] | None
     average: str
-    low: Fraction
-    high: Fraction
-    factor: Fraction
     groups: tuple[Contest, ...] = field(repr=False)
     _guesses: Guesses = field(repr=False, compare=False)
 
@@ -74,9 +88,53 @@ class Score(Result):
         column = self.read.get("guess")
         return super().to_dict() | {"exact_target": exact, "column": column}
 
-    @property
-    def rules(self) -> Rules:
-        return Rules(self.low, self.high, self.factor)
+    def to_columns(self) -> TableColumns:
+        """The standings of each contest, from its winners down."""
+        rows: list[list[object]] = []
+        for contest in self.groups:
+            said, labels = contest.guesses, list(contest.group.values())
+            distances, won = (
+                abs(said.floats - float(contest.target)),
+                np.isin(said.rows, contest.winners),
+            )
+            order = np.lexsort((distances, ~won)).tolist()
+            guesses = [int(x) if x.is_integer() else x for x in said.floats.tolist()]
+            cells = said.rows.tolist(), said.names or [""] * len(said), guesses, distances.tolist()
+            rows += [[*labels, *(column[i] for column in cells), int(won[i])] for i in order]
+        header = [*self.groups[0].group, "row", "name", "guess", "distance", "won"]
+        return dict(zip(header, zip(*rows, strict=True), strict=True))
+
+    def table(self, contests: int, winners: int) -> TextTable:
+        """For people: a row for each of so many `contests`, which names so many `winners`."""
+        header = [*self.groups[0].group, "entries", self.average, "target", "winning", "winners"]
+        return header, [
+            [
+                *contest.group.values(),
+                shown(contest.entries),
+                shown(contest.target / self.factor),
+                shown(contest.target),
+                contest.winning_words(),
+                some(contest.winner_names(), winners),
+            ]
+            for contest in self.groups[:contests]
+        ]
+
+    def histogram(self) -> tuple[Floats, Floats]:
+        """The counts of the first round's guesses in about a hundred bins, and the bins' edges."""
+        from outplay.guess._estimation.bins import Bins
+
+        said = np.concatenate([contest.guesses.floats for contest in self.first_round])
+        bins = Bins.of(said, self.rules)
+        return bins.count(said), bins.edges
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        from outplay.guess.plot import plot_score
+
+        return plot_score(self, ax)
+
+    def _saved(self) -> dict[str, Any]:
+        groups = [{"guesses": c.guesses.saved(), "rows": c.guesses.rows} for c in self.groups]
+        return self._problem(average=self.average, groups=groups)
 
     @property
     def rounds(self) -> list[str] | None:
@@ -104,22 +162,45 @@ class Score(Result):
         return _score(public, self.rules, self.average == "median")
 
 
+@timed
 def score(
-    guesses: Any,
+    guesses: GuessesLike,
     *,
     low: Number | None = None,
     high: Number | None = None,
     factor: Number = TWO_THIRDS,
     median: bool = False,
-    names: Iterable[Any] | None = None,
-    by: Mapping[str, Sequence[Any]] | None = None,
+    names: Iterable[object] | None = None,
+    by: Mapping[str, Sequence[object]] | None = None,
 ) -> Score:
-    """The target and the guesses nearest to it. A float stands for its shortest decimal.
+    """Who won a beauty contest: the target and the guesses nearest to it, in exact arithmetic.
 
-    `median` puts the median in place of the mean. `by` scores groups apart: it maps a heading,
-    such as "round", to a label for each guess.
+    Parameters
+    ----------
+    guesses : numbers, path, Source or Guesses
+        A float stands for its shortest decimal. For a file's options, see `io.read_guesses`.
+    low, high, factor : number
+        The range of guesses, by default the one they were read in or 0 to 100, and the multiple
+        of the mean that is the target.
+    median : bool
+        Put the median in place of the mean.
+    names : iterable, optional
+        A name for each guess.
+    by : mapping, optional
+        Scores groups apart: maps a heading, such as "round", to a label for each guess. A file's
+        rounds and sections are scored apart without it.
+
+    Returns
+    -------
+    Score
+
+    Examples
+    --------
+    >>> outcome = score([0.1, 0.3, 0.5], names=["Ash", "Elm", "Oak"])
+    >>> outcome.target, outcome.names
+    (Fraction(1, 5), ('Ash', 'Elm'))
     """
-    entered = Guesses.of(guesses, names)
+    entered = as_guesses(guesses, low, high).named(names)
     entered = entered if by is None else entered.labelled(by, "by")
     return _score(entered, entered.rules(low, high, factor), median)
 
@@ -140,9 +221,7 @@ def _score(entered: Guesses, rules: Rules, median: bool) -> Score:
         winners=tuple(row for contest in contests for row in contest.winners),
         names=None if entered.names is None else winning_names,
         average="median" if median else "mean",
-        low=rules.low,
-        high=rules.high,
-        factor=rules.factor,
+        **vars(rules),
         groups=tuple(contests),
         _guesses=entered,
     )

@@ -1,20 +1,24 @@
 """Made-up contests on whole numbers: one level at a time, or a mix of levels over rounds."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from fractions import Fraction
 from math import ceil, floor
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 import numpy as np
 
 from outplay.core.arrays import Flags, Floats, Ints
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_float, as_whole
-from outplay.core.result import Result
+from outplay.files.result import TableColumns, columns_of, timed
 from outplay.guess._estimation.moments import MOST_TAU, hierarchy
 from outplay.guess._model import limits
+from outplay.guess._model.result import RuledResult
 from outplay.guess._model.rules import EQUILIBRIUM, TWO_THIRDS, Rules
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 Mix: TypeAlias = Mapping[Any, Number] | Sequence[Number]
 
@@ -41,11 +45,13 @@ class SimulatedRound:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Simulated(Result):
+class _Simulated(RuledResult):
+    command = "guess simulate"
+    marks: ClassVar = {".csv": "level,floor,cap,target,winning|round,name,level,guess"}
+
     players: int
     low: int
     high: int
-    factor: Fraction
     seed: int
     _guesses: Ints = field(repr=False, compare=False)
 
@@ -54,10 +60,24 @@ class _Simulated(Result):
         """A row of guesses for each contest."""
         return self._guesses
 
+    def _saved(self) -> dict[str, Any]:
+        return self._problem() | {"guesses": self._guesses}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Simulation(_Simulated):
+    """A contest for each level of reasoning."""
+
     levels: tuple[SimulatedLevel, ...]
+
+    def to_columns(self) -> TableColumns:
+        header = ["level", "floor", "cap", "target", "winning"]
+        return columns_of(header, list(map(astuple, self.levels)))
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        from outplay.guess.plot import plot_simulation
+
+        return plot_simulation(self, ax)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,18 +95,54 @@ class MixSimulation(_Simulated):
         levels = list(self.mix)
         return [levels[place] for place in self._places.tolist()]
 
+    def to_columns(self) -> TableColumns:
+        """Every guess, as a sheet that `score` and `fit` read."""
+        rounds = len(self.rounds)
+        return {
+            "round": np.repeat(range(1, rounds + 1), self.players).tolist(),
+            "name": [f"Player {player + 1}" for player in range(self.players)] * rounds,
+            "level": self.player_levels * rounds,
+            "guess": self._guesses.ravel().tolist(),
+        }
 
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        from outplay.guess.plot import plot_mix
+
+        return plot_mix(self, ax)
+
+
+@timed
 def simulate(
     *,
     levels: Number = 6,
-    players: int = 5000,
+    players: Number = 5000,
     low: Number = 1,
     high: Number = 10**9,
     factor: Number = TWO_THIRDS,
     seed: int = 0,
 ) -> Simulation:
-    """A contest for each level r from 0 to `levels`: `players` guess uniformly in the range
-    times factor**r, and one more plays the equilibrium."""
+    """Simulate a contest for each level r, with uniform guesses in the range times factor**r.
+
+    Parameters
+    ----------
+    levels : int
+        The deepest level.
+    players : int
+        How many play at each level. One more plays the equilibrium.
+    low, high, factor : number
+        The range of whole guesses, and the multiple of the mean that is the target.
+    seed : int
+        For the random guesses.
+
+    Returns
+    -------
+    Simulation
+
+    Examples
+    --------
+    >>> [contest.cap for contest in simulate(levels=2, high=90).levels]
+    [90, 60, 40]
+    """
     levels = as_whole(levels, "levels", 0)
     limits.SIMULATED_LEVELS.enforce(levels, "levels")
     rules, players, seed = _checked(low, high, factor, players, levels + 1, seed)
@@ -108,25 +164,47 @@ def simulate(
     )
 
 
+@timed
 def simulate_mix(
     mix: Mix | None = None,
     *,
     tau: Number | None = None,
-    rounds: int = 1,
+    rounds: Number = 1,
     noise: Number | None = None,
     adapt: Number = 1,
-    players: int = 5000,
+    players: Number = 5000,
     low: Number = 1,
     high: Number = 10**9,
     factor: Number = TWO_THIRDS,
     seed: int = 0,
 ) -> MixSimulation:
-    """Players whose levels are drawn from `mix`, or from the Poisson hierarchy with mean `tau`.
+    """Simulate players of mixed levels, who reason from an anchor: at first the range's middle.
 
-    `mix` lists the shares of levels 0, 1, 2…, or maps levels (and "equilibrium") to shares.
-    Reasoning starts from an anchor: first the middle, which after each round moves the part
-    `adapt` of the way to that round's mean. Level 0 is uniform about the anchor; the others
-    miss their guess by normal errors of size `noise`, by default 3% of the range.
+    Parameters
+    ----------
+    mix : sequence or mapping, optional
+        The shares of levels 0, 1, 2…, or a map from levels (and "equilibrium") to shares.
+    tau : number, optional
+        In place of `mix`, the mean level of a Poisson cognitive hierarchy.
+    rounds, players : int
+        How many there are.
+    noise : number, optional
+        The size of the normal errors of all but level 0, which is uniform about the anchor. By
+        default 3% of the range.
+    adapt : number
+        The part of the way to a round's mean that the anchor then moves.
+    low, high, factor, seed
+        As for `simulate`.
+
+    Returns
+    -------
+    MixSimulation
+
+    Examples
+    --------
+    >>> played = simulate_mix([0, 1], rounds=2, noise=0, players=3, low=0, high=90)
+    >>> played.guesses.tolist()
+    [[30, 30, 30], [20, 20, 20]]
     """
     rounds = as_whole(rounds, "rounds", 1)
     limits.ROUNDS.enforce(rounds, "rounds")
@@ -161,7 +239,7 @@ def simulate_mix(
 
 
 def _checked(
-    low: Number, high: Number, factor: Number, players: int, contests: int, seed: int
+    low: Number, high: Number, factor: Number, players: Number, contests: int, seed: int
 ) -> tuple[Rules, int, int]:
     rules, players = Rules.of(low, high, factor, whole=True), as_whole(players, "players", 1)
     limits.SIMULATED_RANGE.enforce(int(max(-rules.low, rules.high)), "high")

@@ -3,14 +3,20 @@
 from dataclasses import dataclass, replace
 from decimal import Decimal, localcontext
 from fractions import Fraction
+from itertools import zip_longest
 from math import floor
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from outplay.core.numbers import Number, as_whole
-from outplay.core.result import Result
+from outplay.core.wording import counted
+from outplay.files.result import TableColumns, columns_of, timed
+from outplay.guess._model.result import RuledResult
 from outplay.guess._model.rules import TWO_THIRDS, Rules
 from outplay.guess._theory.dominance import LISTED_ROUNDS, delete_dominated
 from outplay.guess._theory.equilibria import split_count, split_profiles, unanimous
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _LONG_RUN = 20
 _LISTED_GUESSES = 200_000
@@ -18,7 +24,7 @@ _LISTED_PLAYERS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class Solution(Result):
+class Solution(RuledResult):
     """The theory of one game. A run of more than 20 numbers is given as a `range`.
 
     `equilibria` holds each k for which "all say k" is an equilibrium. `pure_equilibria`
@@ -27,10 +33,12 @@ class Solution(Result):
     something, and `textbook` the bound that the factor moves; both stop at 100,000 rounds.
     """
 
+    command = "guess solve"
+    marks: ClassVar = {".csv": "round,lowest,highest,textbook"}
+
     players: int
     low: int
     high: int
-    factor: Fraction
     equilibria: tuple[int | range, ...]
     pure_equilibria: tuple[tuple[int, ...], ...] | None
     pure_equilibria_count: int
@@ -42,18 +50,69 @@ class Solution(Result):
 
     def to_dict(self) -> dict[str, Any]:
         runs = {"equilibria": self.equilibria, "survivors": self.survivors}
-        return Result.to_dict(replace(self, equilibria=(), survivors=())) | {
+        return RuledResult.to_dict(replace(self, equilibria=(), survivors=())) | {
             key: [k if isinstance(k, int) else {"from": k[0], "to": k[-1]} for k in items]
             for key, items in runs.items()
         }
 
+    def to_columns(self) -> TableColumns:
+        pairs = enumerate(zip_longest(self.bounds, self.textbook), 1)
+        rows = [[number, *(ends or (None, None)), bound] for number, (ends, bound) in pairs]
+        return columns_of(["round", "lowest", "highest", "textbook"], rows)
 
+    def describe(self) -> list[str]:
+        """For people: a sentence on the equilibria, and one on dominance."""
+        alike = sum(1 if isinstance(k, int) else k.stop - k.start for k in self.equilibria)
+        others, said = self.pure_equilibria_count - alike, _runs(self.equilibria)
+        equilibria = f"All saying k is an equilibrium for k = {said}. "
+        if others:
+            equilibria += f"Pairs of different guesses give {others:,} more."
+        elif alike > 1:
+            equilibria += "There is no other pure equilibrium."
+        else:
+            only = f"The only pure equilibrium: all say {said}."
+            equilibria = only if alike else "There is no pure equilibrium."
+        deletion = "No guess is weakly dominated."
+        if self.rounds:
+            rounds, left = counted(self.rounds, "round"), _runs(self.survivors)
+            deletion = f"Deleting weakly dominated guesses takes {rounds} and leaves {left}."
+        if self.textbook_rounds:
+            deletion += f" The textbook's bound takes {self.textbook_rounds:,}."
+        return [equilibria, deletion]
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        from outplay.guess.plot import plot_solution
+
+        return plot_solution(self, ax)
+
+    def _saved(self) -> dict[str, Any]:
+        return self._problem(players=self.players)
+
+
+@timed
 def solve(
     players: Number, *, low: Number = 1, high: Number = 10**9, factor: Number = TWO_THIRDS
 ) -> Solution:
-    """Every pure equilibrium, and iterated weak dominance, for whole guesses. All is exact.
+    """Every pure Nash equilibrium, and iterated weak dominance, exactly, for whole guesses.
 
     The cost does not grow with the players, and only with the logarithm of the range.
+
+    Parameters
+    ----------
+    players : int
+        How many play.
+    low, high, factor : number
+        The range of whole guesses, and the multiple of the mean that is the target.
+
+    Returns
+    -------
+    Solution
+
+    Examples
+    --------
+    >>> solution = solve(5000)
+    >>> solution.equilibria, solution.rounds
+    ((1,), 50)
     """
     rules = Rules.of(low, high, factor, whole=True)
     players = as_whole(players, "players", 1)
@@ -81,6 +140,10 @@ def solve(
             start * ratio ** (r + 1) for r in range(min(textbook_rounds, LISTED_ROUNDS))
         ),
     )
+
+
+def _runs(items: tuple[int | range, ...]) -> str:
+    return ", ".join(f"{k:,}" if isinstance(k, int) else f"{k[0]:,} to {k[-1]:,}" for k in items)
 
 
 def _spelt_out(runs: list[range]) -> tuple[int | range, ...]:

@@ -1,87 +1,108 @@
-"""Pictures of the guessing game."""
+"""Pictures of the guessing game. With no `ax`, each makes a new figure. All return the axes."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from outplay.core.arrays import Floats, Ints
-from outplay.files.figures import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY, label, new_figure, style
+from outplay.files.figures import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    RED,
+    SKY,
+    axes_for,
+    label,
+    side_by_side,
+    style,
+)
 from outplay.guess._classroom.published import PUBLISHED
 from outplay.guess._estimation.bins import Bins
-from outplay.guess._estimation.moments import has_levels
-from outplay.guess._fit import TITLES, Fit
-from outplay.guess._model.rules import Rules, shown, shown_guess
+from outplay.guess._estimation.moments import depths_of
+from outplay.guess._model.rules import TWO_THIRDS, Rules, shown, shown_guess
 from outplay.guess._reply import Reply
+from outplay.guess._results import TITLES, Fit
 from outplay.guess._score import Score
 from outplay.guess._simulate import MixSimulation, Simulation
 from outplay.guess._solve import Solution
 
+__all__ = [
+    "plot_fit",
+    "plot_guesses",
+    "plot_mix",
+    "plot_published",
+    "plot_reply",
+    "plot_rounds",
+    "plot_score",
+    "plot_simulation",
+    "plot_solution",
+]
+
+_USUAL = Rules.of(0, 100, TWO_THIRDS)
 _MARKED_LEVELS = 4
 _SHOWN_ROUNDS = 2000
 _MOST_DOTS = 300
 
 
-def plot_score(outcome: Score) -> Figure:
-    """The histogram of one round, or the course of several."""
-    return plot_rounds(outcome) if len(set(outcome.rounds or ())) > 1 else plot_guesses(outcome)
+def plot_score(outcome: Score, ax: Axes | None = None) -> Axes:
+    """Draw an `outcome` on `ax`: the histogram of one round, or the course of several."""
+    return (plot_rounds if len(set(outcome.rounds or ())) > 1 else plot_guesses)(outcome, ax)
 
 
-def plot_guesses(outcome: Score) -> Figure:
-    """The histogram with mean, target and levels; of the first round, if there are several."""
+def plot_guesses(outcome: Score, ax: Axes | None = None) -> Axes:
+    """Draw an `outcome`'s first round on `ax`: the histogram, with mean, target and levels."""
     contests, rules = outcome.first_round, outcome.rules
     guesses = np.concatenate([contest.guesses.floats for contest in contests])
     title = f"{len(guesses):,} guesses"
-    title += " in the first round" * (len(contests) < len(outcome.groups))
-    title += f", {len(contests):,} groups together" * (len(contests) > 1)
-    figure, axes = _chart(title, "guess", "entries")
+    title += " in the first round" if len(contests) < len(outcome.groups) else ""
+    title += f", {len(contests):,} groups together" if len(contests) > 1 else ""
+    axes = _chart(ax, title, "guess", "entries")
     _histogram(axes, guesses, rules)
     average = float(np.median(guesses) if outcome.average == "median" else guesses.mean())
     target = float(rules.factor) * average
     axes.axvline(average, color=INK, ls="--", label=f"{outcome.average} {shown(average)}")
     if len(contests) == 1:
         axes.axvline(target, color=RED, lw=2, label=f"target {shown(target)}")
-        winning = contests[0].winning
-        text = "winning " + " and ".join(map(shown_guess, winning))
-        stars = np.array(winning, np.float64)
+        stars, text = np.array(contests[0].winning, float), f"winning {contests[0].winning_words()}"
         axes.plot(
             stars, 0 * stars, "*", c=ORANGE, ms=15, mec=INK, clip_on=False, zorder=3, label=text
         )
     _mark_levels(axes, rules)
-    axes.legend(frameon=False)
-    return figure
+    return _with_legend(axes)
 
 
-def plot_fit(fitted: Fit) -> Figure:
-    """The histogram under both fitted models, beside the levels' shares."""
-    figure = new_figure(9.5, 4.2)
-    left = figure.add_subplot(1, 3, (1, 2 if fitted.separated else 3))
+def plot_fit(fitted: Fit, ax: Axes | None = None) -> Axes:
+    """Draw the histogram under both `fitted` models on `ax`, beside the levels' shares."""
+    left = axes_for(ax, 9.5, 4.2)
+    if fitted.separated:
+        _draw_shares(side_by_side(left, (2, 1))[1], fitted)
     style(left, f"{fitted.entries:,} guesses and the fitted models", "guess", "entries")
     starts, edges = _histogram(left, fitted.guesses.floats, fitted.rules)
     for (key, model), colour in zip(fitted.models.items(), (RED, GREEN), strict=True):
         heights = fitted.entries * np.add.reduceat(model.chances, starts)
-        text = TITLES[key] + " (fits badly)" * model.fits_badly
+        text = TITLES[key] + (" (fits badly)" if model.fits_badly else "")
         left.plot((edges[1:] + edges[:-1]) / 2, heights, color=colour, label=text)
-    left.legend(frameon=False)
     _group_digits(left.xaxis, 1e6)
-    if not fitted.separated:
-        return figure
-    right = style(figure.add_subplot(1, 3, 3), "Shares, with 95% intervals", "level")
+    return _with_legend(left)
+
+
+def _draw_shares(right: Axes, fitted: Fit) -> None:
+    style(right, "Shares, with 95% intervals", "level")
     names = [str(level.level).replace("equilibrium", "∞") for level in fitted.levels]
     right.bar(names, [level.share for level in fitted.levels], color=SKY)
     for place, (least, most) in enumerate(fitted.intervals["levels"]):
         right.plot([place, place], [least, most], color=INK)
     right.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    return figure
 
 
-def plot_rounds(outcome: Score) -> Figure:
-    """Each round's guesses and their average, and each contest's target and winning guess."""
-    figure, axes = _chart("The guesses, round by round", "round", "guess")
+def plot_rounds(outcome: Score, ax: Axes | None = None) -> Axes:
+    """Draw each round of an `outcome` on `ax`: guesses, average, targets and winning guesses."""
+    axes = _chart(ax, "The guesses, round by round", "round", "guess")
     rounds = {name: said.floats for name, said in outcome.guesses.rounds().items()}
     places = {name: place for place, name in enumerate(rounds)}
     dots = []
@@ -101,13 +122,13 @@ def plot_rounds(outcome: Score) -> Figure:
     ticks = list(places)[:: len(places) // 15 + 1]
     axes.set_xticks([places[name] for name in ticks], [label(name, 10) for name in ticks])
     axes.legend(frameon=False, markerscale=0.7, loc="upper left", bbox_to_anchor=(1, 1))
-    return figure
+    return axes
 
 
-def plot_solution(solution: Solution) -> Figure:
-    """The dominance staircase, beside the textbook's bound."""
+def plot_solution(solution: Solution, ax: Axes | None = None) -> Axes:
+    """Draw a `solution`'s dominance staircase on `ax`, beside the textbook's bound."""
     title = f"Guesses that survive deletion, {solution.players:,} players"
-    figure, axes = _chart(title, "round", "guess")
+    axes = _chart(ax, title, "round", "guess")
     bounds = [(solution.low, solution.high), *solution.bounds[:_SHOWN_ROUNDS]]
     textbook = solution.textbook[:_SHOWN_ROUNDS]
     bounds += bounds[-1:] * max(1, len(textbook) + 2 - len(bounds))
@@ -123,14 +144,13 @@ def plot_solution(solution: Solution) -> Figure:
     if solution.high - solution.low > 1000 and solution.low >= 0:
         axes.set_yscale("log" if solution.low else "symlog")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.legend(frameon=False)
-    return figure
+    return _with_legend(axes)
 
 
-def plot_reply(found: Reply) -> Figure:
-    """Every guess's expected share of the prize."""
+def plot_reply(found: Reply, ax: Axes | None = None) -> Axes:
+    """Draw on `ax` the expected share of the prize that was `found` for every guess."""
     title = f"Against {found.players - 1:,} drawn from the crowd"
-    figure, axes = _chart(title, "guess", "expected share of the prize")
+    axes = _chart(ax, title, "guess", "expected share of the prize")
     guesses, values, stderrs = np.array(
         [(chance.guess, chance.value, chance.stderr or 0) for chance in found.curve], np.float64
     ).T
@@ -142,16 +162,14 @@ def plot_reply(found: Reply) -> Figure:
     axes.plot(float(found.guess), float(found.value), "o", color=RED, label=best)
     axes.axhline(1 / found.players, color=GREY, ls=":", label="an equal share")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.legend(frameon=False)
-    return figure
+    return _with_legend(axes)
 
 
-def plot_simulation(simulation: Simulation) -> Figure:
-    """The winning number at each level, beside the curve factor**level."""
+def plot_simulation(simulation: Simulation, ax: Axes | None = None) -> Axes:
+    """Draw a `simulation`'s winning numbers on `ax`, beside the curve factor**level."""
     title = f"{simulation.players:,} players who all reason to one level"
-    figure, axes = _chart(title, "level of reasoning", "winning number")
-    rules = Rules(Fraction(simulation.low), Fraction(simulation.high), simulation.factor)
-    depths = np.linspace(0, len(simulation.levels) - 1, 200)
+    axes = _chart(ax, title, "level of reasoning", "winning number")
+    rules, depths = simulation.rules, np.linspace(0, len(simulation.levels) - 1, 200)
     powers = np.exp(np.minimum(depths * np.log(float(rules.factor)), 100))
     least, cap = (
         np.clip(float(end) * powers, simulation.low, simulation.high)
@@ -163,20 +181,18 @@ def plot_simulation(simulation: Simulation) -> Figure:
     winning = [contest.winning for contest in simulation.levels]
     axes.plot(winning, "o", color=RED, label="simulated winner")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.legend(frameon=False)
-    return figure
+    return _with_legend(axes)
 
 
-def plot_mix(simulation: MixSimulation) -> Figure:
-    """One round's histogram, or the course of several."""
+def plot_mix(simulation: MixSimulation, ax: Axes | None = None) -> Axes:
+    """Draw a mixed `simulation` on `ax`: one round's histogram, or the course of several."""
     title = f"{simulation.players:,} players of mixed levels"
     if len(simulation.rounds) == 1:
-        figure, axes = _chart(title, "guess", "players")
-        rules = Rules(Fraction(simulation.low), Fraction(simulation.high), simulation.factor)
-        _histogram(axes, simulation.guesses[0].astype(np.float64), rules)
+        axes = _chart(ax, title, "guess", "players")
+        _histogram(axes, simulation.guesses[0].astype(np.float64), simulation.rules)
         axes.axvline(float(simulation.rounds[0].target), color=RED, lw=2, label="target")
     else:
-        figure, axes = _chart(title, "round", "guess")
+        axes = _chart(ax, title, "round", "guess")
         rounds = [played.round for played in simulation.rounds]
         least, most = np.percentile(simulation.guesses, (10, 90), axis=1)
         axes.fill_between(rounds, least, most, color=SKY, alpha=0.35, lw=0, label="middle 80%")
@@ -184,29 +200,36 @@ def plot_mix(simulation: MixSimulation) -> Figure:
         winning = [played.winning for played in simulation.rounds]
         axes.plot(rounds, winning, "o", color=RED, label="winning number")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.legend(frameon=False)
-    return figure
+    return _with_legend(axes)
 
 
-def plot_published(own: float, published: Sequence[float], measure: str) -> Figure:
-    """A class's figure among those of the published groups."""
-    figure = new_figure()
-    axes = style(figure.subplots(), x=measure)
+def plot_published(fitted: Fit, ax: Axes | None = None) -> Axes:
+    """The `fitted` mean among published groups' on `ax`; for other rules, the depths they imply."""
+    own, measure = float(fitted.mean), "mean guess"
+    published = np.array([group.mean for group in PUBLISHED])
+    if fitted.rules not in (_USUAL, Rules.of(1, 100, TWO_THIRDS)):
+        own, measure = depths_of(np.array(own), fitted.rules).item(), "level k that says the mean"
+        published = depths_of(published, _USUAL)
+    axes = style(axes_for(ax), x=measure)
     names = [f"{group.group} ({group.entries:,})" for group in PUBLISHED]
     bars = sorted(
         [(own, "This class", ORANGE), *zip(published, names, [SKY] * len(names), strict=True)]
     )
     values, labels, colours = zip(*bars, strict=True)
     axes.bar_label(axes.barh(labels, values, color=colours), fmt="%.1f", padding=3, color=INK)
-    return figure
+    return axes
 
 
-def _chart(title: str, x: str, y: str) -> tuple[Figure, Axes]:
-    figure = new_figure()
-    axes = style(figure.subplots(), title, x, y)
+def _chart(ax: Axes | None, title: str, x: str, y: str) -> Axes:
+    axes = style(axes_for(ax), title, x, y)
     _group_digits(axes.xaxis, 1e6)
     _group_digits(axes.yaxis, 1e12)
-    return figure, axes
+    return axes
+
+
+def _with_legend(axes: Axes) -> Axes:
+    axes.legend(frameon=False)
+    return axes
 
 
 def _group_digits(axis: Axis, below: float) -> None:
@@ -231,7 +254,7 @@ def _histogram(axes: Axes, guesses: Floats, rules: Rules) -> tuple[Ints, Floats]
 
 
 def _mark_levels(axes: Axes, rules: Rules) -> None:
-    if not has_levels(rules):
+    if not rules.has_levels:
         return
     marks: dict[float, str] = {}
     for level in range(_MARKED_LEVELS + 1):

@@ -1,13 +1,9 @@
 """Everyone names a whole number up to a billion; the nearest to two-thirds of the mean wins."""
 
 import math
-from typing import TYPE_CHECKING
 
 from outplay import guess
 from outplay.puzzles.lines import Solved, line
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 HIGH, PLAYERS = 10**9, 5000
 CONTEST_MEANS = (195_921_656, 163_918_246)
@@ -52,10 +48,4 @@ def recompute() -> Solved:
             note="On the source's own scale, where level k says 5e8 × (2/3)^k, the two means are "
             f"depths {' and '.join(f'{depth:.2f}' for depth in depths)}.",
         ),
-    ], {"guess": _draw}
-
-
-def _draw() -> "Figure":
-    from outplay.guess.plot import plot_simulation
-
-    return plot_simulation(guess.simulate())
+    ], {"guess": lambda ax: guess.simulate().plot(ax)}

@@ -1,22 +1,28 @@
 """Checks saved results from the rules alone. It shares no code with what computes them."""
 
-from outplay.core.result import Claims, Verdict
-from outplay.files.node import Node
-from outplay.guess._check.contests import check_reply, check_score, check_simulation
+from outplay.core.errors import quoted
+from outplay.files.document import Document
+from outplay.files.verdict import Claims, Verdict
+from outplay.guess._check.contests import check_score, check_simulation
 from outplay.guess._check.fit import check_fit
+from outplay.guess._check.reply import check_reply
 from outplay.guess._check.solve import check_solution
 
-_CHECKS = {
-    "guess score": check_score,
-    "guess solve": check_solution,
-    "guess reply": check_reply,
-    "guess fit": check_fit,
-    "guess simulate": check_simulation,
-}
 
-
-def verify(document: Node) -> Verdict:
+def verify(document: Document) -> Verdict:
     """Which claims of a document saved by an `outplay guess` command hold."""
     claims = Claims()
-    _CHECKS[document["command"].text(*_CHECKS)](document, claims)
+    match document.command:
+        case "guess score":
+            check_score(document, claims)
+        case "guess solve":
+            check_solution(document, claims)
+        case "guess reply":
+            check_reply(document, claims)
+        case "guess fit":
+            check_fit(document, claims)
+        case "guess simulate":
+            check_simulation(document, claims)
+        case other:
+            document.fail(f"there is nothing to check in a file of the kind {quoted(other)}")
     return claims.verdict()

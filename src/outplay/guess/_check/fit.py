@@ -6,11 +6,13 @@ from collections import Counter
 from fractions import Fraction
 from itertools import pairwise
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from outplay.core.result import Claims
-from outplay.files.node import Node
-from outplay.guess._check.rules import Game, agrees, mean_of
+from msgspec import Meta, Struct, field
+
+from outplay.files.document import Document
+from outplay.files.verdict import Claims
+from outplay.guess._check.rules import Game, Share, agrees, mean_of
 
 _SLACK = 0.05  # Log-likelihood that a fit may leave unclimbed.
 
@@ -22,32 +24,74 @@ class _Sample(NamedTuple):
     counts: Counter[int]
 
 
-def check_fit(document: Node, claims: Claims) -> None:
-    problem = document["problem"]
-    pairs = [(problem, document)]
-    if "groups" in problem:
-        given = problem["groups"].items()
-        pairs = list(zip(given, document["groups"].items(len(given)), strict=True))
+class _Crowd(Game):
+    mean: Fraction | None = None
+    guesses: list[str] = field(default_factory=list)
+
+
+class _Level(Struct):
+    share: Share
+    guess: Annotated[float, Meta(ge=-1e101, le=1e101)]
+
+
+class _Model(Struct):
+    noise: Annotated[float, Meta(ge=1e-110, le=1e101)]
+    log_likelihood: float
+
+
+class _Fitted(Struct, kw_only=True):
+    mean: float | None = None
+    target: float | None = None
+    depth: float | None = None
+    tau_mean: Annotated[float, Meta(ge=0, le=100)] | None
+    tau_ml: Annotated[float, Meta(ge=0, le=25)] | None
+    levels: Annotated[list[_Level], Meta(max_length=20)]
+    models: dict[str, _Model] = field(default_factory=dict)
+
+
+class _Fit(_Fitted):
+    problem: _Crowd
+
+
+class _Crowds(Struct):
+    groups: list[_Crowd] = []
+
+
+class _Fits(Struct):
+    problem: _Crowds
+    groups: list[_Fitted] = []
+
+
+def check_fit(document: Document, claims: Claims) -> None:
+    saved = document.decode(_Fits)
+    crowds, fits = saved.problem.groups, saved.groups
+    if not crowds:
+        single = document.decode(_Fit)
+        crowds, fits = [single.problem], [single]
+    if len(crowds) != len(fits):
+        document.fail("each group needs a fit")
     findings: dict[str, bool] = {}
-    for inputs, fitted in pairs:
-        for claim, holds in _findings(inputs, fitted).items():
+    for crowd, fitted in zip(crowds, fits, strict=True):
+        for claim, holds in _findings(crowd, fitted, document).items():
             findings[claim] = findings.get(claim, True) and holds
     for claim, holds in findings.items():
         claims.test(holds, claim)
-    if "mean" not in problem:
+    if crowds[0].mean is None:
         claims.skip("no far-off parameters are likelier")
         claims.skip("the intervals, the tests of fit, each player's level and any convergence")
 
 
-def _findings(problem: Node, fitted: Node) -> dict[str, bool]:
-    game = Game.of(problem)
+def _findings(game: _Crowd, fitted: _Fitted, document: Document) -> dict[str, bool]:
     if game.low + game.high == 0 or not float(game.high) - float(game.low) > 1e-100:
-        problem.fail("this range has no levels")
-    if "mean" in problem:
-        mean = problem["mean"].fraction(float(game.low) - 1, float(game.high) + 1)
-        target = agrees(fitted["target"], game.factor * mean)
-        return {"the target follows from the mean": target} | _by_mean(game, mean, fitted)
-    guesses = game.numbers(problem["guesses"])
+        document.fail("this range has no levels")
+    if game.mean is not None:
+        if not game.low <= game.mean <= game.high:
+            document.fail("the mean is outside the range")
+        target = agrees(fitted.target, game.factor * game.mean)
+        return {"the target follows from the mean": target} | _by_mean(game, game.mean, fitted)
+    if fitted.models.keys() != {"level_k", "poisson"}:
+        document.fail("a fit needs the models level_k and poisson")
+    guesses = game.numbers(game.guesses, document)
     sample = _binned(game, guesses)
     return _by_mean(game, mean_of(guesses), fitted) | {
         "the level-k shares have the stated likelihood, and no other shares are likelier": (
@@ -59,20 +103,20 @@ def _findings(problem: Node, fitted: Node) -> dict[str, bool]:
     }
 
 
-def _by_mean(game: Game, mean: Fraction, fitted: Node) -> dict[str, bool]:
+def _by_mean(game: Game, mean: Fraction, fitted: _Fitted) -> dict[str, bool]:
     middle, within = float(game.low + game.high) / 2, 1e-7 * float(game.high - game.low)
     ratio, depth = float(mean) / middle, None
     if ratio > 0 and math.log(game.factor):
         depth = math.log(ratio) / math.log(game.factor)
-    tau = fitted.get("tau_mean", 100).number(0, 100)
+    tau = 100 if fitted.tau_mean is None else fitted.tau_mean
     reached, first = (sum(s * g for s, g in _hierarchy(game, t)) for t in (tau, 1.0))
     beyond = (float(mean) - reached) * math.copysign(1, first - middle)
     holds = abs(beyond) <= within or (tau == 0 and beyond < 0)
-    if "tau_mean" not in fitted:
+    if fitted.tau_mean is None:
         holds = beyond >= -within
     return {
         "the mean and the level that says it": (
-            agrees(fitted["mean"], mean) and agrees(fitted["depth"], depth, 1e-9)
+            agrees(fitted.mean, mean) and agrees(fitted.depth, depth, 1e-9)
         ),
         "the hierarchy with tau_mean has that mean": holds,
     }
@@ -113,19 +157,12 @@ def _likelihood(sample: _Sample, levels: Levels, noise: float) -> float:
     return sum(sample.counts[b] * math.log(p) for b, p in _mixed(sample, levels, noise).items())
 
 
-def _noise(game: Game, model: Node) -> float:
-    span = float(game.high - game.low)
-    return model["noise"].number(1e-4 * span, span)
-
-
-def _level_k_holds(game: Game, sample: _Sample, fitted: Node) -> bool:
-    model, ends = fitted["models"]["level_k"], (float(game.low), float(game.high))
-    listed = fitted["levels"].items()[:20]
-    levels = [(node["share"].number(0, 1), node["guess"].number(*ends)) for node in listed]
+def _level_k_holds(game: Game, sample: _Sample, fitted: _Fitted) -> bool:
+    model, levels = fitted.models["level_k"], [(one.share, one.guess) for one in fitted.levels]
     if len(levels) < 2 or not math.isclose(sum(share for share, _ in levels), 1):
         return False
     says = (game.clamp((game.low + game.high) / 2 * game.factor**k) for k in range(len(levels) - 1))
-    noise, entries = _noise(game, model), sample.counts.total()
+    noise, entries = model.noise, sample.counts.total()
     mixed = _mixed(sample, levels, noise)
     # By concavity, the steepest slope towards one level bounds what any shares could gain.
     steepest = max(
@@ -133,17 +170,17 @@ def _level_k_holds(game: Game, sample: _Sample, fitted: Node) -> bool:
         for row in _chances(sample.edges, levels, noise)
     )
     return (
-        all(map(agrees, (node["guess"] for node in listed), says))
-        and agrees(model["log_likelihood"], _likelihood(sample, levels, noise), 1e-6 * entries)
+        all(map(agrees, (guess for _, guess in levels), says))
+        and agrees(model.log_likelihood, _likelihood(sample, levels, noise), 1e-6 * entries)
         and steepest - entries <= _SLACK + 1e-5 * entries
     )
 
 
-def _poisson_holds(game: Game, sample: _Sample, fitted: Node) -> bool:
-    model, tau = fitted["models"]["poisson"], fitted["tau_ml"].number(0, 25)
+def _poisson_holds(game: Game, sample: _Sample, fitted: _Fitted) -> bool:
+    model, tau = fitted.models["poisson"], fitted.tau_ml or 0
     here, *nearby = (
-        _likelihood(sample, _hierarchy(game, min(max(tau + step, 0), 25)), _noise(game, model))
+        _likelihood(sample, _hierarchy(game, min(max(tau + step, 0), 25)), model.noise)
         for step in (0, -0.01, 0.01)
     )
-    stated = agrees(model["log_likelihood"], here, 1e-6 * sample.counts.total())
+    stated = agrees(model.log_likelihood, here, 1e-6 * sample.counts.total())
     return stated and max(nearby) <= here + _SLACK

@@ -6,43 +6,44 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Annotated, TypeAlias
+
+from msgspec import Meta, Struct
 
 from outplay.core.errors import quoted
-from outplay.files.node import Node
+from outplay.files.document import Document
 
 _NUMBER = re.compile(
     r"-?[0-9]{1,410}(\.[0-9]{1,410})?(E[+-][0-9]{1,3})?|-?[0-9]{1,410}/[1-9][0-9]{0,2}"
 )
 _LARGEST = 10**100
 
+Share: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
+Count: TypeAlias = Annotated[int, Meta(ge=1, le=10**18)]
 
-class Game(NamedTuple):
+
+class Game(Struct):
     low: Fraction
     high: Fraction
     factor: Fraction
 
-    @classmethod
-    def of(cls, problem: Node) -> "Game":
-        low = problem["low"].fraction(-_LARGEST, _LARGEST)
-        factor = problem["factor"].fraction(1e-31, 1e31)
-        if (high := problem["high"].fraction(-_LARGEST, _LARGEST)) < low:
-            problem.fail("high is below low")
-        return cls(low, high, factor)
+    def __post_init__(self) -> None:
+        if not (-_LARGEST <= self.low <= self.high <= _LARGEST and 1e-31 <= self.factor <= 1e31):
+            raise ValueError("low, high and factor make no game")
 
     def clamp(self, number: Fraction) -> Fraction:
         return min(max(number, self.low), self.high)
 
-    def numbers(self, node: Node) -> list[Fraction]:
+    def numbers(self, texts: list[str], document: Document) -> list[Fraction]:
         """A list of one or more guesses, saved as text."""
-        if not isinstance(node.value, list) or set(map(type, node.value)) != {str}:
-            node.fail("expected a list of numbers as text")
+        if not texts:
+            document.fail("there are no guesses")
         values = {}
-        for text in set(node.value):
+        for text in set(texts):
             if not _NUMBER.fullmatch(text) or not self.low <= Fraction(text) <= self.high:
-                node.fail(f"{quoted(text)} is not a number in the range")
+                document.fail(f"{quoted(text)} is not a number in the range")
             values[text] = Fraction(text)
-        return [values[text] for text in node.value]
+        return [values[text] for text in texts]
 
 
 def share(factor: Fraction, own: int, rivals: Sequence[int]) -> Fraction:
@@ -69,13 +70,12 @@ def mean_of(guesses: Sequence[Fraction]) -> Fraction:
     return Fraction(sum(Fraction(total, unit) for unit, total in totals.items()), len(guesses))
 
 
-def agrees(node: Node, value: Fraction | float | None, within: float = 0) -> bool:
+def agrees(saved: float | None, value: Fraction | float | None, within: float = 0) -> bool:
     """Whether a saved number, or null, is `value` to a float's precision or `within`."""
-    if node.value is None or value is None:
-        return node.value is value
-    return math.isclose(node.number(), value, rel_tol=1e-13, abs_tol=within + 1e-300)
+    if saved is None or value is None:
+        return saved is value
+    return math.isclose(saved, value, rel_tol=1e-13, abs_tol=within + 1e-300)
 
 
-def all_agree(node: Node, values: Sequence[Fraction]) -> bool:
-    items = node.items()
-    return len(items) == len(values) and all(map(agrees, items, values))
+def all_agree(saved: Sequence[float], values: Sequence[Fraction]) -> bool:
+    return len(saved) == len(values) and all(map(agrees, saved, values))

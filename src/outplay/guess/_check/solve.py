@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement, pairwise
 from math import comb, isclose
+from typing import Annotated
 
-from outplay.core.result import Claims
-from outplay.files.node import Node
+from msgspec import Meta, Struct
+
+from outplay.files.document import Document
+from outplay.files.verdict import Claims
 from outplay.guess._check.rules import Game, share
 
 _BRUTE_WORK = 1_500_000
@@ -14,12 +17,38 @@ _BRUTE_WORK = 1_500_000
 Span = tuple[int, int]
 
 
-def check_solution(document: Node, claims: Claims) -> None:
-    game, players = Game.of(document["problem"]), document["problem"]["players"].whole(1)
-    whole = (document["problem"]["low"].whole(), document["problem"]["high"].whole())
-    equilibria, survivors = _spans(document["equilibria"]), _spans(document["survivors"])
-    bounds = [(a.whole(), b.whole()) for a, b in (n.items(2) for n in document["bounds"].items())]
-    rounds, size = document["rounds"].whole(0), whole[1] - whole[0] + 1
+class _Players(Game):
+    players: Annotated[int, Meta(ge=1)]
+
+
+class _Run(Struct, rename={"first": "from", "last": "to"}):
+    first: int
+    last: int
+
+
+class _Solution(Struct):
+    problem: _Players
+    equilibria: list[int | _Run]
+    pure_equilibria: list[list[int]] | None
+    pure_equilibria_count: int
+    survivors: list[int | _Run]
+    bounds: list[Span]
+    rounds: int
+    textbook: list[float]
+    textbook_rounds: int
+
+
+def check_solution(document: Document, claims: Claims) -> None:
+    saved = document.decode(_Solution)
+    game, players, whole = (
+        saved.problem,
+        saved.problem.players,
+        (int(saved.problem.low), int(saved.problem.high)),
+    )
+    if game.low % 1 or game.high % 1:
+        document.fail("low and high must be whole numbers")
+    equilibria, survivors, bounds = _spans(saved.equilibria), _spans(saved.survivors), saved.bounds
+    rounds, textbook, size = saved.rounds, saved.textbook, whole[1] - whole[0] + 1
     claims.test(
         _equilibria_hold(game.factor, players, whole, equilibria),
         '"all say k" is an equilibrium for the listed k and no others',
@@ -28,26 +57,24 @@ def check_solution(document: Node, claims: Claims) -> None:
         size * players < 2000 and comb(size + players - 1, players) * size * players < _BRUTE_WORK
     )
     if small:
-        _check_by_brute_force(game.factor, players, whole, document, claims)
+        _check_by_brute_force(game.factor, players, whole, saved, claims)
         alive, history = _delete(game.factor, players, whole)
         right = (rounds, bounds, survivors) == (len(history), history, _joined(alive))
         claims.test(right, "the rounds of deletion, by comparing all payoffs")
     else:
         claims.skip("there is no other pure equilibrium: the game is too large to list")
         _check_by_duels(game.factor, players, [whole, *bounds], rounds, survivors, claims)
-    textbook = [node.number() for node in document["textbook"].items()]
     starts: list[list[float]] = [list(whole), *([bound] for bound in textbook)]
     follows = (
         any(isclose(bound, start * float(game.factor), rel_tol=1e-9) for start in before)
         for before, bound in zip(starts, textbook, strict=False)
     )
-    counted = min(document["textbook_rounds"].whole(0), 100_000) == len(textbook)
+    counted = min(saved.textbook_rounds, 100_000) == len(textbook)
     claims.test(counted and all(follows), "the textbook's bound moves by the factor each round")
 
 
-def _spans(node: Node) -> list[Span]:
-    ends = ((n["from"], n["to"]) if "from" in n else (n, n) for n in node.items())
-    return _joined([(first.whole(), last.whole()) for first, last in ends])
+def _spans(runs: list[int | _Run]) -> list[Span]:
+    return _joined([(k, k) if isinstance(k, int) else (k.first, k.last) for k in runs])
 
 
 def _joined(spans: list[Span]) -> list[Span]:
@@ -119,7 +146,7 @@ def _check_by_duels(
 
 
 def _check_by_brute_force(
-    factor: Fraction, players: int, whole: Span, document: Node, claims: Claims
+    factor: Fraction, players: int, whole: Span, saved: _Solution, claims: Claims
 ) -> None:
     guesses = range(whole[0], whole[1] + 1)
 
@@ -130,8 +157,7 @@ def _check_by_brute_force(
             yield from (share(factor, guess, rivals) > now for guess in guesses)
 
     found = [list(p) for p in combinations_with_replacement(guesses, players) if not any(gains(p))]
-    right = document["pure_equilibria_count"].value == len(found)
-    right &= document["pure_equilibria"].value in (None, found)
+    right = saved.pure_equilibria_count == len(found) and saved.pure_equilibria in (None, found)
     claims.test(right, "these are all the pure equilibria, by trying every profile")
 
 

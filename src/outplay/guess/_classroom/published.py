@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-CREDIT = (
+PUBLISHED_CREDIT = (
     "Computed from the data of Bosch-Domènech, Montalvo, Nagel and Satorra (2002), "
     "American Economic Review 92(5), 1687–1701."
 )

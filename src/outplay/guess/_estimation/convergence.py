@@ -6,7 +6,7 @@ from math import log
 import numpy as np
 
 from outplay.core.arrays import Floats
-from outplay.core.result import Result
+from outplay.core.result import Record
 from outplay.guess._estimation.bins import Bins
 from outplay.guess._estimation.bootstrap import Interval, interval, resample
 from outplay.guess._estimation.moments import finite
@@ -25,7 +25,7 @@ class Round:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Convergence(Result):
+class Convergence(Record):
     """Each round leaves `rate` times the distance from the mean to `limit`.
 
     `half_life` is the rounds that halve the distance: None unless it shrinks.

@@ -5,64 +5,12 @@ Level k says the middle of the range times factor**k. In the Poisson cognitive h
 the factor times the mean guess of all levels below it.
 """
 
-from dataclasses import dataclass
-from fractions import Fraction
-
 import numpy as np
 
 from outplay.core.arrays import Flags, Floats
-from outplay.core.errors import InputError
-from outplay.core.numbers import Number, as_fraction
-from outplay.core.result import Result
-from outplay.guess._model.rules import TWO_THIRDS, Rules, shown
+from outplay.guess._model.rules import Rules
 
 MOST_TAU = 100.0
-
-
-@dataclass(frozen=True, kw_only=True)
-class Depth(Result):
-    """What a bare mean says. A figure is None where no finite depth gives that mean."""
-
-    mean: Fraction
-    target: Fraction
-    depth: float | None
-    tau_mean: float | None
-    low: Fraction
-    high: Fraction
-    factor: Fraction
-
-
-def depth(
-    mean: Number, *, low: Number = 0, high: Number = 100, factor: Number = TWO_THIRDS
-) -> Depth:
-    """The target, the level k and the hierarchy's tau that go with a contest's `mean`."""
-    rules, average = Rules.of(low, high, factor), as_fraction(mean, "mean")
-    require_levels(rules)
-    if not rules.low <= average <= rules.high:
-        advice = "give the contest's range with `low` and `high`"
-        raise InputError(f"the mean {shown(average)} is outside {rules}: {advice}", "mean")
-    means = np.array([float(average)])
-    return Depth(
-        mean=average,
-        target=rules.factor * average,
-        depth=finite(depths_of(means, rules)[0]),
-        tau_mean=finite(taus_of(means, rules)[0]),
-        low=rules.low,
-        high=rules.high,
-        factor=rules.factor,
-    )
-
-
-def has_levels(rules: Rules) -> bool:
-    """Whether reasoning moves a guess at all."""
-    return float(rules.level_guess(1)) != float(rules.middle)
-
-
-def require_levels(rules: Rules) -> None:
-    if not has_levels(rules):
-        cause = "a range centred on 0" if rules.middle == 0 else "a factor of 1"
-        message = f"with {cause} every level of reasoning says the same, so none can be told"
-        raise InputError(message, "low" if rules.middle == 0 else "factor")
 
 
 def finite(number: float) -> float | None:

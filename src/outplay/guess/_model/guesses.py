@@ -38,14 +38,15 @@ class Guesses:
     read: Reading = field(default_factory=Reading)
 
     @classmethod
-    def of(cls, guesses: Any, names: Iterable[Any] | None = None) -> "Guesses":
+    def of(cls, numbers: Any) -> "Guesses":
         """Guesses from a caller's numbers. A float stands for its shortest decimal."""
-        if not isinstance(guesses, Guesses):
-            exact = _exact_numbers(guesses)
-            floats = guesses.ravel() + 0.0 if _is_floats(guesses) else floats_of(exact)
-            guesses = cls(exact, floats, np.arange(1, len(exact) + 1))
-        entered: Guesses = guesses
-        return entered if names is None else replace(entered, names=entered._each(names, "names"))
+        exact = _exact_numbers(numbers)
+        floats = numbers.ravel() + 0.0 if _is_floats(numbers) else floats_of(exact)
+        return cls(exact, floats, np.arange(1, len(exact) + 1))
+
+    def named(self, names: Iterable[object] | None) -> "Guesses":
+        """With a caller's names, if any, in place of its own."""
+        return self if names is None else replace(self, names=self._each(names, "names"))
 
     def rules(self, low: Number | None, high: Number | None, factor: Number) -> Rules:
         """Checked rules, whose range holds every guess. An end that is None is the guesses' own."""
@@ -56,12 +57,12 @@ class Guesses:
             raise InputError(f"{guess} is outside {rules}: set `low` and `high`", "guesses")
         return rules
 
-    def labelled(self, by: Mapping[str, Iterable[Any]], parameter: str) -> "Guesses":
+    def labelled(self, by: Mapping[str, Iterable[object]], parameter: str) -> "Guesses":
         """With a caller's labels in place of its own."""
         labels = {heading: self._each(column, parameter) for heading, column in by.items()}
         return replace(self, labels=labels, round_heading=next(filter(is_round, labels), None))
 
-    def _each(self, given: Iterable[Any], parameter: str) -> list[str]:
+    def _each(self, given: Iterable[object], parameter: str) -> list[str]:
         texts = [item if isinstance(item, str) else str(item) for item in given]
         if len(texts) != len(self):
             message = f"`{parameter}` has {len(texts):,} items for {len(self):,} guesses"
@@ -100,9 +101,6 @@ class Guesses:
         if (heading := self.round_heading) is None:
             return {"1": self}
         return {labels[heading]: part for labels, part in self.groups([heading])}
-
-    def first_round(self) -> "Guesses":
-        return next(iter(self.rounds().values()))
 
     def mean(self) -> Fraction:
         with localcontext(prec=MAX_PREC):

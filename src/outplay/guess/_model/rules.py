@@ -59,6 +59,17 @@ class Rules:
             return self.clamp(Fraction(0))
         return self.high if self.middle > 0 else self.low
 
+    @property
+    def has_levels(self) -> bool:
+        """Whether reasoning moves a guess at all."""
+        return float(self.level_guess(1)) != float(self.middle)
+
+    def require_levels(self) -> None:
+        if not self.has_levels:
+            cause = "a range centred on 0" if self.middle == 0 else "a factor of 1"
+            message = f"with {cause} every level of reasoning says the same, so none can be told"
+            raise InputError(message, "low" if self.middle == 0 else "factor")
+
     def clamp(self, number: Fraction) -> Fraction:
         return min(max(number, self.low), self.high)
 

@@ -1,1 +1,7 @@
-"""Reading a class's sheet."""
+"""Reading a class's sheet, and writing its numbers for people."""
+
+from outplay.guess._model.guesses import Guesses
+from outplay.guess._model.rules import shown, shown_guess
+from outplay.guess.io._read import GuessesLike, as_guesses, read_guesses
+
+__all__ = ["Guesses", "GuessesLike", "as_guesses", "read_guesses", "shown", "shown_guess"]

@@ -11,6 +11,8 @@ import numpy as np
 from outplay.core.errors import AmbiguousError, Choice, InputError, quoted
 from outplay.core.reading import Rejected
 from outplay.core.wording import some
+from outplay.files.columns import Columns
+from outplay.files.entrants import superseded
 from outplay.files.table import Table
 from outplay.guess._model import limits
 from outplay.guess._model.guesses import Guesses, outside
@@ -18,7 +20,6 @@ from outplay.guess._model.privacy import marked
 from outplay.guess._model.rules import Rules, shown
 from outplay.guess.io._layouts import Layout, meaning, respelt
 from outplay.guess.io._parsing import parse_guesses
-from outplay.guess.io._repeats import superseded
 
 _MANY_OUTSIDE = 0.1
 
@@ -77,12 +78,15 @@ class Entries:
             } | faults
         self._drop(faults)
 
-    def drop_repeats(self, players: list[str], keep: str | None) -> None:
-        """`players` says who made each row's entry."""
-        everyone = self._each(players)
-        if len(self._places) < len(everyone):
-            everyone = [everyone[place] for place in self._places.tolist()]
-        self._drop(superseded(self.guesses, everyone, keep, self._table.name))
+    def drop_repeats(self, columns: Columns, names: list[str] | None, keep: str | None) -> None:
+        """Drop all but one of a player's entries in one contest, or ask."""
+        contests = list(zip(*self.guesses.labels.values(), strict=True))
+        whole = len(self._layout.guesses) == 1 and len(self._places) == len(self._table)
+        places = None if whole else (self._places % len(self._table)).tolist()
+        advice = (
+            "; if they are of different rounds or groups, name that column with `rounds` or `by`"
+        )
+        self._drop(superseded(columns, names, keep, contests, places=places, advice=advice))
 
     def all_differ(self) -> bool:
         """Whether no guess comes twice in one contest, as in a tally."""

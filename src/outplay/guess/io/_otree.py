@@ -46,10 +46,6 @@ def otree_names(columns: Columns) -> list[str]:
     return [label or Login(code) for label, code in pairs]
 
 
-def otree_codes(columns: Columns) -> list[str]:
-    return _cells(columns.table, "participant.code")
-
-
 def _cells(table: Table, heading: str, default: str = "") -> list[str]:
     column = table.find(heading)
     return [default] * len(table) if column is None else table.columns[column]

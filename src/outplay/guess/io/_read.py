@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import TypeAlias
+
+from numpy.typing import ArrayLike
 
 from outplay.core.errors import InputError, quoted
-from outplay.core.numbers import Number, as_choice
+from outplay.core.numbers import Number
 from outplay.files.columns import Columns
 from outplay.files.read_table import at_most, read_table
-from outplay.files.source import File
+from outplay.files.source import File, Source
 from outplay.files.table import Table
 from outplay.guess._model import limits
 from outplay.guess._model.guesses import Guesses
@@ -17,8 +21,9 @@ from outplay.guess._model.rules import TWO_THIRDS, Rules
 from outplay.guess.io import _layouts as layouts
 from outplay.guess.io._entries import Entries
 from outplay.guess.io._layouts import COUNT, GUESS, NAME, Layout
-from outplay.guess.io._otree import otree_codes, otree_layout, otree_names
-from outplay.guess.io._repeats import KEEPS
+from outplay.guess.io._otree import otree_layout, otree_names
+
+GuessesLike: TypeAlias = Sequence[Number] | ArrayLike | Path | Source | Guesses
 
 _HEADINGS = (*GUESS.headings, "name", "timestamp", "participant.code", "round 1", "guess 1")
 
@@ -36,9 +41,43 @@ def read_guesses(
     by: str | Sequence[str] | None = None,
     where: str | Sequence[str] | None = None,
 ) -> Guesses:
-    """The usable guesses of a sheet, each with its row, name, round and group."""
+    """Read a bare list, a tally, a form's export or oTree's.
+
+    Parameters
+    ----------
+    file : path or Source
+        A text file or a workbook.
+    low, high : number, optional
+        The range, by default 0 to 100. A guess outside it is left out; but if many lie past an end
+        that was not given, that end is asked for.
+    column : str or sequence of str, optional
+        The heading of the guesses, or one for each round.
+    names, rounds, count : str, optional
+        The headings of the players' names, of the rounds and of a tally's counts; or "none".
+    keep : {"first", "last", "all"}, optional
+        Which of a player's entries in one contest count.
+    by : str or sequence of str, optional
+        The headings that part contests beside the rounds, in place of sections; or "none".
+    where : str or sequence of str, optional
+        Conditions such as "section=A". Those on one column are alternatives.
+
+    Returns
+    -------
+    Guesses
+        With their rows, names, rounds and groups. Its `read` lists the rows left out.
+
+    Raises
+    ------
+    AmbiguousError
+        If the sheet can be read in several ways.
+
+    Examples
+    --------
+    >>> guesses = read_guesses("examples/guess/rounds.csv", where="section=A")
+    >>> len(guesses), guesses.read["names"]
+    (24, 'team')
+    """
     rules = Rules.of(0 if low is None else low, 100 if high is None else high, TWO_THIRDS)
-    keep = None if keep is None else as_choice(keep, "keep", KEEPS)
     said, by, conditions = _listed(column), _listed(by), _conditions(_listed(where))
     table = read_table(file, expect=(*_HEADINGS, *said), lone=True, vet=at_most(limits.GUESSES))
     columns = Columns(_upright(table))
@@ -58,15 +97,22 @@ def read_guesses(
     entries = Entries(columns.table, layout, named, groups)
     entries.select(conditions)
     entries.drop_unusable(rules, low is None, high is None)
-    logins = None if otree or named is None else columns.logins()
-    if players := _players(named, otree_codes(columns) if otree else logins):
-        entries.drop_repeats(players, keep)
+    entries.drop_repeats(columns, named, keep)
     could_count = layouts.count_columns(columns) if named is None and not otree else []
     among = could_count if len(layout.guesses) == 1 and could_count and entries.all_differ() else []
     if (tally := columns.choose(COUNT, among=among)) is not None:
         entries.repeat(tally)
     read = columns.reading(entries.rejected(), **({"keep": keep} if keep else {}))
     return replace(entries.guesses, low=rules.low, high=rules.high, read=read)
+
+
+def as_guesses(
+    guesses: GuessesLike, low: Number | None = None, high: Number | None = None
+) -> Guesses:
+    """`guesses` as the verbs take them. A file is read in the range from `low` to `high`."""
+    if isinstance(guesses, Path | Source):
+        return read_guesses(guesses, low=low, high=high)
+    return guesses if isinstance(guesses, Guesses) else Guesses.of(guesses)
 
 
 def _listed(said: str | Sequence[str] | None) -> list[str]:
@@ -111,13 +157,3 @@ def _names(columns: Columns, said: str | None) -> list[str] | None:
         if columns.names_are_logins
         else marked(table.heading(chosen), names)
     )
-
-
-def _players(names: list[str] | None, logins: list[str] | None) -> list[str] | None:
-    """Who made each row's entry: a login tells namesakes apart, and one player's spellings."""
-    if names is None or logins is None:
-        return names
-    return [
-        name if login in ("", "anonymous") else login
-        for login, name in zip(logins, names, strict=True)
-    ]

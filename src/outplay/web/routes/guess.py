@@ -3,34 +3,28 @@
 from typing import Any
 
 from fastapi import APIRouter, Response
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from outplay import guess
-from outplay.core.errors import blaming
-from outplay.guess import _wording as wording
-from outplay.guess._classroom.published import CREDIT, PUBLISHED
-from outplay.guess._estimation.bins import Bins
-from outplay.guess._estimation.moments import has_levels
-from outplay.guess._model.guesses import Guesses
-from outplay.guess.io._read import read_guesses
+from outplay.errors import blaming
+from outplay.guess.io import Guesses, read_guesses
 from outplay.web import limits
 from outplay.web.exchange import (
     DRAWING,
-    Answer,
     Asked,
     Bench,
     File,
-    RejectedRow,
     Typed,
     answer,
     download,
     extended,
-    gives,
 )
+from outplay.web.schemas import gives
 
 router = APIRouter(prefix="/api/guess", tags=["guess"])
 
-_MARKED_LEVELS = 4
+_MARKED_LEVELS = (1, 2, 3)
+_RUNS = list[int | dict[str, int]]
 
 
 class Answers(Asked):
@@ -63,69 +57,41 @@ class AskedSolve(Asked):
     factor: Typed = "2/3"
 
 
-class Histogram(BaseModel):
-    edges: list[float]
-    counts: list[float]
-    levels: list[float] = Field(description="What levels 1, 2, 3 and so on say.")
-
-
-class Scored(Answer):
-    entries: int
-    rejected: list[RejectedRow]
-    mean: float | None
-    target: float | None
-    winning: list[float]
-    winners: list[int]
-    for_class: list[dict[str, Any]] = Field(description="`groups`, with no addresses or codes.")
-    histogram: Histogram = Field(description="Of the first round, if there are several.")
-
-
-class Fitted(Answer):
-    tau_mean: float | None
-    tau_ml: float
-    levels: list[dict[str, Any]]
-    intervals: dict[str, Any]
-
-
-class Solved(Answer):
-    equilibria: list[int | dict[str, int]]
-    rounds: int
-    bounds: list[tuple[int, int]]
-    words: str
-
-
-@router.post("/score", **gives(Scored))
+@router.post(
+    "/score", **gives(guess.Score, for_class=list[guess.Contest], histogram=dict[str, list[float]])
+)
 def score(asked: AskedScore, bench: Bench) -> Response:
-    """Who won."""
+    """Who won. `for_class` is `groups` without addresses and codes, and `histogram` is of the first
+    round, with what levels 1, 2 and 3 say."""
 
     def work() -> dict[str, Any]:
         outcome = _scored(asked, bench)
-        shown = {"for_class": outcome.for_class().groups, "histogram": _histogram(outcome)}
-        return extended(outcome, **shown)
+        rules, (counts, edges) = outcome.rules, outcome.histogram()
+        says = [rules.level_guess(level) for level in _MARKED_LEVELS] if rules.has_levels else []
+        histogram = {"edges": edges, "counts": counts, "levels": says}
+        return extended(outcome, for_class=outcome.for_class().groups, histogram=histogram)
 
     return answer("guess score", work)
 
 
-@router.post("/fit", **gives(Fitted))
+@router.post("/fit", **gives(guess.Fit, players=list[dict[str, Any]], words=list[str]))
 def fit(asked: Answers, bench: Bench) -> Response:
     """How deeply the class reasoned."""
 
     def work() -> dict[str, Any]:
         fitted = guess.fit(_read(asked, bench), factor=asked.factor)
-        words = f"Fitted to {wording.fitted_to(fitted)}. {wording.noise_sentence(fitted)}"
-        return extended(fitted, words=words)
+        return extended(fitted, words=[part for part in fitted.describe() if isinstance(part, str)])
 
     return answer("guess fit", work)
 
 
-@router.post("/solve", **gives(Solved))
+@router.post("/solve", **gives(guess.Solution, equilibria=_RUNS, survivors=_RUNS, words=str))
 def solve(asked: AskedSolve) -> Response:
     """The equilibria, and iterated dominance."""
 
     def work() -> dict[str, Any]:
         found = guess.solve(**asked.model_dump())
-        words = f"{wording.equilibria_sentence(found)} {wording.deletion_sentence(found)}"
-        return found.to_dict() | {"words": words}
+        return extended(found, words=" ".join(found.describe()))
 
     return answer("guess solve", work)
 
@@ -133,7 +99,10 @@ def solve(asked: AskedSolve) -> Response:
 @router.get("/published")
 def published() -> dict[str, Any]:
     """Published groups' figures, for guesses up to 100 and a factor of 2/3."""
-    return {"groups": [group._asdict() for group in PUBLISHED], "credit": CREDIT}
+    return {
+        "groups": [group._asdict() for group in guess.PUBLISHED],
+        "credit": guess.PUBLISHED_CREDIT,
+    }
 
 
 @router.post("/report", response_class=Response)
@@ -155,12 +124,3 @@ def _read(asked: Answers, bench: Bench) -> Guesses:
 
 def _scored(asked: AskedScore, bench: Bench) -> guess.Score:
     return guess.score(_read(asked, bench), factor=asked.factor, median=asked.median)
-
-
-def _histogram(outcome: guess.Score) -> dict[str, Any]:
-    rules = outcome.rules
-    said = outcome.guesses.first_round().floats
-    bins = Bins.of(said, rules)
-    levels = range(1, _MARKED_LEVELS) if has_levels(rules) else ()
-    says = [rules.level_guess(level) for level in levels]
-    return {"edges": bins.edges, "counts": bins.count(said), "levels": says}

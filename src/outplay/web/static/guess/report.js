@@ -3,7 +3,7 @@
 import { chart, steps } from "../shared/chart.js";
 import { html, svg } from "../shared/dom.js";
 import { count, listed, number, percent } from "../shared/format.js";
-import { bars, figures, notices, scrolling, table } from "../shared/show.js";
+import { bars, figures, scrolling, table } from "../shared/show.js";
 
 const LISTED_GROUPS = 200;
 const LISTED_WINNERS = 30;
@@ -181,8 +181,9 @@ export function depth(fitted) {
       bars(levels),
       html("p", { class: "hint" }, "The share of the class at each level, with 95% intervals."),
     ],
-    html("p", { class: "hint" }, fitted.words),
-    notices(fitted.warnings),
+    fitted.words.map((words) =>
+      html("p", { class: fitted.warnings.includes(words) ? "notice" : "hint" }, words),
+    ),
   ];
 }
 
