@@ -81,7 +81,7 @@ def outlines(sites: SitesLike, board: BoardLike = "disc") -> Outlines:
         cells = [rings_of(shape) for shape in cell_shapes(board, points)]
     return Outlines(
         sites=as_rows(points).tolist(),
-        shares=shares_of(board, points).tolist() if len(points) else [],
+        shares=shares_of(board, points).tolist(),
         cells=[[as_rows(ring).tolist() for ring in cell] for cell in cells],
         board=[as_rows(ring).tolist() for ring in board.rings],
         bounds=board.bounds,

@@ -12,9 +12,13 @@ from outplay.voronoi._model.limits import DRAWN_SITES
 from outplay.voronoi._model.points import Points
 
 _POINTS_PER_CALL = 4096
+_FEW_SITES = 8  # For so few, a k-d tree costs more than it saves.
 
 
 def shares_of(board: Board, sites: Points) -> Floats:
+    if len(sites) <= _FEW_SITES:
+        sharing = (sites[:, None] == sites).sum(axis=1)
+        return np.asarray(newcomer_shares(board, sites, sites) / sharing)
     places, place, sharing = np.unique(sites, return_inverse=True, return_counts=True)
     return np.asarray((cut_cells(board, places).areas / sharing / board.area)[place])
 
@@ -40,7 +44,7 @@ def convex_cells(board: Board, sites: Points) -> list[Points]:
 
 
 def newcomer_shares(board: Board, sites: Points, points: Points) -> Floats:
-    """The share of a lone newcomer at each of `points`, none of which is on a site."""
+    """The share of a lone newcomer at each of `points`. A site at the same point is ignored."""
     areas, work = np.empty(len(points)), scratch(len(board.path), len(sites))
     for start in range(0, len(points), _POINTS_PER_CALL):
         part = slice(start, start + _POINTS_PER_CALL)
