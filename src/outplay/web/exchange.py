@@ -2,21 +2,18 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from fastapi import Depends, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt
 
 from outplay import Control, InputError, Result, Source
-from outplay.files.read_table import read_table
-from outplay.files.table import Table
 from outplay.io import Reading
 from outplay.text import as_float
 from outplay.web.folder import Folder
 from outplay.web.limits import SECONDS
-from outplay.web.schemas import Answer as Answer
 from outplay.web.schemas import gives as gives
 from outplay.web.searches import Searches, json_response
 from outplay.web.uploads import Uploads
@@ -50,21 +47,6 @@ class AskedSearch(Asked):
     time_limit: Typed = Field(60, description=f"Seconds, at most {SECONDS.most}.")
 
 
-class SearchAnswer(Answer):
-    value: float
-    lower: float | None
-    upper: float | None
-    status: Literal["optimal", "bounded", "heuristic"]
-    exact: str | None = None
-    stopped: bool
-
-
-class RejectedRow(BaseModel):
-    row: int
-    reason: str
-    file: str | None = None
-
-
 @dataclass(frozen=True)
 class Workbench:
     """What lasts from one request to the next."""
@@ -81,9 +63,6 @@ class Workbench:
         if file.id is None:
             return replace(Source.from_text(file.text or "", file.name), **said)
         return Source(file.name, self.uploads.get(file.id, file.name), file.encoding, **said)
-
-    def table(self, file: File, *, expect: Iterable[str] = (), lone: bool = False) -> Table:
-        return read_table(self.source(file), expect=expect, lone=lone)
 
     async def search(
         self, request: Request, command: str, asked: AskedSearch, work: Callable[..., Any]
@@ -113,8 +92,7 @@ def answer(command: str, work: Callable[[], Found]) -> Response:
 
 def extended(result: Result, **keys: Any) -> dict[str, Any]:
     """A result's answer, with further `keys` for the page."""
-    timing = {"seconds": result.seconds} if isinstance(result, Result) else {}
-    return {**result.to_dict(), **timing, "read": result.read, **keys}
+    return {**result.to_dict(), "seconds": result.seconds, "read": result.read, **keys}
 
 
 class _Heading(Result):
@@ -127,7 +105,7 @@ def document(command: str, work: Callable[[], Found]) -> dict[str, Any]:
     """The body of an answer. A mapping gives its `Reading`, if it has one, under `read`."""
     began = time.monotonic()
     found = work()
-    body = found if isinstance(found, Mapping) else extended(found)
+    body = extended(found) if isinstance(found, Result) else found
     read = body["read"] if isinstance(body.get("read"), Reading) else Reading()
     heading = _Heading(read=read, seconds=time.monotonic() - began).to_document()
     return {**heading, "read_lines": read.lines(), **body, "command": command}

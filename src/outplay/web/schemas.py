@@ -54,8 +54,6 @@ def gives(result: type | str, *others: type, search: bool = False, **keys: Any) 
 def _answer_model(result: type | str, keys: Mapping[str, Any]) -> type[BaseModel]:
     if isinstance(result, str):
         return _model(result, None, keys, Answer)
-    if issubclass(result, BaseModel):
-        return result
     exact = {"exact": str | None} if hasattr(result, "exact") else {}
     kinds = {**_field_types(result), **exact, **keys}
     return _model(f"{_name(result)}Answer", result.__doc__, kinds, Answer)
