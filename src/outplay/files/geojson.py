@@ -33,6 +33,8 @@ def read_area(given: Any, *, planar: bool = False, name: str = "the area") -> Ar
         source = Source.of(given)
         GEOJSON_BYTES.enforce(len(source.data), place=source.name)
         name, text = source.name, source.text()
+        if text.count("[") + text.count("{") > 5 * CORNERS.most:  # Parsed, they would fill memory.
+            raise CORNERS.passed(place=name)
         try:
             given = json.loads(text)  # Unlike msgspec, it takes the NaN that pandas leaves behind.
         except (ValueError, RecursionError) as error:
