@@ -9,14 +9,17 @@ from importlib import import_module
 from pathlib import Path
 
 import outplay
-from outplay.cli.general import GAMES
-from outplay.core.errors import Limit
+from outplay.cli import GAMES
+from outplay.errors import Limit
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 PUBLIC = [
-    *(f"outplay{part}" for part in ("", ".io", ".text", ".errors")),
+    "outplay",
     *(f"outplay.{game}{part}" for game in GAMES for part in ("", ".io", ".plot")),
+    *(f"outplay.{part}" for part in ("puzzles", "io", "text", "errors")),
 ]
+
+SECTION = re.compile(r"^(\w[\w ]*)\n-{3,}\n", re.MULTILINE)
 
 LIMITS_INTRODUCTION = """\
 # Limits
@@ -34,10 +37,11 @@ PYTHON_INTRODUCTION = """\
 # Python reference
 
 These are the public names: programs written against them keep working in later releases.
-Functions take plain Python and NumPy values, and number parameters also take text such as
-`"2/3"`. Every result is frozen, has `to_dict()`, and shows as a table in a notebook. A search's
-result also has `value`, `lower`, `upper`, `status` and `exact`; [Results](results.md) explains
-them, and the `time_limit`, `workers` and `control` that searches take.
+Functions take plain Python and NumPy values, and a `pathlib.Path` for a table, layer, grid or
+picture. Number parameters also take text such as `"2/3"`. Each game has its readers in `GAME.io`
+and its figures in `GAME.plot`. Every answer is a [`Result`](#class-result), which can be saved,
+drawn and verified, and shows as a table in a notebook. [Results](results.md) explains the statuses,
+and the `time_limit`, `workers` and `control` that searches take.
 `make docs` writes this page from the code.
 """
 
@@ -74,8 +78,11 @@ def limits_in(package: str) -> list[Limit]:
 
 def python_page() -> str:
     parts = [PYTHON_INTRODUCTION]
-    for package in (outplay, *(getattr(outplay, game) for game in GAMES)):
-        members = [getattr(package, name) for name in package.__all__]
+    seen = set()
+    for package in map(import_module, PUBLIC):
+        named = (getattr(package, name) for name in package.__all__)
+        members = [member for member in named if id(member) not in seen]
+        seen.update(map(id, members))
         parts.append(f"## {package.__name__}\n")
         parts += [function_entry(member) for member in members if inspect.isfunction(member)]
         parts += [class_entry(member) for member in members if inspect.isclass(member)]
@@ -105,7 +112,8 @@ def class_entry(cls) -> str:
     lines = [f"### class {cls.__name__}\n", prose(cls)]
     if dataclasses.is_dataclass(cls) or hasattr(cls, "_fields"):
         names = getattr(cls, "_fields", None) or [field.name for field in dataclasses.fields(cls)]
-        if public := [f"`{name}`" for name in names if not name.startswith("_")]:
+        shared = ("read", "seconds", "stop_reason") if cls.__name__ not in outplay.__all__ else ()
+        if public := [f"`{name}`" for name in names if name[0] != "_" and name not in shared]:
             lines.append(textwrap.fill(f"Fields: {', '.join(public)}.", 100) + "\n")
     elif inspect.isfunction(vars(cls).get("__init__")):
         lines.append(f"Made as `{cls.__name__}({call(cls.__init__)})`.\n")
@@ -119,13 +127,28 @@ def member_line(name: str, member) -> str:
     if name == "to_dict" or not inspect.isfunction(described):
         return ""
     shown = f"{name}({call(function)})" if described is function else name
-    summary = " ".join((inspect.getdoc(described) or "").split())
+    summary = " ".join(SECTION.split(inspect.getdoc(described) or "")[0].split())
     return f"- `{shown}`{': ' if summary else ''}{summary}\n"
 
 
 def prose(member) -> str:
     text = inspect.cleandoc(member.__doc__ or "")
-    return "" if not text or text.startswith(f"{member.__name__}(") else f"{text}\n"
+    if not text or text.startswith(f"{member.__name__}("):
+        return ""
+    opening, *parts = SECTION.split(text)
+    sections = map(section, parts[::2], parts[1::2])
+    return "\n\n".join([opening.strip(), *sections]) + "\n"
+
+
+def section(title: str, body: str) -> str:
+    """A section of a docstring in SciPy's style, as Markdown."""
+    if title == "Examples":
+        return f"```python\n{body.strip()}\n```"
+    if title not in ("Parameters", "Attributes", "Returns", "Yields", "Raises"):
+        return f"{title}: {' '.join(re.sub(r'[.]{2} .[0-9]+. ', '', body).split())}"
+    items = (item.partition("\n") for item in re.split(r"\n(?=\S)", body.strip()))
+    lead = "" if title in ("Parameters", "Attributes") else f"{title} "
+    return "\n".join(f"- {lead}`{name}` {' '.join(text.split())}".rstrip() for name, _, text in items)
 
 
 PAGES = {"limits.md": limits_page, "python.md": python_page}

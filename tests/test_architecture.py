@@ -1,42 +1,73 @@
-"""What docs/architecture.md says of a game's files, where import-linter cannot hold it."""
+"""What docs/architecture.md says of a game's folder and of the faces, beyond import-linter."""
 
 import ast
+from graphlib import TopologicalSorter
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import outplay
-from outplay.cli.general import GAMES
+from scripts.reference_pages import GAMES, PUBLIC
 
 PACKAGE = Path(outplay.__file__).parent
-VOCABULARY = {"rules", "limits", "read", "schedule", "saved"}
 
 
-def imported_from(game, path):
-    """The game's modules that a file imports."""
-    found = set()
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.ImportFrom) and node.module == f"outplay.{game}":
-            found |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom) and node.module.startswith(f"outplay.{game}."):
-            found.add(node.module.split(".")[2])
-    return found
+def imports(path):
+    """Each module that a file imports from at run time, with the name that it takes."""
+
+    def walk(node):
+        if isinstance(node, ast.ImportFrom):
+            yield from ((node.module, alias.name) for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from ((alias.name, "") for alias in node.names)
+        elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+            for child in ast.iter_child_nodes(node):
+                yield from walk(child)
+
+    return list(walk(ast.parse(path.read_text(encoding="utf-8"))))
+
+
+def parts_used(game):
+    """For each file or folder at the top of a game, the others that it imports from, at any depth."""
+    used = {}
+    for path in (PACKAGE / game).rglob("*.py"):
+        part = path.relative_to(PACKAGE / game).parts[0].removesuffix(".py")
+        names = (f"{module}.{name}".split(".") for module, name in imports(path))
+        others = {name[2] for name in names if name[:2] == ["outplay", game]}
+        used.setdefault(part, set()).update(others - {part})
+    return used
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_a_checker_shares_only_the_vocabulary_with_the_searches(game):
-    for path in (PACKAGE / game).glob("*.py"):
-        used = imported_from(game, path)
-        of_the_checker = {name for name in used if name.startswith("checker")}
-        if path.stem.startswith("checker"):
-            assert used - of_the_checker <= VOCABULARY, path.name
-        else:
-            assert not of_the_checker, path.name
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_every_game_has_the_same_files(game):
-    for name in ("rules", "limits", "read", "plot", "checker"):
-        assert (PACKAGE / game / f"{name}.py").is_file()
-    for name in (game, f"{game}_answers"):
+def test_every_game_has_the_same_shape(game):
+    parts = set(parts_used(game))
+    assert {part for part in parts if part[0] != "_"} == {"io", "plot"}
+    assert {"_model", "_check"} <= parts
+    for name in (game, f"{game}_screen"):
         assert (PACKAGE / "cli" / f"{name}.py").is_file()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_games_imports_point_from_its_verbs_down_to_its_model(game):
+    used = parts_used(game)
+    folders = {part for part in used if part[0] == "_" and (PACKAGE / game / part).is_dir()}
+    assert used["_model"] == set()
+    for folder in folders - {"_check"}:
+        assert used[folder] <= folders - {"_check"}, folder
+    TopologicalSorter({part: used[part] for part in folders | {"io"}}).prepare()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_checker_shares_only_the_model_and_the_readers_with_the_searches(game):
+    used = parts_used(game)
+    assert used["_check"] <= {"_model", "io"}
+    assert [part for part in used if "_check" in used[part]] == []
+
+
+@pytest.mark.parametrize("face", ["cli", "web"])
+def test_a_face_takes_only_public_names(face):
+    for path in (PACKAGE / face).rglob("*.py"):
+        for module, name in imports(path):
+            if module in PUBLIC and name not in ("", "__version__"):
+                assert name in import_module(module).__all__, f"{path.name}: {module}.{name}"
