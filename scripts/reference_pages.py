@@ -148,7 +148,9 @@ def section(title: str, body: str) -> str:
         return f"{title}: {' '.join(re.sub(r'[.]{2} .[0-9]+. ', '', body).split())}"
     items = (item.partition("\n") for item in re.split(r"\n(?=\S)", body.strip()))
     lead = "" if title in ("Parameters", "Attributes") else f"{title} "
-    return "\n".join(f"- {lead}`{name}` {' '.join(text.split())}".rstrip() for name, _, text in items)
+    return "\n".join(
+        f"- {lead}`{name}` {' '.join(text.split())}".rstrip() for name, _, text in items
+    )
 
 
 PAGES = {"limits.md": limits_page, "python.md": python_page}

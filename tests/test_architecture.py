@@ -29,7 +29,7 @@ def imports(path):
 
 
 def parts_used(game):
-    """For each file or folder at the top of a game, the others that it imports from, at any depth."""
+    """For each file or folder at the top of a game, the others that anything in it imports."""
     used = {}
     for path in (PACKAGE / game).rglob("*.py"):
         part = path.relative_to(PACKAGE / game).parts[0].removesuffix(".py")
@@ -52,6 +52,7 @@ def test_every_game_has_the_same_shape(game):
 def test_a_games_imports_point_from_its_verbs_down_to_its_model(game):
     used = parts_used(game)
     folders = {part for part in used if part[0] == "_" and (PACKAGE / game / part).is_dir()}
+    folders -= {"_event"}  # A live event's methods are verbs.
     assert used["_model"] == set()
     for folder in folders - {"_check"}:
         assert used[folder] <= folders - {"_check"}, folder

@@ -2,7 +2,9 @@
 
 import json
 import signal
-from typing import Annotated
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated, ClassVar
 
 import pytest
 import typer
@@ -13,32 +15,45 @@ from outplay.cli.command import command, new_app
 from outplay.cli.run import Run
 from outplay.core.reading import Reading
 from outplay.core.search import Search
-from outplay.files.figures import new_figure
 from outplay.files.read_table import read_table
+from outplay.files.result import Result, columns_of
 from tests.conftest import Ran
 
 app = new_app("Sums.", "outplay sums add a.csv")
 app.callback()(lambda: None)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Sum(Result):
+    command: ClassVar = "sums add"
+    marks: ClassVar = {".csv": "term,value"}
+
+    total: Fraction
+    _terms: list
+
+    def to_columns(self):
+        return columns_of(["term", "value"], self._terms)
+
+    def plot(self, ax=None):
+        return ax
+
+    def _saved(self):
+        return {"problem": {"values": [value for _, value in self._terms]}}
+
+
 @command(app, "sums add", "example", search=True, reads=True, plot=True, out=(".json", ".csv"))
 def add(run: Run, file: Annotated[str, typer.Argument()], interrupt: bool = False):
+    run.will_save(Sum)
     table = read_table(run.source(file))
     values, rejected = table.fractions(1)
-    run.report(Reading({"n": table.heading(1)}, rejected, file=table.name))
+    read = Reading({"n": table.heading(1)}, rejected, file=table.name)
+    run.report(read)
     with Search(**run.search):
         if interrupt:
             signal.raise_signal(signal.SIGINT)
-    total = sum(filter(None, values))
     rows = list(zip(table.columns[0], values, strict=True))
-    return Answer(
-        {"total": total},
-        show=lambda screen: screen.table(["name", "n"], rows),
-        problem={"values": values},
-        table=lambda: (["name", "n"], rows),
-        plot=new_figure,
-        ok=total > 0,
-    )
+    found = Sum(total=sum(filter(None, values)), _terms=rows, read=read)
+    return Answer(found, lambda screen: screen.table(["name", "n"], rows), ok=found.total > 0)
 
 
 def sums(*options, stdin="name,n\n=a,1\n[b]\x1b[2J,2\nc,many\n"):
@@ -82,6 +97,16 @@ def test_outputs(tmp_path):
     assert json.loads((tmp_path / "a.json").read_text())["problem"] == {"values": [1, 2, None]}
     assert "'=a,1" in (tmp_path / "a.csv").read_text()
     assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_an_output_replaces_only_its_like_unless_told_and_never_an_input(tmp_path):
+    mine, out = tmp_path / "mine.csv", tmp_path / "out.csv"
+    mine.write_text("name,n\na,1\n")
+    assert [sums("--out", out).status for _ in range(2)] == [0, 0]
+    sums("--out", mine).refused("not an earlier output", "--replace")
+    ran = CliRunner().invoke(app, ["add", str(mine), "--out", str(mine), "--replace"])
+    assert (ran.exit_code, mine.read_text()) == (2, "name,n\na,1\n")
+    assert sums("--out", mine, "--replace").status == 0
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from outplay.core.result import Claims, SearchResult, status_of
+from outplay import SearchResult
+from outplay.core.result import status_of
+from outplay.files.verdict import Claims
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +23,7 @@ FOUND = Found(
 
 def test_a_result_turns_into_plain_data():
     assert FOUND.to_dict() == {
+        "read": {},
         "value": 0.5,
         "lower": 0.5,
         "upper": 1,

@@ -3,6 +3,7 @@
 import json
 from fractions import Fraction
 
+import msgspec
 import numpy as np
 import pytest
 from hypothesis import given
@@ -11,9 +12,8 @@ from hypothesis import strategies as st
 from outplay import Checkpoint, InputError, LimitError, OutplayError
 from outplay.core.errors import Limit
 from outplay.files import document, source
-from outplay.files.document import read_document, read_json, write_document
-from outplay.files.figures import figure_bytes, label, new_figure
-from outplay.files.node import Node
+from outplay.files.document import Document, write_document
+from outplay.files.figures import label, picture_bytes
 from outplay.files.source import Source
 from outplay.files.write import csv_bytes
 
@@ -24,16 +24,24 @@ def test_formulas_stay_text_and_numbers_stay_numbers():
 
 
 def test_a_label_is_neither_mathematics_nor_markup():
-    figure = new_figure()
-    figure.text(0, 0, label("$\\nosuch{$ <script>\x1b"))
-    assert b"<script>" not in figure_bytes(figure, ".svg")
+    text = label("$\\nosuch{$ <script>\x1b")
+    assert b"<script>" not in picture_bytes(lambda axes: axes.text(0, 0, text), ".svg")
+
+
+class Saved(msgspec.Struct):
+    cells: list[list[int]] = []
+    p: Fraction = Fraction(0)
+    x: list[float] = []
 
 
 def test_a_document_comes_back_as_it_was_written(tmp_path):
     write_document(tmp_path / "a.json", "grid count", {"cells": np.eye(2, dtype=int), "p": "2/3"})
-    document = read_document(Source.open(tmp_path / "a.json"), "grid count")
-    assert document["cells"].array((None, 2), whole=True).tolist() == [[1, 0], [0, 1]]
-    assert document["p"].fraction(0, 1) == Fraction(2, 3)
+    document = Document.open(tmp_path / "a.json", "grid count")
+    saved = document.decode(Saved)
+    assert document.array(saved.cells, (None, 2), "cells", int).tolist() == [[1, 0], [0, 1]]
+    assert saved.p == Fraction(2, 3)
+    with pytest.raises(InputError, match=r"cells has the shape \(2, 2\), not \(any, 3\)"):
+        document.array(saved.cells, (None, 3), "cells")
 
 
 @pytest.mark.parametrize(
@@ -42,20 +50,20 @@ def test_a_document_comes_back_as_it_was_written(tmp_path):
         ('{"format": 2, "command": "a"}', "needs a newer outplay"),
         ('{"format": 1, "command": "b"}', "saved by 'b', not by 'a'"),
         ('{"a": 1}', "not saved by outplay"),
-        ('{"format": 1,\n oops}', "line 2, column 2"),
-        ('{"format": 1, "command": "a", "x": [1, true]}', r"at x\[1\]: expected a number"),
-        ('{"format": 1, "command": "a", "x": [NaN]}', r"at x\[0\]: expected a number"),
+        ('{"format": 1,\n oops}', "line 2"),
+        ('{"format": 1, "command": "a", "x": [1, true]}', r"at x\[1\]: expected float"),
+        ('{"format": 1, "command": "a", "x": [NaN]}', "not valid JSON"),
+        ('{"format": 1, "command": "a", "p": "1/0"}', "at p: .* divides by zero"),
     ],
 )
 def test_a_bad_document_is_refused_with_the_place(text, words):
     with pytest.raises(InputError, match=words):
-        [item.number() for item in read_document(Source.from_text(text), "a")["x"].items()]
+        Document.open(Source.from_text(text), "a").decode(Saved)
 
 
-def test_nesting_is_limited_but_brackets_in_text_are_not_nesting():
+def test_endless_nesting_is_refused():
     with pytest.raises(LimitError, match="nesting"):
-        read_json(Source.from_text("[" * 100_000))
-    assert read_json(Source.from_text(json.dumps(['"' + "[" * 500]))).items(1)
+        Document.open(Source.from_text('{"a": ' + "[" * 1_000_000))
 
 
 JSON = st.recursive(
@@ -64,14 +72,14 @@ JSON = st.recursive(
 )
 
 
-@given(JSON)
-def test_fuzz_nodes_raise_only_our_error(value):
-    node = Node(value, "f.json")
-    for read in (node.whole, node.number, node.text, node.items, lambda: node.array((None, 2))):
-        try:
-            read()
-        except OutplayError as error:
-            assert "f.json" in str(error)
+@given(st.sampled_from(["cells", "p", "x"]), JSON)
+def test_fuzz_documents_raise_only_our_error(key, value):
+    text = json.dumps({"format": 1, "command": "a", key: value})
+    try:
+        document = Document.open(Source.from_text(text, "f.json"))
+        assert document.array(document.decode(Saved).cells, (None, 2), "cells", int).shape[1] == 2
+    except OutplayError as error:
+        assert "f.json" in str(error)
 
 
 def test_a_checkpoint_opens_only_unaltered_and_for_its_own_problem(tmp_path):

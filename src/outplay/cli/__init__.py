@@ -2,16 +2,23 @@
 
 import gc
 import sys
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from outplay import __version__
-from outplay.cli import general, serve
+from outplay.cli import blotto, general, grid, guess, market, serve, tournament, voronoi
 from outplay.cli.command import new_app
-from outplay.cli.general import GAMES
 from outplay.cli.screen import show_log
+
+GAMES = {
+    "tournament": tournament.app,
+    "voronoi": voronoi.app,
+    "market": market.app,
+    "blotto": blotto.app,
+    "guess": guess.app,
+    "grid": grid.app,
+}
 
 
 def _print_version(asked: bool) -> None:
@@ -37,7 +44,7 @@ def build_app(first_argument: str = "") -> typer.Typer:
     app.add_typer(general.app)
     app.add_typer(serve.app)
     for game in [first_argument] if first_argument in GAMES else GAMES:
-        app.add_typer(import_module(f"outplay.cli.{game}").app, name=game)
+        app.add_typer(GAMES[game], name=game)
     return app
 
 

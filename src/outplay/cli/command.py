@@ -7,12 +7,12 @@
     def reply(run: Run, file: Annotated[str, typer.Argument(help="...")]) -> Answer:
         '''The best deployment against a field.'''
         from outplay import blotto
-        from outplay.blotto.read import read_field
 
-        field = read_field(run.source(file))
+        run.will_save(blotto.Reply)
+        field = blotto.io.read_field(run.source(file))
         run.report(field.read)
-        found = blotto.reply(field.deployments, **run.search)
-        return Answer(found.to_dict(), show=lambda screen: screen.search(found), problem=...)
+        found = blotto.reply(field, **run.search)
+        return Answer(found, show=lambda screen: screen.search(found))
 
 Declare numeric options as `str` and pass them on: the public functions accept `2/3` and `1e9`.
 """
@@ -21,22 +21,18 @@ import json
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import typer
 from typer.core import TyperCommand
 
-from outplay import Result
+from outplay import InputError, OutplayError
 from outplay.cli import options
 from outplay.cli.answer import Answer
 from outplay.cli.run import Run
 from outplay.cli.screen import Screen, warn
-from outplay.core.clock import CLOCK
-from outplay.core.errors import InputError, OutplayError, explain
-from outplay.core.result import plain
-from outplay.files.document import heading, write_document
-from outplay.files.write import check_writable, csv_bytes, write_bytes
+from outplay.errors import explain
+from outplay.io import check_writable
 
 TABLES = (".json", ".csv")
 MAPS = (*TABLES, ".geojson")
@@ -70,17 +66,15 @@ def command(
     reads: bool = False,
     plot: bool = False,
     out: Sequence[str] = (".json",),
-    marks: Mapping[str, str] | None = None,
     flags: Mapping[str, str] | None = None,
     shared: Sequence[Callable[..., None]] = (),
 ) -> Callable[[Callable[..., Answer]], object]:
     """Register `function(run: Run, ...) -> Answer` as `name` ("blotto reply"), with common options.
 
     `search` adds --time-limit and --workers; `cluster`, --scheduler; `reads`, --strict and the
-    options for tables. `out` lists the endings that --out takes, and `marks` tells an earlier
-    output with such an ending. `flags` gives the option for a parameter of the library that has
-    another name here. `shared` are further groups of options, as in `options.py`, whose values
-    come in `run.options`. `example` may have many lines.
+    options for tables. `out` lists the endings that --out takes. `flags` gives the option for a
+    parameter of the library that has another name here. `shared` are further groups of options, as
+    in `options.py`, whose values come in `run.options`. `example` may have many lines.
     """
     groups: dict[Callable[..., None], object] = {
         **dict.fromkeys(shared, True),
@@ -112,17 +106,12 @@ def command(
             run.begin(name, shared, flags or {})
             with exit_on_error(run.spell):
                 for path in run.out:
-                    ending = Path(path).suffix.lower()
-                    if marks is None and ending not in (".json", ".geojson", *_PICTURES):
-                        check_writable(path, out)
-                    else:
-                        run.output(path, out, (marks or {}).get(ending))
+                    check_writable(path, out)
                 for path in shared.get("plot") or ():
                     run.output(path, _PICTURES)
-                began = CLOCK.now()
                 answer = super().invoke(run)
                 run.close()
-                status = _deliver(answer, run, heading(name, CLOCK.now() - began))
+                status = _deliver(answer, run)
             raise typer.Exit(status)
 
     return app.command(name.split()[-1], cls=Command, epilog=epilog(example))
@@ -148,20 +137,20 @@ def exit_on_error(
         raise typer.Exit(_INTERRUPTED) from None
 
 
-def _deliver(answer: Answer, run: Run, first: dict[str, Any]) -> int:
+def _deliver(answer: Answer, run: Run) -> int:
     """Save and show an answer, and give the exit status."""
     try:
-        _save(answer, run, first)
+        _save(answer, run)
     except OutplayError as error:
         if not run.options["as_json"]:  # The answer may have taken long: do not lose it.
-            _show(answer, run)
+            _show(answer)
         if answer.recorded:
             raise InputError(f"{answer.recorded}, but {error}") from None
         raise
     if run.options["as_json"]:
-        print(json.dumps(_document(answer, run, first), allow_nan=False))
+        print(json.dumps(answer.result.to_document() | {"command": run.kind}, allow_nan=False))
     else:
-        _show(answer, run)
+        _show(answer)
     sys.stdout.flush()
     if run.control.stopped:
         warn(f"interrupted, since {run.control.reason}: this is the best answer so far")
@@ -170,58 +159,18 @@ def _deliver(answer: Answer, run: Run, first: dict[str, Any]) -> int:
     return 0 if answer.ok else _SAID_NO
 
 
-def _show(answer: Answer, run: Run) -> None:
+def _show(answer: Answer) -> None:
     screen = Screen()
     answer.show(screen)
-    for line in (answer.data.read if isinstance(answer.data, Result) else run.read).lines():
+    for line in answer.result.read.lines():
         (warn if answer.bare else screen.say)(line)
 
 
-def _document(answer: Answer, run: Run, first: dict[str, Any]) -> dict[str, Any]:
-    if isinstance(answer.data, Result):
-        return answer.data.to_document() | {"command": run.kind}
-    document = first | dict(plain(_made(answer.data))) | {"seconds": first["seconds"]}
-    if run.read:
-        document["read"] = plain(run.read)
-    if "strict" in run.options:
-        files = run.read.rejected_by_file
-        document["rejected"] = [
-            plain(fault) | ({"file": file} if len(files) > 1 else {})
-            for file in sorted(files)
-            for fault in files[file]
-        ]
-    return document
-
-
-def _made(part: Mapping[str, Any] | Callable[[], Mapping[str, Any]]) -> dict[str, Any]:
-    return dict(part() if callable(part) else part)
-
-
-def _save(answer: Answer, run: Run, first: dict[str, Any]) -> None:
-    plots = run.options.get("plot") or ()
-    if not answer.writes:
-        if run.out or plots:
-            warn("no file was written")
+def _save(answer: Answer, run: Run) -> None:
+    plots = run.options.get("plot") or []
+    if not answer.writes and run.out + plots:
+        warn("no file was written")
         return
-    if isinstance(answer.data, Result):
-        for path in (*run.out, *plots):
-            guard = run.guard(path)
-            answer.data.save(path, replace=guard.replace, inputs=guard.inputs, plot=path in plots)
-        return
-    for path in run.out:
-        ending, guard = Path(path).suffix.lower(), run.guard(path)
-        if ending in answer.files:
-            write_bytes(path, answer.files[ending](), guard)
-        elif ending == ".json":
-            extra = {"problem": _made(answer.problem)} | _made(answer.saved)
-            write_document(path, run.kind, _document(answer, run, first) | extra, guard)
-        elif ending == ".csv" and answer.table is not None:
-            write_bytes(path, csv_bytes(*answer.table()), guard)
-        else:
-            raise InputError(f"{path}: this answer cannot be saved as {ending}")
-    for path in plots:
-        from outplay.files.figures import figure_bytes
-
-        if answer.plot is None:
-            raise InputError(f"{path}: this answer has no picture")
-        write_bytes(path, figure_bytes(answer.plot(), Path(path).suffix), run.guard(path))
+    for path in run.out + plots:
+        guard = run.guard(path)
+        answer.result.save(path, replace=guard.replace, inputs=guard.inputs, plot=path in plots)

@@ -21,7 +21,6 @@ class Run(typer.Context):
 
     def begin(self, kind: str, options: Mapping[str, Any], flags: Mapping[str, str]) -> None:
         self.kind, self.options, self.control = kind, options, Control()
-        self.read = Reading()
         self._flags = {parameter.name: parameter.opts[0] for parameter in self.command.params}
         self._flags |= {flag[2:].replace("-", "_"): flag for flag in self._flags.values()}
         self._flags |= flags
@@ -103,11 +102,7 @@ class Run(typer.Context):
             self.output(path, (), kind.marks.get(Path(path).suffix.lower()))
 
     def report(self, read: Reading) -> None:
-        """Take note of how the input was read, and list the rows left out, straight after reading.
-
-        --strict makes such a row an error.
-        """
-        self.read = read
+        """List the rows left out, straight after reading. --strict makes one an error."""
         for file, rows in read.rejected_by_file.items():
             lines = [f"{file}, row {fault.row}: {fault.reason}" for fault in rows[:_LISTED_ROWS]]
             if self.options.get("strict"):

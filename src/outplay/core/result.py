@@ -1,17 +1,14 @@
-"""The answers that outplay gives: frozen, typed, and convertible to plain data."""
+"""The parts of an answer, its status, and its form as plain data."""
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from decimal import Decimal
 from fractions import Fraction
 from html import escape
-from typing import Any, Generic, Literal, TypeAlias, TypeVar
-
-from outplay.core.reading import Reading
+from typing import Any, Literal, TypeAlias
 
 Status: TypeAlias = Literal["optimal", "bounded", "heuristic"]
-Value = TypeVar("Value", bound=float | Fraction)
 
 _SHOWN_ITEMS = 12
 
@@ -30,90 +27,6 @@ class Record:
             for key, value in self.to_dict().items()
         )
         return f"<table><caption>{escape(type(self).__name__)}</caption>{rows}</table>"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Result(Record):
-    """Subclass with `@dataclass(frozen=True, kw_only=True)`.
-
-    Fields whose names start with an underscore are left out of `to_dict`.
-    """
-
-    read: Reading = field(default_factory=Reading, compare=False, repr=False)
-
-    def to_dict(self) -> dict[str, Any]:
-        """The result as plain dicts, lists, numbers and text, under the keys of `--json`."""
-        found = _plain_fields(self)
-        if not self.read:
-            del found["read"]
-        return found
-
-
-@dataclass(frozen=True, kw_only=True)
-class SearchResult(Result, Generic[Value]):
-    """What a search found: the `value` of its play, and proven bounds on the optimum.
-
-    Subclass as `SearchResult[Fraction]` or `SearchResult[float]`, and add the play.
-    """
-
-    value: Value
-    lower: Value
-    upper: Value
-    status: Status
-
-    @property
-    def exact(self) -> Fraction | None:
-        """The value, when it is a known rational."""
-        return Fraction(self.value) if isinstance(self.value, Fraction | int) else None
-
-    def to_dict(self) -> dict[str, Any]:
-        found = super().to_dict()
-        return found if self.exact is None else found | {"exact": str(self.exact)}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Verdict(Result):
-    """A checker's findings on a saved result: each claim is in exactly one of three lists."""
-
-    verified: tuple[str, ...] = ()
-    not_verified: tuple[str, ...] = ()
-    failed: tuple[str, ...] = ()
-
-    @property
-    def valid(self) -> bool:
-        """Whether no claim was found to be false."""
-        return not self.failed
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"valid": self.valid} | super().to_dict()
-
-
-class Claims:
-    """Collects a checker's findings into a `Verdict`."""
-
-    def __init__(self) -> None:
-        self._verified: list[str] = []
-        self._not_verified: list[str] = []
-        self._failed: list[str] = []
-
-    def test(self, holds: object, claim: str, otherwise: str = "") -> bool:
-        """Record `claim` as verified or as failed; `otherwise` says what was found instead."""
-        if holds:
-            self._verified.append(claim)
-        else:
-            self._failed.append(f"{claim}: {otherwise}" if otherwise else claim)
-        return bool(holds)
-
-    def skip(self, claim: str) -> None:
-        """Record a claim that the checker cannot recompute."""
-        self._not_verified.append(claim)
-
-    def verdict(self) -> Verdict:
-        return Verdict(
-            verified=tuple(self._verified),
-            not_verified=tuple(self._not_verified),
-            failed=tuple(self._failed),
-        )
 
 
 def status_of(lower: float | Fraction, upper: float | Fraction, tolerance: float = 0) -> Status:

@@ -16,11 +16,6 @@ BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW = PALETTE
 INK, GREY, LIGHT = "#1F2933", "#7B8794", "#E4E7EB"
 
 
-def new_figure(width: float = 7.0, height: float = 4.5) -> Figure:
-    """An empty figure, sized in inches."""
-    return Figure(figsize=(width, height), layout="constrained", facecolor="white")
-
-
 class _Page(Figure):
     """A figure that is drawn only to be saved, and takes the size that its plot asks for."""
 
@@ -48,13 +43,6 @@ def side_by_side(axes: Axes, widths: Sequence[float]) -> list[Axes]:
     return [axes, *(axes.figure.add_subplot(cells[place]) for place in range(1, len(widths)))]
 
 
-def picture_bytes(draw: Callable[[Axes], object], ending: str) -> bytes:
-    """What `draw(axes)` draws, as a file with this ending. It needs no pyplot, and no screen."""
-    page = _Page(layout="constrained", facecolor="white")
-    draw(page.add_subplot())
-    return figure_bytes(page, ending)
-
-
 def style(axes: Axes, title: str = "", x: str = "", y: str = "") -> Axes:
     """Give chart axes the house style and their labels."""
     axes.set_prop_cycle(color=PALETTE)
@@ -74,9 +62,10 @@ def label(text: object, most: int = 40) -> str:
     return (shown if len(shown) <= most else shown[: most - 1] + "…").replace("$", r"\$")
 
 
-def figure_bytes(figure: Figure, suffix: str) -> bytes:
-    """`figure` as a file that ends in `suffix`, the same bytes every time."""
-    kind = suffix.lower().lstrip(".")
+def picture_bytes(draw: Callable[[Axes], object], ending: str) -> bytes:
+    """What `draw(axes)` draws, as a file with this ending: the same bytes every time."""
+    figure, kind = _Page(layout="constrained", facecolor="white"), ending.lower().lstrip(".")
+    draw(figure.add_subplot())
     undated: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
     buffer = io.BytesIO()
     with rc_context({"svg.hashsalt": "outplay"}), warnings.catch_warnings():

@@ -97,8 +97,8 @@ class Result(Record):
 
         A file that exists is replaced only if it is an earlier output of the same kind, or with
         `replace`. An event, a checkpoint, a read-only file, a file that the answer was read from
-        and any further `inputs` never are. `plot` asks for the figure where a picture's ending would
-        give something else, such as a grid's print.
+        and any further `inputs` never are. `plot` asks for the figure where a picture's ending
+        would give something else, such as a grid's print.
         """
         ending = Path(path).suffix.lower()
         guard = Guard(self.marks.get(ending), self.command, replace, (*self.read.inputs, *inputs))
