@@ -53,6 +53,7 @@ def test_one_false_claim_makes_a_verdict_invalid():
     assert claims.verdict().valid
     claims.test(False, "c", "found d")
     assert claims.verdict().to_dict() == {
+        "read": {},
         "valid": False,
         "verified": ["a"],
         "not_verified": ["b"],

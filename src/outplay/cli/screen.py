@@ -43,7 +43,7 @@ def figure(value: float | Fraction) -> str:
     """A number for reading: whole ones in full, others to six or more significant digits."""
     if value == int(value):
         return f"{int(value):,}"
-    if abs(value) < 10_000:
+    if -10_000 < value < 10_000:
         return f"{float(value):,.6g}"
     whole, hundredths = divmod(round(abs(Fraction(value)) * 100), 100)
     return f"{'-' if value < 0 else ''}{whole:,}.{hundredths:02}"

@@ -1,6 +1,5 @@
 """A table that has been read: its headings, its cells, and the numbers in them."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
     from outplay.core.arrays import Floats
 
 
-_NOT_PLAIN = re.compile(r"[^0-9.\n]|\.[0-9]*\.")
 _NOT_FINITE = ("nan", "inf", "infinity")
 _LISTED_HEADINGS = 15
 _EVIDENCE_CELLS = 100_000
@@ -123,7 +121,7 @@ class Table:
         """
         cells = self.columns[column]
         mark = self._mark(column)
-        if mark == "." and not _NOT_PLAIN.search("\n".join(cells)):
+        if mark == "." and _are_plain(cells):
             return cells
 
         @cache
@@ -220,3 +218,9 @@ class Table:
         step = len(self) * self.width // _EVIDENCE_CELLS + 1
         cells = (cell for column in self.columns for cell in column[::step])
         return marks_shown(cell for cell in cells if type(cell) is not NumberCell)
+
+
+def _are_plain(cells: list[str]) -> bool:
+    """Whether no cell holds more than digits and one point."""
+    marks = "\n".join(cells).encode("ascii", "replace").translate(None, b"0123456789")
+    return not marks.translate(None, b".\n") and b".." not in marks
