@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from outplay import guess
+from outplay import Source, guess
 from outplay.core.errors import InputError
 from outplay.guess._classroom.published import PUBLISHED
 from tests.naive import guess as naive
@@ -34,6 +34,12 @@ def test_any_kind_of_number():
     assert guess.score([Decimal("1.5"), "1/3", 2.5, np.int8(4)]).mean == Fraction(25, 12)
     assert guess.score(np.array([[0.1], [0.2]], np.float32)).mean == Fraction(3, 20)
     assert guess.score(np.full(3, 2**62), high=2**62).mean == 2**62
+
+
+def test_the_standings_keep_every_digit():
+    said = ["3", "12.5", "33.333333333333333333333"]
+    outcome = guess.score(guess.io.read_guesses(Source.from_text("\n".join(said))))
+    assert sorted(map(str, outcome.to_columns()["guess"])) == sorted(said)
 
 
 def test_the_median_may_stand_in():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -17,7 +18,7 @@ from outplay.guess._model.guesses import Guesses
 from outplay.guess._model.labels import ranks
 from outplay.guess._model.privacy import public_labels, public_name
 from outplay.guess._model.result import RuledResult, TextTable
-from outplay.guess._model.rules import TWO_THIRDS, Rules, shown, shown_guess
+from outplay.guess._model.rules import TWO_THIRDS, Exact, Rules, shown, shown_guess
 from outplay.guess.io import GuessesLike, as_guesses
 
 if TYPE_CHECKING:
@@ -98,7 +99,7 @@ class Score(RuledResult):
                 np.isin(said.rows, contest.winners),
             )
             order = np.lexsort((distances, ~won)).tolist()
-            guesses = [int(x) if x.is_integer() else x for x in said.floats.tolist()]
+            guesses = list(map(_for_table, said.exact, said.floats.tolist()))
             cells = said.rows.tolist(), said.names or [""] * len(said), guesses, distances.tolist()
             rows += [[*labels, *(column[i] for column in cells), int(won[i])] for i in order]
         header = [*self.groups[0].group, "row", "name", "guess", "distance", "won"]
@@ -225,6 +226,13 @@ def _score(entered: Guesses, rules: Rules, median: bool) -> Score:
         groups=tuple(contests),
         _guesses=entered,
     )
+
+
+def _for_table(guess: Exact, rounded: float) -> Exact | float:
+    """An int or a float, unless the guess has more decimals than a float holds."""
+    if guess == int(guess):
+        return int(guess)
+    return guess if isinstance(guess, Decimal) and guess != Decimal(repr(rounded)) else rounded
 
 
 def _decide(group: dict[str, str], guesses: Guesses, rules: Rules, by_median: bool) -> Contest:

@@ -39,7 +39,7 @@ class Entries:
         headings = [*filter(None, [layout.rounds]), *groups]
         headings.sort(key=lambda heading: heading != "session")
         labels = dict(self._labels(heading, "by") for heading in headings)
-        rows = np.tile(table.rows, len(layout.guesses))
+        rows = np.tile(np.fromiter(table.rows, np.int64, len(table)), len(layout.guesses))
         self.guesses = Guesses(
             exact, floats, rows, names and self._each(names), labels, layout.rounds
         )

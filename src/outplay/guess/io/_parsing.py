@@ -29,7 +29,8 @@ def parse_guesses(cells: list[str]) -> tuple[list[Exact], Floats, dict[int, str]
     ordinary = (np.abs(floats) > 1e-200) & (np.abs(floats) < 1e200)
     if max(map(len, cells)) > NUMBER_LENGTH.most:
         ordinary &= np.array([len(cell) <= NUMBER_LENGTH.most for cell in cells])
-    odd, plain, faults = np.flatnonzero(~ordinary).tolist(), cells.copy(), {}
+    odd, faults = np.flatnonzero(~ordinary).tolist(), {}
+    plain = cells.copy() if odd else cells
     for place in odd:
         plain[place] = "0"
     repetitive = 2 * len(set(cells[:_SAMPLE])) < _SAMPLE
