@@ -127,10 +127,11 @@ def _board(asked: OnBoard, bench: Bench) -> voronoi.Board:
     if isinstance(given, str):
         return voronoi.as_board(given)
     with blaming("board"):
-        return bench.uploads.remembered(
+        board: voronoi.Board = bench.uploads.remembered(
             ("board", given, asked.planar),
             lambda: voronoi.as_board(bench.source(given), planar=asked.planar),
         )
+    return board
 
 
 def _position(asked: Position, bench: Bench) -> tuple[voronoi.Board, list[Any]]:
