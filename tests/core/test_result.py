@@ -2,9 +2,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
+import pytest
 
 from outplay import SearchResult
 from outplay.core.result import status_of
+from outplay.core.search import Search
 from outplay.files.verdict import Claims
 
 
@@ -47,7 +49,7 @@ def test_only_bounds_that_meet_are_optimal():
 
 
 def test_one_false_claim_makes_a_verdict_invalid():
-    claims = Claims()
+    claims = Claims(Search(None))
     claims.test(True, "a")
     claims.skip("b")
     assert claims.verdict().valid
@@ -55,7 +57,32 @@ def test_one_false_claim_makes_a_verdict_invalid():
     assert claims.verdict().to_dict() == {
         "read": {},
         "valid": False,
+        "proved": False,
+        "missing": ["b"],
+        "tolerance": None,
         "verified": ["a"],
         "not_verified": ["b"],
         "failed": ["c: found d"],
     }
+
+
+@pytest.mark.parametrize(
+    ("steps", "status", "summary"),
+    [
+        ("test", None, "Proved."),
+        ("test note", None, "Proved."),
+        ("test proves", "optimal", "Proved."),
+        ("test", "optimal", "Consistent, but not proved. Missing: a proof that it is optimal."),
+        ("proves skip", "optimal", "Consistent, but not proved. Missing: the claim."),
+        ("proves", "bounded", "Consistent, but not proved. Missing: a proof of the optimum"),
+        ("note", None, "Consistent, but not proved."),
+    ],
+)
+def test_a_result_is_proved_only_if_all_behind_its_status_is(steps, status, summary):
+    claims = Claims(Search(None))
+    for step in steps.split():
+        getattr(claims, step)(*[True, "the claim"][step in ("skip", "note") :])
+    assert claims.verdict(status).summary.startswith(summary)
+    claims.tolerance = 5
+    claims.test(False, "another")
+    assert claims.verdict(status).summary == "Not valid. It claims a tolerance of 5."

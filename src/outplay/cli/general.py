@@ -48,15 +48,17 @@ def puzzles(
     return Answer(report, show)
 
 
-@command(app, "check", "outplay check result.json", out=())
+@command(app, "check", "outplay check result.json", search=True, out=())
 def check(
-    run: Run, file: Annotated[str, typer.Argument(metavar="FILE", help="A file saved with --out.")]
+    run: Run,
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A file saved with --out.")],
+    time_limit: Annotated[str, option("SECONDS", "Stop then, with the rest unproved.")] = "600",
 ) -> Answer:
-    """Recompute a saved result from the rules alone, and say which of its claims hold."""
-    verdict = verify(run.source(file))
+    """Recompute a saved result from the rules alone, and say whether it is proved."""
+    verdict = verify(run.source(file), **run.search)
 
     def show(screen: Screen) -> None:
-        screen.say("Valid." if verdict.valid else "Not valid.")
+        screen.say(verdict.summary)
         for title, claims in (
             ("false", verdict.failed),
             ("verified", verdict.verified),

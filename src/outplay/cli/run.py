@@ -19,7 +19,7 @@ _LISTED_ROWS = 10
 class Run(typer.Context):
     """The first argument of every command. `options` holds the common options as typed."""
 
-    def begin(self, kind: str, options: Mapping[str, Any], flags: Mapping[str, str]) -> None:
+    def begin(self, kind: str, options: dict[str, Any], flags: Mapping[str, str]) -> None:
         self.kind, self.options, self.control = kind, options, Control()
         self._flags = {parameter.name: parameter.opts[0] for parameter in self.command.params}
         self._flags |= {flag[2:].replace("-", "_"): flag for flag in self._flags.values()}
@@ -42,7 +42,7 @@ class Run(typer.Context):
     def search(self) -> dict[str, Any]:
         """`time_limit`, `workers` and `control`, to pass to a public function with `**`."""
         options, control = self.options, self.control
-        limit, workers = options["time_limit"], options["workers"]
+        limit, workers = (options | self.params)["time_limit"], options["workers"]
         time_limit = None if limit in ("inf", "none") else as_float(limit, "time_limit", 0)
         workers = None if workers is None else as_whole(workers, "workers", 1)
         if options.get("checkpoint"):

@@ -106,7 +106,7 @@ def _as_json(kind: Any) -> Any:
         return dict[str, _as_json(parts[1]) if parts else Any]  # type: ignore[misc]
     if is_dataclass(origin) or hasattr(origin, "_asdict"):
         own_form = "to_dict" in vars(origin)
-        return Any if own_form else _record_model(origin)
+        return Any if own_form else _record_model(origin)  # type: ignore[arg-type]
     if origin is tuple and parts and Ellipsis not in parts:
         return tuple[*map(_as_json, parts)]  # type: ignore[misc]
     if issubclass(origin, Sequence):

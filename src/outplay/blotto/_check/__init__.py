@@ -3,12 +3,11 @@
 from outplay.blotto._check import contests, optima, saved
 from outplay.core.errors import quoted
 from outplay.files.document import Document
-from outplay.files.verdict import Claims, Verdict
+from outplay.files.verdict import Claims
 
 
-def verify(document: Document) -> Verdict:
+def verify(document: Document, claims: Claims) -> None:
     """Check a file saved by any Blotto command."""
-    claims = Claims()
     match document.command:
         case "blotto score":
             contests.check_score(document, document.decode(saved.Score), claims)
@@ -22,4 +21,3 @@ def verify(document: Document) -> Verdict:
             optima.check_solve(document, document.decode(saved.Solve), claims)
         case other:
             document.fail(f"there is nothing to check in a file of the kind {quoted(other)}")
-    return claims.verdict()

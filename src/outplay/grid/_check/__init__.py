@@ -5,7 +5,7 @@ from typing import Any
 
 from outplay.core.errors import quoted
 from outplay.files.document import Document
-from outplay.files.verdict import Claims, Verdict
+from outplay.files.verdict import Claims
 from outplay.grid._check import results
 from outplay.grid._model.rules import at
 from outplay.grid._model.saved import SavedPattern
@@ -18,12 +18,11 @@ _CHECKS: dict[str, tuple[type, Callable[[Any, Claims], None]]] = {
 }
 
 
-def verify(document: Document) -> Verdict:
+def verify(document: Document, claims: Claims) -> None:
     """Which claims hold in a file that `make`, `check`, `count` or `locate` saved."""
     if document.command not in _CHECKS:
         document.fail(f"there is nothing to check in a file of the kind {quoted(document.command)}")
-    (shape, check), claims = _CHECKS[document.command], Claims()
+    shape, check = _CHECKS[document.command]
     saved: Any = document.decode(shape)
     with at(document.name):
         check(saved, claims)
-    return claims.verdict()

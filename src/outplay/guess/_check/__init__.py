@@ -2,16 +2,15 @@
 
 from outplay.core.errors import quoted
 from outplay.files.document import Document
-from outplay.files.verdict import Claims, Verdict
+from outplay.files.verdict import Claims
 from outplay.guess._check.contests import check_score, check_simulation
 from outplay.guess._check.fit import check_fit
 from outplay.guess._check.reply import check_reply
 from outplay.guess._check.solve import check_solution
 
 
-def verify(document: Document) -> Verdict:
+def verify(document: Document, claims: Claims) -> None:
     """Which claims of a document saved by an `outplay guess` command hold."""
-    claims = Claims()
     match document.command:
         case "guess score":
             check_score(document, claims)
@@ -25,4 +24,3 @@ def verify(document: Document) -> Verdict:
             check_simulation(document, claims)
         case other:
             document.fail(f"there is nothing to check in a file of the kind {quoted(other)}")
-    return claims.verdict()

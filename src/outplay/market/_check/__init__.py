@@ -1,14 +1,14 @@
 """Checks a saved market from the rules alone. It shares no code with the searches."""
 
 from outplay.files.document import Document
-from outplay.files.verdict import Verdict
+from outplay.files.verdict import Claims
 from outplay.market._check.claims import Check
 from outplay.market._check.saved import SavedReply, SavedScore, SavedSolution
 
 
-def verify(document: Document) -> Verdict:
+def verify(document: Document, claims: Claims) -> None:
     """Recount the value; and where the problem is small enough, solve it again another way."""
-    check = Check(document)
+    check = Check(document, claims)
     match document.command:
         case "market score":
             check.score(document.decode(SavedScore))
@@ -18,4 +18,3 @@ def verify(document: Document) -> Verdict:
             check.solve(document.decode(SavedSolution))
         case _:
             document.fail("a market is saved by score, reply or solve")
-    return check.claims.verdict()

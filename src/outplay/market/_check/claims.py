@@ -23,8 +23,8 @@ _ENUMERATED_SETS = 20_000
 
 
 class Check:
-    def __init__(self, document: Document) -> None:
-        self.document, self.claims = document, Claims()
+    def __init__(self, document: Document, claims: Claims) -> None:
+        self.document, self.claims = document, claims
         self.problem = problem = document.decode(Posed).problem
         self.market = market = SavedMarket(document, problem)
         self.rivals, self.own = market.sites(problem.rivals), market.sites(problem.own)

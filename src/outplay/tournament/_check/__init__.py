@@ -2,24 +2,22 @@
 
 from outplay.core.errors import quoted
 from outplay.files.document import Document
-from outplay.files.verdict import Claims, Verdict
-from outplay.tournament._check import claims
+from outplay.files.verdict import Claims
+from outplay.tournament._check import results
 
 
-def verify(document: Document) -> Verdict:
+def verify(document: Document, claims: Claims) -> None:
     """Check any file that the tournament commands save."""
-    found = Claims()
     match document.command.removeprefix("tournament "):
         case "event":
-            claims.check_event(document, found)
+            results.check_event(document, claims)
         case "compare":
-            claims.check_comparison(document, found)
+            results.check_comparison(document, claims)
         case "score" | "schedule":
-            claims.check_value(document, found)
+            results.check_value(document, claims)
         case "solve":
-            claims.check_value(document, found)
-            claims.check_bounds(document, found)
+            results.check_value(document, claims)
+            results.check_bounds(document, claims)
         case _:
             kind = quoted(document.command)
             document.fail(f"there is nothing to check in a file of the kind {kind}")
-    return found.verdict()

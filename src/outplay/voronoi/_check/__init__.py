@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from outplay.core.errors import InputError, quoted
 from outplay.files.document import Document
-from outplay.files.verdict import Claims, Verdict
+from outplay.files.verdict import Claims
 from outplay.voronoi._check.proof import find_fault
 from outplay.voronoi._check.saved import Bounds, Conspiracy, Play, Saved, Score, Spot
 from outplay.voronoi._check.shares import Measure
@@ -22,9 +22,9 @@ _LIMIT_AGREES = 1e-8  # A direction in degrees is not exactly the one on the map
 _TIED = 2e-7
 
 
-def verify(document: Document) -> Verdict:
+def verify(document: Document, claims: Claims) -> None:
     """Recompute a file saved by `voronoi score`, `reply` or `solve`."""
-    problem, claims = document.decode(Saved).problem, Claims()
+    problem = document.decode(Saved).problem
     try:
         measure = Measure(as_board(problem.board, planar=problem.planar))
     except InputError as error:
@@ -40,7 +40,6 @@ def verify(document: Document) -> Verdict:
             _play(document.decode(Play), measure, claims)
         case other:
             document.fail(f"there is nothing to check in a file of the kind {quoted(other)}")
-    return claims.verdict()
 
 
 def _on_board(sites: list[Site], board: Board, claims: Claims, what: str) -> Points | None:
