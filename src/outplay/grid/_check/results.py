@@ -99,7 +99,7 @@ def _validity(
     if rules.distance > 1 and valid:
         if windows * len(rules.quarter_turns) > _PAIRED_WINDOWS:
             claims.test(valid, f"all {windows:,} windows differ")
-            claims.skip(f"whether all windows {apart}: there are too many pairs")
+            claims.skip(f"all windows {apart}", "there are too many pairs")
             return
         valid = far_apart(grid.block(grid.size)[None], rules)[0]
     claims.test(valid == claimed, f"{'all' if claimed else 'not all'} {windows:,} windows {apart}")
@@ -144,11 +144,11 @@ def check_counted(saved: Counted, claims: Claims) -> None:
     claim = f"there are {lower:,}{'' if finished else f' to {upper:,}'} patterns"
     if size.area < 64 and rules.colours**size.area <= _COLOURINGS:
         true = try_every_colouring(size, rules)
-        claims.test(lower <= true <= upper, claim, f"there are {true:,}")
+        claims.proves(lower <= true <= upper, claim, f"there are {true:,}")
     elif rules.places(size).area * len(rules.quarter_turns) > rules.colours**rules.window.area:
-        claims.test(lower == 0, claim, "there are more places than windows")
+        claims.proves(lower == 0, claim, "there are more places than windows")
     else:
-        claims.skip(f"{claim}: there are too many colourings to try")
+        claims.skip(claim, "there are too many colourings to try")
     if saved.patterns is not None:
         listed = [_cells(pattern) for pattern in saved.patterns]
         fit = all(shape_of(cells) == size and cells.max() < rules.colours for cells in listed)
@@ -187,7 +187,7 @@ def check_located(saved: Located, claims: Claims) -> None:
         "ambiguous": "several places fit equally well",
     }[status]
     if not grid.is_small or grid.size.area * piece.size * len(views) > _COMPARED_CELLS:
-        claims.skip(f"{claim}: there are too many to try")
+        claims.skip(claim, "there are too many to try")
         return
     everywhere = np.concatenate([_wrong_everywhere(grid, view) for view in views.values()])
     fewest = everywhere.min(initial=piece.size + 1)

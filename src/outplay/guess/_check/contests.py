@@ -117,4 +117,4 @@ def check_simulation(document: Document, claims: Claims) -> None:
             in_range.append(contest.floor <= min(said[:-1]) and max(said[:-1]) <= cap)
     claims.test(all(in_range), "the saved guesses keep to their ranges")
     claims.test(all(outcomes), "each target and winning number follows from the saved guesses")
-    claims.skip("the guesses were drawn at random as stated")
+    claims.note("the guesses were drawn at random as stated")

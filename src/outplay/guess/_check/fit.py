@@ -78,7 +78,7 @@ def check_fit(document: Document, claims: Claims) -> None:
         claims.test(holds, claim)
     if crowds[0].mean is None:
         claims.skip("no far-off parameters are likelier")
-        claims.skip("the intervals, the tests of fit, each player's level and any convergence")
+        claims.note("the intervals, the tests of fit, each player's level and any convergence")
 
 
 def _findings(game: _Crowd, fitted: _Fitted, document: Document) -> dict[str, bool]:

@@ -69,7 +69,7 @@ def check_reply(document: Document, claims: Claims) -> None:
         found = dict(zip(places, exact, strict=True))
         right = all(_matches(curve[i], found[i], saved) for i in places)
         claim = "the share of every guess tried" if whole_curve else "the best guess's share"
-        claims.test(right and _matches(saved, found[best], saved), f"{claim}, by counting")
+        claims.proves(right and _matches(saved, found[best], saved), f"{claim}, by counting")
     elif rivals * _LEAST_TRIALS <= _SAMPLED_DRAWS:
         _sample(game.factor, scaled[best], crowd, rivals, saved, claims)
     else:

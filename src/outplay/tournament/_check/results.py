@@ -174,4 +174,4 @@ def check_event(document: Document, claims: Claims) -> None:
     claims.test(not fault, "every game is between two players who were in the event", fault)
     within = f"at most {saved.games:,} games were played"
     claims.test(played <= saved.games, within, f"there are {played:,}")
-    claims.skip("that the games went as recorded")
+    claims.note("that the games went as recorded")

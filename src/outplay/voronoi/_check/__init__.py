@@ -108,6 +108,7 @@ def _test_bounds(saved: Bounds, claims: Claims) -> None:
     claims.test(saved.lower <= saved.value <= saved.upper, "the value lies between the bounds")
     if saved.status == "optimal":
         tolerance, gap = saved.problem.tolerance, saved.upper - saved.lower
+        claims.tolerance = tolerance
         claims.test(gap <= tolerance * (1 + 1e-9), f"the bounds are within {tolerance:g}")
 
 
@@ -143,7 +144,7 @@ def _conspiracy(saved: Conspiracy, measure: Measure, claims: Claims) -> None:
     _test_bounds(saved, claims)
     claims.skip("no reply to these conspirators takes more than the upper bound")
     if saved.others:
-        claims.skip("the other placements do as well")
+        claims.note("the other placements do as well")
     proved = 0.0
     if saved.proof is not None:
         proved = saved.proof.bound
@@ -179,6 +180,7 @@ def _play(saved: Play, measure: Measure, claims: Claims) -> None:
             for point in free
         )
         found = f"another gets {best:.12g}"
-        claims.test(totals[-1] >= best - 3 * _AGREE, "the last move is the best candidate", found)
+        holds = totals[-1] >= best - 3 * _AGREE
+        claims.proves(holds, "the last move is the best candidate", found)
         if len(moves) > 1:
             claims.skip("the earlier moves are subgame perfect")
