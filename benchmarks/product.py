@@ -6,8 +6,8 @@ import sys
 import tempfile
 
 from benchmarks.harness import Row, best_of, case, main, peak_memory, seconds, timed
+from outplay import Source
 from outplay.files.read_table import read_table
-from outplay.files.source import Source
 
 
 def outplay(*arguments, **settings):

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from cachetools import LRUCache, cachedmethod
+from cachetools import LRUCache, cached
 
 from outplay.web.limits import HELD_BYTES, HELD_FILES
 from outplay.web.refusals import Gone
@@ -37,7 +37,6 @@ class Uploads:
                 raise Gone(f"{name} is no longer held by the workbench: send it again")
             return self._files[digest]
 
-    @cachedmethod(lambda self: self._readings, lambda _, key, read: key, lambda self: self._lock)
     def remembered(self, key: Hashable, read: Callable[[], Read]) -> Read:
         """What `read()` gives, or what it gave lately for the same `key`."""
-        return read()
+        return cached(self._readings, lambda: key, self._lock)(read)()
