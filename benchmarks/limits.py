@@ -13,6 +13,7 @@ from benchmarks.harness import Row, best_of, case, main, peak_memory, seconds
 from benchmarks.product import outplay as command
 from outplay.core.clock import CLOCK
 
+SAVED = '{"format": 1, "command": "blotto reply", "problem": '
 PAST_A_LIMIT = [
     "tournament solve --players 1e9 --games 1e9",
     "tournament compare --players 1e6 --games 1e9",
@@ -84,7 +85,7 @@ def yardstick():
 def write_small_files(folder):
     repeat(folder / "many-rows.csv", "", "1\n", 6_000_000)
     repeat(folder / "many-columns.csv", "", "1,", 6_000_000)
-    repeat(folder / "deep.json", "", "[", 6_000_000)
+    repeat(folder / "deep.json", SAVED, "[", 6_000_000)
     with open(folder / "many-bytes.json", "w") as file:
         json.dump({}, file)
         file.truncate(200_000_000)
@@ -118,7 +119,7 @@ def write_large_files(folder):
     start = '{"format": 1, "command": "tournament event", "names": ["A", "B"], "games": 9, '
     start += '"model": "constant", "p": "2/3", "confidence": null, "seed": 0, "revision": 0, '
     repeat(folder / "many-games.json", start + '"history": [', game + ", ", 3_000_000, game + "]}")
-    repeat(folder / "deep-at-the-end.json", "[", "[1],", 24_000_000, "[" * 200)
+    repeat(folder / "deep-at-the-end.json", SAVED + "[", "[1],", 24_000_000, "[" * 200)
     start = '{"type": "Polygon", "coordinates": [['
     repeat(folder / "many-corners.geojson", start, "[1.5,2.5],", 1_999_000, "[0,0]]]}")
 
