@@ -75,7 +75,8 @@ def refusal_row(how, lines, write):
 
 def refuse(line, folder):
     ran = command(*line.split(), cwd=folder)
-    assert ran.returncode == 2 and "limit" in ran.stderr, (line, ran.stderr)
+    causes = ("nesting", "not valid JSON") if "deep" in line else ("limit",)
+    assert ran.returncode == 2 and any(cause in ran.stderr for cause in causes), (line, ran.stderr)
 
 
 def yardstick():
