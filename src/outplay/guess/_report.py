@@ -1,13 +1,10 @@
 """`report`: a class's results as one HTML page, with no scripts and nothing to load."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from math import ceil, floor
 
 from outplay.core.errors import LimitError
 from outplay.core.wording import counted, some
-from outplay.files.figures import picture_bytes
 from outplay.files.pages import render
 from outplay.guess import plot
 from outplay.guess._classroom.published import PUBLISHED_CREDIT
@@ -64,7 +61,7 @@ def report(
                 outcome.groups[0].entries, low=ceil(low), high=floor(high), factor=factor
             )
     results = {"outcome": outcome, "fitted": fitted, "solution": solution}
-    tools = {"counted": counted, "some": some, "shown": shown, "svg": _inline_svg, "plot": plot}
+    tools = {"counted": counted, "some": some, "shown": shown, "plot": plot}
     return render(
         "outplay.guess._classroom",
         "report.html",
@@ -89,10 +86,3 @@ def _every_guess(outcome: Score, fitted: Fit | None) -> TextTable:
             level = levels.get(row, "") if id(contest) in first else ""
             rows.append([*contest.group.values(), name, shown_guess(said.exact[place]), level])
     return [*outcome.groups[0].group, "player", "guess", "likeliest level" if levels else ""], rows
-
-
-def _inline_svg(draw: Callable[..., object], result: object) -> tuple[str, str]:
-    """A picture's view box, and its drawing without prologue and metadata."""
-    svg = picture_bytes(partial(draw, result), ".svg").decode("utf-8")
-    box = svg.partition('viewBox="')[2].partition('"')[0]
-    return box, svg.partition("</metadata>")[2].replace("xlink:href=", "href=")

@@ -13,10 +13,10 @@ from outplay.core.numbers import Number
 from outplay.core.reading import Rejected
 from outplay.core.result import Record
 from outplay.core.wording import some
+from outplay.files.privacy import public_labels, public_name
 from outplay.files.result import TableColumns, timed
 from outplay.guess._model.guesses import Guesses
 from outplay.guess._model.labels import ranks
-from outplay.guess._model.privacy import public_labels, public_name
 from outplay.guess._model.result import RuledResult, TextTable
 from outplay.guess._model.rules import TWO_THIRDS, Exact, Rules, shown, shown_guess
 from outplay.guess.io import GuessesLike, as_guesses

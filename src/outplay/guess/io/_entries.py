@@ -13,10 +13,10 @@ from outplay.core.reading import Rejected
 from outplay.core.wording import some
 from outplay.files.columns import Columns
 from outplay.files.entrants import superseded
+from outplay.files.privacy import marked
 from outplay.files.table import Table
 from outplay.guess._model import limits
 from outplay.guess._model.guesses import Guesses, outside
-from outplay.guess._model.privacy import marked
 from outplay.guess._model.rules import Rules, shown
 from outplay.guess.io._layouts import Layout, meaning, respelt
 from outplay.guess.io._parsing import parse_guesses

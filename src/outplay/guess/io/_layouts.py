@@ -9,9 +9,9 @@ from outplay.core.errors import AmbiguousError, InputError
 from outplay.core.names import name_key
 from outplay.files.cells import key
 from outplay.files.columns import Columns, Role
+from outplay.files.privacy import marked
 from outplay.files.table import Table
 from outplay.guess._model.labels import ROUND_HEADINGS, is_round
-from outplay.guess._model.privacy import marked
 
 GUESS = Role("guess", "column", ("guess", "guesses", "your guess"))
 NAME = Role("names", "names", ("name", "names", "your name", "full name"), "text", "named")

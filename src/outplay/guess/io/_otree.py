@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from outplay.core.errors import AmbiguousError, Choice
 from outplay.core.wording import some
 from outplay.files.columns import Columns
+from outplay.files.privacy import Login
 from outplay.files.table import Table
-from outplay.guess._model.privacy import Login
 from outplay.guess.io._layouts import GUESS, NAME, Layout, is_declined
 
 _FIELD = re.compile(r"(?P<prefix>(?P<app>\w+\.)(?P<round>\d{1,6})\.)?player\.(?P<field>\w+)")

@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike
 from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import Number
 from outplay.files.columns import Columns
+from outplay.files.privacy import Login, marked
 from outplay.files.read_table import at_most, read_table
 from outplay.files.source import File, Source
 from outplay.files.table import Table
 from outplay.guess._model import limits
 from outplay.guess._model.guesses import Guesses
 from outplay.guess._model.labels import is_round
-from outplay.guess._model.privacy import Login, marked
 from outplay.guess._model.rules import TWO_THIRDS, Rules
 from outplay.guess.io import _layouts as layouts
 from outplay.guess.io._entries import Entries

@@ -37,6 +37,11 @@ def public_name(name: str) -> str:
     return " ".join(word for word in words if not _CODE.fullmatch(word))
 
 
+def without_addresses(text: str) -> str:
+    """A short message, less any address that it quotes."""
+    return _ADDRESS.sub("…", text[: 2 * _LONGEST_NAME])
+
+
 def public_labels(ordered: Sequence[str]) -> dict[str, str]:
     """What to call each of a column's different labels: itself, or its number if any is private."""
     private = any(isinstance(label, Login) or "@" in label for label in ordered)
