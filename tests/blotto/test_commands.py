@@ -95,7 +95,7 @@ def test_keys(cli):
 
     scored, search = keys("score"), {"value", "lower", "upper", "status"}
     assert (scored["entries"], len(scored["average"])) == (3, 4)
-    assert scored["rejected"] == [{"row": 5, "reason": "adds up to 4, not 12"}]
+    assert scored["rejected"] == [{"row": 5, "reason": "adds up to 4, not 12", "name": "D"}]
     assert {"rank", "row", "deployment", "wins", "ties", "losses"} <= set(scored["standings"][0])
     assert {"rank", "wins", "ties", "losses"} <= set(scored["challenger"])
     assert search | {"exact", "deployment"} <= set(keys("reply-wins"))

@@ -10,6 +10,7 @@ from outplay.blotto._forecast import Forecast, forecast
 from outplay.blotto._match import Match, match
 from outplay.blotto._model.field import Field
 from outplay.blotto._reply import Reply, reply
+from outplay.blotto._report import REPORT_MARK, report
 from outplay.blotto._score import Challenger, Standing, Standings, score
 from outplay.blotto._solve import Equilibrium, Sample, solve
 from outplay.core.lazy import on_first_use
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from outplay.blotto import io, plot
 
 __all__ = [
+    "REPORT_MARK",
     "Challenger",
     "Equilibrium",
     "Field",
@@ -32,6 +34,7 @@ __all__ = [
     "match",
     "plot",
     "reply",
+    "report",
     "score",
     "solve",
 ]

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from outplay.blotto._contest.points import mean_points, points_against, round_robin_points
 from outplay.blotto._contest.round_robin import rank_among, record_of, results_against, round_robin
 from outplay.blotto._model.field import Field, summary
-from outplay.blotto._model.rules import Deployment, castle_columns
+from outplay.blotto._model.rules import OBJECTIVES, Deployment, castle_columns
 from outplay.blotto.io._entries import Entries, as_field
 from outplay.core.arrays import Array
-from outplay.core.numbers import Number
+from outplay.core.errors import InputError
+from outplay.core.numbers import Number, as_choice
 from outplay.core.reading import Rejected
 from outplay.core.result import Record
 from outplay.files.result import Result, TableColumns, timed
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Standing:
-    """One line of the standings. A `score` is wins plus half the ties."""
+    """One line of the standings. A `score` is wins plus half the ties, or mean points."""
 
     rank: int
     row: int
@@ -50,13 +52,19 @@ class Challenger(Record):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Standings(Result):
-    """A scored contest. Equal scores share a rank, and keep the order of their rows."""
+    """A scored contest. Equal scores share a rank, and keep the order of their rows.
+
+    `groups` holds the standings of each round, whose `group` names it. With several rounds,
+    `standings` lists one after another, and each has its own `winner`.
+    """
 
     command: ClassVar[str] = "blotto score"
     marks: ClassVar[Mapping[str, str]] = {
-        ".csv": r"rank,row,name,wins,ties,losses,score(,Castle \d+)+"
+        ".csv": r"(round,)?rank,row,name,wins,ties,losses,score(,Castle \d+)+"
     }
 
+    objective: str
+    group: dict[str, str]
     entries: int
     soldiers: int
     castles: tuple[Fraction, ...]
@@ -66,10 +74,17 @@ class Standings(Result):
     _field: Field
     _wins: Array
     _losses: Array
+    _merit: Array
+    """What ranks the entries: wins minus losses, or points in whole units."""
+    _rounds: tuple["Standings", ...] = ()
 
     @property
     def field(self) -> Field:
         return self._field
+
+    @property
+    def groups(self) -> tuple["Standings", ...]:
+        return self._rounds or (self,)
 
     @cached_property
     def standings(self) -> tuple[Standing, ...]:
@@ -78,32 +93,52 @@ class Standings(Result):
 
     @property
     def winner(self) -> Standing:
+        self._require_one_round()
         return self.top(1)[0]
 
     def top(self, count: int) -> list[Standing]:
-        """The first `count` lines of the standings."""
+        """The first `count` lines of the standings, or of each round's."""
+        if self._rounds:
+            return [line for each in self._rounds for line in each.top(count)]
         return [Standing(*line) for line in zip(*self._columns(count).values(), strict=True)]
 
     def challenge(self, deployment: Iterable[Number]) -> Challenger:
         """Play one more entry against all. The others' scores take in their matches with it."""
-        ours, worths = self.field.rules.deployment(deployment), self.field.rules.whole_worths
-        results = results_against(ours, self.field.deployments, worths)
+        self._require_one_round()
+        rules, field = self.field.rules, self.field.deployments
+        ours = rules.deployment(deployment)
+        results = results_against(ours, field, rules.whole_worths)
         wins, ties, losses = record_of(results)
-        rank = rank_among(results, self._wins - self._losses)
-        return Challenger(rank, ours, wins, ties, losses, wins + ties / 2)
+        if self.objective == "wins":
+            rank = rank_among(results, self._merit)
+            return Challenger(rank, ours, wins, ties, losses, wins + ties / 2)
+        taken = points_against(np.array([ours]), field, rules).tolist()
+        theirs = self._merit + points_against(field, np.array([ours]), rules)
+        rank = 1 + int((theirs > taken[0]).sum())
+        return Challenger(rank, ours, wins, ties, losses, *mean_points(taken, len(field), rules))
 
     def to_dict(self) -> dict[str, Any]:
-        found, columns = super().to_dict(), self._columns(self.entries, list)
+        found = super().to_dict()
         if self.challenger is None:
             del found["challenger"]
-        lines = zip(*columns.values(), strict=True)
-        return found | {"standings": [dict(zip(columns, line, strict=True)) for line in lines]}
+        if self._rounds:
+            groups = [_as_group(each.to_dict()) for each in self._rounds]
+            lines = [each["group"] | line for each in groups for line in each["standings"]]
+            return found | {"standings": lines, "groups": groups}
+        columns = self._columns(self.entries, list)
+        rows = zip(*columns.values(), strict=True)
+        found["standings"] = [dict(zip(columns, row, strict=True)) for row in rows]
+        return found | {"groups": [_as_group(found)]} if self.group else found
 
     def to_columns(self) -> TableColumns:
-        """The standings, with a column for each castle."""
+        """The standings, with a column for each castle, and first for any rounds."""
+        if self._rounds:
+            parts = [each.to_columns() for each in self._rounds]
+            return {key: [cell for part in parts for cell in part[key]] for key in parts[0]}
         columns = self._columns(self.entries)
         castles = castle_columns(columns.pop("deployment"))
-        return columns | castles
+        labels: TableColumns = {key: [label] * self.entries for key, label in self.group.items()}
+        return labels | columns | castles
 
     def table(self) -> tuple[list[str], Iterator[tuple[Any, ...]]]:
         """The same as a header and rows."""
@@ -111,9 +146,11 @@ class Standings(Result):
         return list(columns), zip(*columns.values(), strict=True)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """The field, with the winner and any challenger."""
-        from outplay.blotto.plot import plot_field
+        """The field, with the winner and any challenger; or how the rounds differ."""
+        from outplay.blotto.plot import plot_field, plot_rounds
 
+        if self._rounds:
+            return plot_rounds({each.group["round"]: each.field for each in self._rounds}, ax)
         lines = {"winner": self.winner, "challenger": self.challenger}
         marked = {name: line.deployment for name, line in lines.items() if line}
         return plot_field(self.field, ax, marked=marked)
@@ -121,12 +158,20 @@ class Standings(Result):
     def _saved(self) -> Mapping[str, Any]:
         return {"problem": self.field.problem()}
 
+    def _require_one_round(self) -> None:
+        if self._rounds:
+            raise InputError("there are several rounds: ask one of the groups, or pick a `round`")
+
     def _columns(self, count: int, sequence: type = tuple) -> TableColumns:
         """The first `count` standings, under the fields of `Standing`."""
-        field, deficit = self._field, self._losses - self._wins
+        field, deficit = self._field, -self._merit
         order = np.argsort(deficit, kind="stable")[:count]
         wins, losses = self._wins[order], self._losses[order]
         ties = self.entries - 1 - wins - losses
+        if self.objective == "wins":
+            scores = (wins + ties / 2).tolist()
+        else:
+            scores = mean_points(self._merit[order].tolist(), self.entries - 1, field.rules)
         return {
             "rank": (np.searchsorted(deficit[order], deficit[order]) + 1).tolist(),
             "row": field.rows[order].tolist(),
@@ -135,7 +180,7 @@ class Standings(Result):
             "wins": wins.tolist(),
             "ties": ties.tolist(),
             "losses": losses.tolist(),
-            "score": (wins + ties / 2).tolist(),
+            "score": scores,
         }
 
 
@@ -144,13 +189,15 @@ def score(
     field: Entries,
     deployment: Iterable[Number] | None = None,
     *,
+    objective: str = "wins",
     soldiers: Number | None = None,
     castles: Iterable[Number] | None = None,
     ties: str | None = None,
     allow_unused: bool | None = None,
     names: Iterable[object] | None = None,
+    rounds: Iterable[object] | None = None,
 ) -> Standings:
-    """Play a round robin: every entry of a field against every other.
+    """Play a round robin: every entry of a field against every other of its round.
 
     Parameters
     ----------
@@ -158,6 +205,8 @@ def score(
         A row for each entry and a column for each castle. A `Field` has its own rules.
     deployment : sequence of int, optional
         One more entry, to rank as the `challenger`.
+    objective : {"wins", "points"}
+        What ranks the entries: wins plus half the ties, or mean points in a match.
     soldiers : int, default 100
         The size of each army.
     castles : sequence of numbers or "equal", optional
@@ -166,8 +215,8 @@ def score(
         Whether each side gets half of a tied castle, or neither gets any.
     allow_unused : bool, default False
         Whether an entry may use fewer soldiers than it has.
-    names : sequence, optional
-        A name for each row of an array.
+    names, rounds : sequence, optional
+        A name, and a round, for each row of an array.
 
     Returns
     -------
@@ -180,11 +229,39 @@ def score(
     >>> blotto.score([[60, 40], [30, 70]], names=["Ash", "Elm"]).winner.name
     'Elm'
     """
-    field = as_field(field, soldiers, castles, ties, allow_unused, names=names)
+    objective = as_choice(objective, "objective", OBJECTIVES)
+    rules = soldiers, castles, ties, allow_unused
+    field = as_field(field, *rules, names=names, rounds=rounds, apart=True)
     challenger = None if deployment is None else field.rules.deployment(deployment)
+    parts = field.by_round()
+    if len(parts) <= 1:
+        return _contest(field, objective, challenger, *parts)
+    groups = tuple(_contest(parts[label], objective, challenger, label) for label in parts)
+    whole = summary(field) | {"group": {}, "average": _average(field), "challenger": None}
+    return replace(groups[0], **whole, _rounds=groups)
+
+
+def _contest(
+    field: Field, objective: str, challenger: Deployment | None, label: str | None = None
+) -> Standings:
     wins, losses = round_robin(field.deployments, field.rules.whole_worths)
-    average = tuple(field.deployments.mean(axis=0).tolist())
+    by_wins = objective == "wins"
     found = Standings(
-        **summary(field), average=average, challenger=None, _wins=wins, _losses=losses
+        **summary(field),
+        objective=objective,
+        group={} if label is None else {"round": label},
+        average=_average(field),
+        challenger=None,
+        _wins=wins,
+        _losses=losses,
+        _merit=wins - losses if by_wins else round_robin_points(field.deployments, field.rules),
     )
     return found if challenger is None else replace(found, challenger=found.challenge(challenger))
+
+
+def _average(field: Field) -> tuple[float, ...]:
+    return tuple(field.deployments.mean(axis=0).tolist())
+
+
+def _as_group(keys: dict[str, Any]) -> dict[str, Any]:
+    return {key: keys[key] for key in keys if key not in ("read", "rejected", "groups")}

@@ -16,6 +16,7 @@ from outplay.files.figures import (
     GREEN,
     INK,
     ORANGE,
+    PALETTE,
     RED,
     axes_for,
     label,
@@ -26,7 +27,7 @@ from outplay.files.figures import (
 if TYPE_CHECKING:
     from outplay.blotto._solve import Equilibrium
 
-__all__ = ["plot_deployments", "plot_equilibrium", "plot_field"]
+__all__ = ["plot_deployments", "plot_equilibrium", "plot_field", "plot_rounds"]
 
 _SHADES = LinearSegmentedColormap.from_list("shares", ["white", BLUE])
 _MARKS = ((ORANGE, "o"), (RED, "D"), (GREEN, "s"), (INK, "^"))
@@ -90,6 +91,18 @@ def plot_field(
     )
     _name_castles(axes, field.rules.castles)
     return axes
+
+
+def plot_rounds(rounds: Mapping[str, Field], ax: Axes | None = None) -> Axes:
+    """Draw the average entry of each of `rounds` by name, on `ax` or in a new figure.
+
+    Of many rounds, a few are shown, evenly spaced from the first to the last.
+    """
+    labels = list(rounds)
+    places = np.linspace(0, len(labels) - 1, min(len(labels), len(PALETTE))).round().astype(int)
+    means = {labels[at]: rounds[labels[at]].deployments.mean(axis=0).tolist() for at in places}
+    castles = rounds[labels[0]].rules.castles
+    return plot_deployments(means, ax, castles=castles, title="The average entry in each round")
 
 
 def plot_equilibrium(equilibrium: "Equilibrium", ax: Axes | None = None) -> Axes:

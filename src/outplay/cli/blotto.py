@@ -11,7 +11,7 @@ from outplay.cli.command import TABLES, command, new_app
 from outplay.cli.options import option
 from outplay.cli.run import Run
 from outplay.io import Reading
-from outplay.text import as_whole
+from outplay.text import as_float, as_whole
 
 if TYPE_CHECKING:
     from outplay.blotto import Field
@@ -23,6 +23,7 @@ app = new_app(
 
 File = Annotated[str, typer.Argument(metavar="FIELD", help="A table with a row for each entry.")]
 Text = str | None
+Objective = Annotated[str, option("wins|points", "Wins plus half the ties, or mean points.")]
 
 
 def _contest(
@@ -42,11 +43,11 @@ def _contest(
     """The options of every command that reads a field: the parameters of `read_field`."""
 
 
-def _read(run: Run, file: str, weighted: bool = False) -> "Field":
+def _read(run: Run, file: str, weighted: bool = False, apart: bool = False) -> "Field":
     from outplay.blotto.io import read_field
 
     options = {name: run.options[name] for name in signature(_contest).parameters}
-    return read_field(run.source(file), weighted=weighted, **options)
+    return read_field(run.source(file), weighted=weighted, apart=apart, **options)
 
 
 _ON_A_FIELD: dict[str, Any] = {"shared": [_contest], "reads": True, "plot": True}
@@ -55,7 +56,7 @@ _ON_A_FIELD: dict[str, Any] = {"shared": [_contest], "reads": True, "plot": True
 @command(
     app,
     "blotto score",
-    "outplay blotto score examples/blotto/club.csv --out standings.csv --plot field.png",
+    "outplay blotto score examples/blotto/club.csv --out standings.csv --report club.html",
     out=TABLES,
     **_ON_A_FIELD,
 )
@@ -64,14 +65,26 @@ def score(
     file: File,
     deployment: Annotated[Text, option("0,0,12,...", "Also play this entry against all.")] = None,
     top: Annotated[str, option("K", "Lines of the standings to print.")] = "10",
+    objective: Objective = "wins",
+    report: Annotated[Text, option("FILE.html", "Write a report for the entrants.")] = None,
+    title: Annotated[Text, option("TEXT", "The report's title.")] = None,
+    full_list: Annotated[bool, option("--full-list", "List every entry in the report.")] = False,
+    time_limit: Annotated[str, option("SECONDS", "For the report's best entry.")] = "20",
 ) -> Answer:
-    """Play every entry against every other, and rank them."""
+    """Play every entry against every other of its round, and rank them."""
     from outplay import blotto
 
     run.will_save(blotto.Standings)
-    lines, field = as_whole(top, "top", 0), _read(run, file)
+    write = None if report is None else run.output(report, (".html", ".htm"), blotto.REPORT_MARK)
+    limit = None if time_limit in ("inf", "none") else as_float(time_limit, "time_limit", 0)
+    lines, field = as_whole(top, "top", 0), _read(run, file, apart=True)
     run.report(field.read)
-    found = blotto.score(field, deployment)
+    found = blotto.score(field, deployment, objective=objective)
+    if write is not None:
+        page = blotto.report(
+            found, title=title, full_list=full_list, time_limit=limit, control=run.control
+        )
+        write(page.encode("utf-8", "replace"))
     return Answer(found, lambda screen: words.show_standings(screen, found, lines))
 
 
@@ -115,9 +128,7 @@ def match(
 def reply(
     run: Run,
     file: File,
-    objective: Annotated[
-        str, option("wins|points", "Wins plus half the ties, or mean points.")
-    ] = "wins",
+    objective: Objective = "wins",
     top: Annotated[str, option("K", "List the K best deployments.")] = "1",
 ) -> Answer:
     """The best deployment against a field, with a proof."""

@@ -4,21 +4,36 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from outplay.cli.screen import Screen, figure, percent
-from outplay.text import counted
+from outplay.text import counted, quoted, some
 
 if TYPE_CHECKING:
     from outplay.blotto import Challenger, Equilibrium, Forecast, Match, Reply, Standings
 
 _LISTED_PLAYS = 10
+_LISTED_NAMES = 30
 
 
 def show_standings(screen: Screen, found: "Standings", lines: int) -> None:
-    screen.say(f"{_contest(found)}.")
+    by_points = "; a score is mean points in a match" if found.objective == "points" else ""
+    screen.say(f"{_contest(found)}{by_points}.")
+    for contest in found.groups:
+        if found.groups[1:]:
+            screen.say()
+            entries = counted(contest.entries, "entry", "entries")
+            screen.say(f"Round {quoted(contest.group['round'])}, {entries}:")
+        _show_round(screen, contest, lines)
+    named = [(getattr(fault, "name", ""), fault.row) for fault in found.rejected]
+    if left_out := [f"{quoted(name)} (row {row})" for name, row in named if name]:
+        screen.say(f"Left out: {some(left_out, _LISTED_NAMES)}.")
+
+
+def _show_round(screen: Screen, found: "Standings", lines: int) -> None:
+    places = 1 if found.objective == "wins" else 3
     table = [["rank", "row", "name", "deployment", "wins", "ties", "losses", "score"]]
     for s in found.top(lines):
         record = map(str, (s.wins, s.ties, s.losses))
         place = str(s.rank), str(s.row), s.name or ""
-        table.append([*place, _listed(s.deployment), *record, f"{s.score:.1f}"])
+        table.append([*place, _listed(s.deployment), *record, f"{s.score:.{places}f}"])
     if found.field.names is None:
         table = [row[:2] + row[3:] for row in table]
     screen.table(table[0], table[1:])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
+from msgspec.structs import replace
 
 from outplay.blotto._check import saved
 from outplay.blotto._check.rules import MOST_REPLAYED, Referee, are_legal
@@ -38,6 +39,13 @@ class Replay:
         self.claims.test(right, "its wins, ties and losses", f"they are {record}")
         return played
 
+    def points(self, entries: Array) -> tuple[Array, Array]:
+        """What each entry takes from the others: in whole units, and as mean points."""
+        referee, tie = self.referee, int(self.rules.ties == "split")
+        taken = referee.points(entries, entries, np.ones(len(entries), object), tie)
+        taken -= tie * sum(referee.units)
+        return taken, taken.astype(float) * float(referee.unit / 2 / max(len(entries) - 1, 1))
+
     def check_rank(self, played: Array, stated: int, claim: str) -> None:
         """Where one more entry comes, unless the contest is too large to play again."""
         if len(self.field) * self.field.size > MOST_REPLAYED:
@@ -50,9 +58,36 @@ class Replay:
 
 
 def check_score(document: Document, score: saved.Score, claims: Claims) -> None:
-    contest, lines = Replay(document, score.problem, claims), score.standings
-    field, place = contest.field, {row: index for index, row in enumerate(score.problem.rows)}
-    complete = score.entries == len(field) == len(place) == len(score.problem.rows)
+    problem, by_wins = score.problem, score.objective == "wins"
+    if not score.groups:
+        _check_round(document, problem, score, by_wins, claims)
+        return
+    entry_in = dict(zip(problem.rows, problem.field, strict=False))
+    lines = [line for each in score.groups for line in each.standings]
+    sound = lines == score.standings and sorted(line.row for line in lines) == sorted(problem.rows)
+    sound &= score.entries == len(entry_in) == len(problem.field) == len(lines)
+    sound &= score.challenger in (None, score.groups[0].challenger)
+    sound &= all(each.standings for each in score.groups)
+    if not claims.test(sound, "every entry is in one round"):
+        return
+    _check_average(document, score, Replay(document, problem, claims).field, claims)
+    for number, each in enumerate(score.groups, 1):
+        rows = [line.row for line in each.standings]
+        part = replace(problem, rows=rows, field=[entry_in[row] for row in rows])
+        found = Claims(claims.search)
+        _check_round(document, part, each, by_wins, found)
+        verdict = found.verdict()
+        claims.test(verdict.valid, f"the standings of round {number}", "; ".join(verdict.failed))
+        for claim in verdict.not_verified:
+            claims.skip(f"{claim} in round {number}")
+
+
+def _check_round(
+    document: Document, problem: saved.Contest, score: saved.Round, by_wins: bool, claims: Claims
+) -> None:
+    contest, lines = Replay(document, problem, claims), score.standings
+    field, place = contest.field, {row: index for index, row in enumerate(problem.rows)}
+    complete = score.entries == len(field) == len(place) == len(problem.rows)
     complete = complete and sorted(line.row for line in lines) == sorted(place)
     if not claims.test(complete, "every entry is listed once"):
         return
@@ -66,16 +101,30 @@ def check_score(document: Document, score: saved.Score, claims: Claims) -> None:
     claims.test((found == records[:replayed]).all(), f"the wins, ties and losses of {whose}")
     if replayed < len(field):
         claims.skip("the wins, ties and losses of the other entries")
-    scores = records @ [1, 0.5, 0]
-    ranks = 1 + np.sort(-scores).searchsorted(-scores)
-    right = [(line.rank, line.score) for line in lines] == list(zip(ranks, scores, strict=True))
-    claims.test(right and (np.diff(ranks) >= 0).all(), "scores and ranks follow from the records")
-    average = document.array(score.average, (field.shape[1],), "the average")
-    claims.test(np.allclose(average, field.mean(axis=0), 1e-12, 0), "the average entry")
-    if (new := score.challenger) is not None:
-        played = contest.check_record(new)
+    if by_wins:
+        merits = scores = records @ [1, 0.5, 0]
+    else:
+        merits, scores = contest.points(entries)
+    ranks = 1 + np.sort(-merits).searchsorted(-merits)
+    right = [line.rank for line in lines] == ranks.tolist() and (np.diff(ranks) >= 0).all()
+    right &= np.allclose([line.score for line in lines], scores, 1e-12, 0)
+    claims.test(right, "scores and ranks follow from the " + ("records" if by_wins else "points"))
+    _check_average(document, score, field, claims)
+    if (new := score.challenger) is None:
+        return
+    played = contest.check_record(new)
+    if by_wins:
         claims.test(2 * new.score == 2 * new.wins + new.ties, "the challenger's score")
         contest.check_rank(played, new.rank, "the challenger's rank")
+    else:
+        merits, scores = contest.points(np.concatenate((played, field)))
+        claims.test(math.isclose(new.score, scores[0], rel_tol=1e-12), "the challenger's score")
+        claims.test(new.rank == 1 + (merits > merits[0]).sum(), "the challenger's rank")
+
+
+def _check_average(document: Document, score: saved.Round, field: Array, claims: Claims) -> None:
+    average = document.array(score.average, (field.shape[1],), "the average")
+    claims.test(np.allclose(average, field.mean(axis=0), 1e-12, 0), "the average entry")
 
 
 def check_match(document: Document, match: saved.Match, claims: Claims) -> None:

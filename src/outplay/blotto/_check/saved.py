@@ -56,12 +56,17 @@ class Standing(Challenger):
     row: int
 
 
-class Score(Struct):
-    problem: Contest
+class Round(Struct, kw_only=True):
     entries: int
     average: list[float]
     standings: list[Standing]
     challenger: Challenger | None = None
+
+
+class Score(Round):
+    problem: Contest
+    objective: Literal["wins", "points"] = "wins"
+    groups: list[Round] = []
 
 
 class Outcome(Struct):

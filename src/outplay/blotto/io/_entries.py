@@ -38,8 +38,13 @@ def as_field(
     names: Iterable[object] | None = None,
     weights: ArrayLike | None = None,
     weighted: bool = False,
+    rounds: Iterable[object] | None = None,
+    apart: bool = False,
 ) -> Field:
-    """`entries` under the given rules. A `Field` brings its own. Only the `weighted` may be so."""
+    """`entries` under the given rules. A `Field` brings its own.
+
+    Only the `weighted` may have weights, and only those scored `apart` several rounds.
+    """
     if isinstance(entries, str | PathLike | Source):
         entries = read_field(
             entries,
@@ -48,24 +53,34 @@ def as_field(
             ties=ties,
             allow_unused=allow_unused,
             weighted=weighted and weights is None,
+            apart=apart,
         )
         soldiers = castles = ties = allow_unused = None
     if isinstance(entries, Field):
-        if any(given is not None for given in (soldiers, castles, ties, allow_unused, names)):
+        options = soldiers, castles, ties, allow_unused, names, rounds
+        if any(given is not None for given in options):
             raise InputError("a field that was read has its own rules and names", "field")
         if entries.weights is not None and not weighted:
             cause = "only a best reply uses weights"
             raise InputError(f'{cause}: read the field with `weight_column="none"`', "field")
+        if len(set(entries.rounds or ())) > 1 and not apart:
+            raise InputError("the field holds several rounds: read one with `round`", "field")
         if weights is None:
             return entries
         return replace(entries, weights=_as_weights(weights, len(entries)))
     counts, faults = _counts(entries)
     rules = Rules.of(soldiers, castles, ties, allow_unused, width=counts.shape[1])
-    labels = None if names is None else [str(name) for name in names]
-    if labels is not None and len(labels) != len(counts):
-        raise InputError(f"there are {len(labels)} names for {len(counts)} entries", "names")
+    labels, played = _labels(names, "names", len(counts)), _labels(rounds, "rounds", len(counts))
     masses = None if weights is None else _as_weights(weights, len(counts))
-    return admit(rules, counts, np.arange(1, len(counts) + 1), faults, labels, masses)
+    rows = np.arange(1, len(counts) + 1)
+    return admit(rules, counts, rows, faults, labels, masses, rounds=played)
+
+
+def _labels(given: Iterable[object] | None, parameter: str, entries: int) -> list[str] | None:
+    labels = None if given is None else [str(label) for label in given]
+    if labels is not None and len(labels) != entries:
+        raise InputError(f"there are {len(labels)} {parameter} for {entries} entries", parameter)
+    return labels
 
 
 def _counts(entries: Any) -> tuple[Array, dict[int, str]]:

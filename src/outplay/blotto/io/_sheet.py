@@ -27,6 +27,7 @@ from outplay.core.numbers import Number
 from outplay.core.wording import some
 from outplay.files.columns import Columns, Role
 from outplay.files.entrants import superseded
+from outplay.files.privacy import Login, marked
 from outplay.files.read_table import read_table
 from outplay.files.source import File, Source
 from outplay.files.table import Table
@@ -62,6 +63,7 @@ def read_field(
     round: str | int | None = None,
     weight_column: str | None = None,
     weighted: bool = True,
+    apart: bool = False,
     limit: Limit | None = None,
 ) -> Field:
     """Read the entries of one contest from a table, or from lines such as `Ash: 20 30 50`.
@@ -82,6 +84,8 @@ def read_field(
         The round to read, where there are several; "all" pools them.
     weighted : bool
         Whether to look for weights, which only `reply` uses.
+    apart : bool
+        Without `round`, read every round, for `score` to play apart.
     limit : Limit, optional
         A cap of the caller's own on the rows.
 
@@ -101,8 +105,10 @@ def read_field(
     castles = as_worths(castles) if lists_worths(castles) else castles
     said = {_NAME: name_column, _WEIGHT: weight_column, _ROUND: round_column}
 
+    apart = apart and round is None
+
     def deployments(table: Table) -> tuple[Columns, list[int], Array, dict[int, str]]:
-        chooser = _chooser(_tidied(table, rules.soldiers), said, round)
+        chooser = _chooser(_tidied(table, rules.soldiers), said, "all" if apart else round)
         chosen = _castles(chooser, columns, rules)
         if len(chosen) == 1 and holds_lists(chooser.table.columns[chosen[0]]):
             width = len(list(castles)) if lists_worths(castles) else None
@@ -122,25 +128,41 @@ def read_field(
         castles = headed_worths(table, chosen, rules.soldiers) if chosen[1:] else None
         origin = "their headings" if castles else "their places"
     rules = Rules.of(soldiers, castles, ties, allow_unused, width=counts.shape[1])
-    names = chooser.names(_NAME, name_column)
+    column = chooser[_ROUND]
+    names = _names(chooser, name_column, [column] if apart and column is not None else [])
+    labels, rounds = [""] * len(table) if column is None else table.columns[column], None
+    if apart and column is not None and any(labels):
+        rounds = marked(table.heading(column), labels)
+        blank = (row for row, label in zip(table.rows, labels, strict=True) if not label)
+        faults = dict.fromkeys(blank, "its round is blank") | faults
     weights = _weights(chooser, weight_column, weighted, counts, faults)
     rows = np.array(table.rows)
-    field = admit(rules, counts, rows, faults, names, weights, table.name)
+    field = admit(rules, counts, rows, faults, names, weights, table.name, rounds)
     # An entry that breaks the rules is no rival to the same entrant's legal one.
-    labels = table.columns[column] if (column := chooser[_ROUND]) is not None else [""] * len(rows)
-    contests: list[str | int] = list(labels)
+    keys = {label: name_key(label) for label in set(labels)}
+    contests: list[str | int] = [keys[label] for label in labels]
     for index in rows.searchsorted([fault.row for fault in field.rejected]).tolist():
         contests[index] = index
     advice = "; if they are different rounds, name their column with `round_column`"
     if repeats := superseded(chooser, names, keep, contests, advice=advice):
         faults |= {table.rows[index]: reason for index, reason in repeats.items()}
-        field = admit(rules, counts, rows, faults, names, weights, table.name)
+        field = admit(rules, counts, rows, faults, names, weights, table.name, rounds)
     facts = {"worths": ",".join(map(str, rules.castles)), "worths_from": origin}
     facts |= {
         name: str(fact) for name, fact in (("round", round), ("keep", keep)) if fact is not None
     }
     read = chooser.reading(field.rejected, **facts)
     return replace(field, rejected=read.rejected, read=read)
+
+
+def _names(chooser: Columns, said: str | None, within: list[int]) -> list[str] | None:
+    """The entrants' names, marked where they are logins, which a report withholds."""
+    names = chooser.names(_NAME, said, within=within)
+    if names is None:
+        return None
+    if chooser.names_are_logins:
+        return list(map(Login, names))
+    return marked(str(chooser.reading()[_NAME.name]), names)
 
 
 def _tidied(table: Table, soldiers: int) -> Table:
