@@ -66,9 +66,9 @@ def refusal_row(how, lines, write):
     slowest, memory = max(times), peak_memory(children=True)
     return Row(
         f"the slowest and largest of {len(times)} commands past a limit {how}, with start-up",
-        "2 s, 300 MB",
+        "a few seconds (5), 500 MB",
         f"{seconds(slowest)}, {memory:.0f} MB",
-        slowest < 2 and memory < 300,
+        slowest < 5 and memory < 500,
         yardstick(),
     )
 

@@ -18,10 +18,10 @@ _UNCUT = "\x1f"  # A separator that no text holds: every line is one cell.
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "none": _UNCUT}
 _BY_PREFERENCE = "\t;|,"
 _SAMPLE_ROWS = 300
-_SAMPLE_CHARACTERS = 1 << 20
-_DECLARED = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
-_RULE = re.compile(r"^[ |:+]*[-=]{3}[-= |:+]*$", re.MULTILINE)
-_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+_SAMPLE_BYTES = 1 << 20
+_DECLARED = re.compile(rb'"?sep=(.)"?\n', re.IGNORECASE)
+_RULE = re.compile(rb"^[ |:+]*[-=]{3}[-= |:+]*$", re.MULTILINE)
+_FENCE = re.compile(rb"^```\w*$", re.MULTILINE)
 _AS_TEXT = re.compile(r'="(.*)"')
 
 
@@ -30,15 +30,16 @@ class Delimited:
 
     def __init__(self, source: Source, lone: bool) -> None:
         self._name = source.name
-        text = source.text().replace("\xa0", " ")
-        self.lines = text.count("\n") + (not text.endswith("\n"))
+        data = source.utf8().replace("\xa0".encode(), b" ")
+        self.lines = data.count(b"\n") + (not data.endswith(b"\n"))
         ROWS.enforce(self.lines, place=source.name)
-        text = _FENCE.sub("", text) if "`" in text else text
+        data = _FENCE.sub(b"", data) if b"`" in data else data
         separator = source.separator
-        if declared := _DECLARED.match(text):
-            separator, text = separator or declared[1], text[declared.end() :]
+        if declared := _DECLARED.match(data):
+            separator, data = separator or declared[1].decode(), data[declared.end() :]
         if not separator:
-            separator = _find_separator(text[:_SAMPLE_CHARACTERS], source, lone)
+            sample = data[:_SAMPLE_BYTES].decode("utf-8", "ignore")
+            separator = _find_separator(sample, source, lone)
         self._separator = _NAMED.get(separator.lower(), separator)
         if len(self._separator) != 1 or self._separator in '"\r\n':
             raise InputError(
@@ -46,15 +47,15 @@ class Delimited:
                 "separator",
             )
         if self._separator != " ":
-            cuts = text.count(self._separator)
+            cuts = data.count(self._separator.encode("utf-8", "replace"))
             COLUMNS.enforce(cuts // self.lines, place=source.name)
             CELLS.enforce(cuts, place=source.name)
-        self._text = _RULE.sub("", text) if self._separator in "| " else text
+        self._data = _RULE.sub(b"", data) if self._separator in "| " else data
 
     def cells(self, most_rows: int | None = None) -> Cells:
         with self._records() as records:
             cells = gather(islice(records, most_rows), self._separator, self._name)
-        if '"' in self._text and '="' in self._text:
+        if b'"' in self._data and b'="' in self._data:
             for column in cells.columns:
                 column[:] = (m[1] if (m := _AS_TEXT.fullmatch(cell)) else cell for cell in column)
         return cells
@@ -67,12 +68,12 @@ class Delimited:
     @contextmanager
     def _records(self) -> Iterator[Iterator[list[str]]]:
         if self._separator == " ":
-            yield _spaced(self._text)
+            yield _spaced(self._data.decode())
             return
-        lines = io.TextIOWrapper(io.BytesIO(self._text.encode("utf-8", "replace")), "utf-8")
+        lines = io.TextIOWrapper(io.BytesIO(self._data), "utf-8")
         reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)
         try:
-            yield self._despite_quotes(reader) if '"' in self._text else reader
+            yield self._despite_quotes(reader) if b'"' in self._data else reader
         except csv.Error:
             self._fail(reader.line_num, "a cell is too long")
 
@@ -92,8 +93,8 @@ class Delimited:
                     self._fail(row, "a cell is too long")
                 if reader.line_num > first_line + 1 or "expected after" not in str(error):
                     self._fail(row, "a quote is not closed")
-                split = split or self._text.split("\n")
-                yield split[first_line].split(self._separator)
+                split = split or self._data.split(b"\n")
+                yield split[first_line].decode().split(self._separator)
 
     def _fail(self, row: int, cause: str) -> NoReturn:
         raise InputError(f"{self._name}, row {row}: {cause}") from None
@@ -101,7 +102,7 @@ class Delimited:
 
 def _spaced(text: str) -> Iterator[list[str]]:
     """Columns set apart by spaces. Where two or more are used, a single one is part of a cell."""
-    sample = [line.strip() for line in text[:_SAMPLE_CHARACTERS].split("\n")[:_SAMPLE_ROWS]]
+    sample = [line.strip() for line in text[:_SAMPLE_BYTES].split("\n")[:_SAMPLE_ROWS]]
     width = Counter(len(line.split()) for line in sample if line).most_common(1) or [(1, 0)]
     for line in io.StringIO(text):
         wide = re.split(r"\s{2,}", line.strip(), maxsplit=COLUMNS.most)

@@ -55,7 +55,7 @@ class Document:
         """If `commands` are given, it must be of one of those kinds."""
         source = Source.of(file)
         name, text = source.name, source.text()
-        first = decode_json(text, _Heading, name) if source.is_json else _Heading()
+        first = decode_json(text, _Heading, name)
         if first.format is None or first.command is None:
             raise InputError(f'{name} was not saved by outplay: no "format" and "command"')
         if first.format > FORMAT:

@@ -1,10 +1,12 @@
 """A file's name and bytes, wherever they came from, and the text that they hold."""
 
 import codecs
+import io
 import os
 import re
 import sys
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
@@ -90,27 +92,36 @@ class Source:
 
     def text(self) -> str:
         """The text, by its byte-order mark, else by `encoding`, else as UTF-8; lines end in LF."""
-        encoding = self.encoding or "utf-8"
+        return self.utf8().decode()
+
+    def utf8(self) -> bytes:
+        """The same as UTF-8. With one emoji in it, a `str` would take four times the room."""
+        encoding, decoded = self.encoding or "utf-8", io.BytesIO()
+        blocks = iter(partial(io.BytesIO(self.data).read, _BLOCK_BYTES), b"")
         try:
             codec = webencodings.Encoding(encoding, codecs.lookup(encoding))
-            text: str = webencodings.decode(self.data, codec, "strict")[0].lstrip("\ufeff")
+            for text in webencodings.iter_decode(blocks, codec, "strict")[0]:
+                decoded.write(text.encode())
         except UnicodeDecodeError as error:
-            raise self._undecodable(error) from None
+            raise self._undecodable(error, decoded.getvalue().count(b"\n")) from None
         except Exception:  # Python's codecs include some that give no text, and fail in any way.
-            raise InputError(f"{quoted(encoding)} is not a known encoding", "encoding") from None
-        if "\0" in text:
+            cause = f"{quoted(encoding)} is not a known encoding, or not that of {self.name}"
+            raise InputError(cause, "encoding") from None
+        data = decoded.getvalue().removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a")
+        decoded.close()
+        if b"\0" in data:
             raise self._not_text()
-        if not text or text.isspace():
+        if not data or data.isspace():
             raise InputError(f"{self.name} is empty")
-        if "\r" in text:
-            text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-        return text.rstrip("\x1a")
+        for ending in (b"\r\r\n", b"\r\n", b"\r") if b"\r" in data else ():
+            data = data.replace(ending, b"\n")
+        return data
 
-    def _undecodable(self, error: UnicodeDecodeError) -> InputError:
+    def _undecodable(self, error: UnicodeDecodeError, lines_above: int) -> InputError:
         data, at = bytes(error.object), error.start
         if b"\0" in data[:4096]:
             return self._not_text()
-        number = max(data.count(b"\n", 0, at), data.count(b"\r", 0, at)) + 1
+        number = lines_above + max(data.count(b"\n", 0, at), data.count(b"\r", 0, at)) + 1
         before = re.split(rb"[\r\n]", data[max(at - 60, 0) : at])[-1]
         line = before + data[at : at + 60].splitlines()[0]
         return AmbiguousError(
