@@ -49,7 +49,7 @@ class Guard:
     def check(self, path: str | Path) -> None:
         """Refuse a file that may not be replaced, or that could not be written."""
         check_writable(path)
-        if any(same_file(path, other) for other in self.inputs):
+        if any(same_file(path, other) for given in self.inputs for other in _parts(given)):
             raise InputError(f"{path} is an input, so it is never replaced; choose another name")
         if not os.path.exists(path):
             return
@@ -90,6 +90,13 @@ class Guard:
         if ending == ".csv":
             return bool(re.fullmatch(self.mark, head.partition("\n")[0].removesuffix("\r")))
         return bool(re.match(self.mark, head, re.DOTALL))
+
+
+def _parts(path: str | Path) -> list[Path]:
+    """A file, with the others that make up a Shapefile if it is one."""
+    path = Path(path)
+    endings = (".shx", ".dbf", ".prj", ".cpg") if path.suffix.lower() == ".shp" else ()
+    return [path, *(path.with_suffix(each) for e in endings for each in (e, e.upper()))]
 
 
 def same_file(path: str | Path, other: str | Path) -> bool:
