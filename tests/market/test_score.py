@@ -48,7 +48,8 @@ def test_huff_splits_by_attractiveness_and_distance():
 
 
 def test_under_huff_sites_on_top_of_a_customer_share_it():
-    found = market.score([[5, 5, 8]], [[5, 5, 1], [6, 6, 100]], [[5, 5, 3]], rule="huff")
+    layers = [[5, 5, 8]], [[5, 5, 1], [6, 6, 100]], [[5, 5, 3]]
+    found = market.score(*layers, rule="huff", min_distance=0)
     assert found.value == approx(6)
 
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from outplay.core.lazy import on_first_use
+from outplay.market._model.huff import Huff
 from outplay.market._model.market import Market
 from outplay.market._reply import reply
 from outplay.market._results import Median, Reply, Score, Site, Solution
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from outplay.market import io, plot
 
 __all__ = [
+    "Huff",
     "Market",
     "Median",
     "Reply",

@@ -14,20 +14,23 @@ from outplay.core.numbers import Number
 from outplay.core.result import status_of
 from outplay.core.search import Search
 from outplay.files.result import timed
-from outplay.market._allocation.outcome import Outcome, pulls_by_customers
+from outplay.market._allocation.outcome import Outcome
+from outplay.market._allocation.pulls import pulls_by_customers, settled, shares_of
 from outplay.market._discrete.huff import best_pulls
 from outplay.market._discrete.lagrangian import coverage_of_sets
 from outplay.market._discrete.maximal_covering import Selection, best_sites
 from outplay.market._geometry.space import Space
+from outplay.market._model.huff import Asked, Decay, Huff, as_huff
 from outplay.market._model.limits import CAPTURES, OPENED_ANYWHERE, enforce_reply
 from outplay.market._model.market import Market, free_candidates, sites_as
 from outplay.market._model.places import Places, named_places
-from outplay.market._model.rules import TOLERANCE, count_of, decay_of, doubt_of, nearer
+from outplay.market._model.rules import TOLERANCE, count_of, doubt_of, nearer
 from outplay.market._results import Reply, shared_fields, sites_of
 from outplay.market.io import Layer, read_market
 
 _SAMPLED_CUSTOMERS = 1_000
 _GRACE_SECONDS = 0.2
+_STRONGEST = 1e15  # A pull of this many times all the others takes the customer whole.
 
 
 @timed
@@ -43,8 +46,15 @@ def reply(
     weights: str | ArrayLike | None = None,
     columns: Mapping[str, str | None] | None = None,
     lonlat: bool | None = None,
+    crs: str | None = None,
+    streets: Layer | None = None,
+    max_distance: Number | None = None,
+    sparse: bool = False,
     rule: str = "nearest",
-    decay: Number = 2,
+    decay: Decay = None,
+    decay_kind: str | None = None,
+    size_power: Number | None = None,
+    min_distance: Number | None = None,
     time_limit: float | None = 60,
     workers: int | None = None,
     control: Control | None = None,
@@ -52,15 +62,17 @@ def reply(
     """The new sites with which our firm holds most weight: the follower's best response.
 
     They are chosen from the candidates; or else from the other sites in `distances`; or else
-    from every point of the plane.
+    from every point of the plane. With no rivals and a `max_distance`, this is maximal covering.
 
     Parameters
     ----------
     customers, rivals, own, candidates, distances, within, weights, columns, lonlat
         As for `io.read_market`. A `Market` that it gave stands for them all.
+    crs, streets, max_distance, sparse
+        As for `io.read_market`.
     open : int
         How many sites to open.
-    rule, decay
+    rule, decay, decay_kind, size_power, min_distance
         As for `score`. Huff's rule needs candidates.
     time_limit, workers, control
         As for every search: the seconds that it may take, the pieces of work to run at once,
@@ -81,34 +93,47 @@ def reply(
     >>> found.sites[0].id, found.value, found.status
     ('2', 30, 'optimal')
     """
-    count, power = count_of(open, "open"), decay_of(rule, decay)
+    count = count_of(open, "open")
+    asked = as_huff(rule, decay, decay_kind, size_power, min_distance)
     with Search(time_limit, workers, control) as search:
         market = read_market(
             customers, rivals, own, candidates=candidates, distances=distances, within=within,
-            weights=weights, columns=columns, lonlat=lonlat, rule=rule,
+            weights=weights, columns=columns, lonlat=lonlat, crs=crs, streets=streets,
+            max_distance=max_distance, sparse=sparse, rule="huff" if asked else rule,
         )  # fmt: skip
-        if not sites_as(market, "rivals"):
-            cause = "there are no rivals, so any site wins everyone; give `rivals`"
+        if not has_contest(market):
+            cause = (
+                "there are no rivals, so any site wins everyone; give `rivals` or `max_distance`"
+            )
             raise InputError(cause, "rivals")
-        return _Follower(market, count, power, search).reply()
+        return _Follower(market, count, asked, search).reply()
+
+
+def has_contest(market: Market) -> bool:
+    """Whether it matters where a firm opens, if nobody answers."""
+    table = market.distances
+    holes = table is not None and bool(np.isinf(table.matrix).any())
+    return bool(sites_as(market, "rivals")) or market.max_distance is not None or holes
 
 
 class _Follower:
-    def __init__(self, market: Market, count: int, decay: float | None, search: Search) -> None:
-        self.market, self.count, self.decay, self.search = market, count, decay, search
+    def __init__(self, market: Market, count: int, asked: Asked | None, search: Search) -> None:
+        self.market, self.count, self.search = market, count, search
         self.space = Space(market)
-        self.now = Outcome(self.space, {}, decay)
+        self.huff = settled(asked, self.space)
+        self.now = Outcome(self.space, {}, self.huff)
         self.held = self.now.value
-        self.doubt = doubt_of(self.space.weights) if decay is None else 0
+        self.doubt = doubt_of(self.space.weights) if asked is None else 0
 
     def reply(self) -> Reply:
         candidates = free_candidates(self.market, open=self.count)
         if candidates is None:
             return self._anywhere()
-        enforce_reply(len(self.space.weights), len(candidates), huff=self.decay is not None)
-        choice = (
-            self._nearest(candidates) if self.decay is None else self._huff(candidates, self.decay)
-        )
+        enforce_reply(len(self.space.weights), len(candidates), huff=self.huff is not None)
+        if self.huff is None or not sites_as(self.market, "rivals"):
+            choice = self._nearest(candidates)  # With no rivals, all who are in reach are won.
+        else:
+            choice = self._huff(candidates, self.huff)
         return self._result(candidates.take(choice.sites), choice.upper)
 
     @property
@@ -120,7 +145,7 @@ class _Follower:
         self.search.report(lower=self.held + lower, upper=self.held + upper + self.doubt)
 
     def _contested(self) -> tuple[Ints, Floats]:
-        """The rivals' customers who could be won, and how far each is from its rival."""
+        """The customers who could still be won, and how far each is from a rival."""
         rival, own = (nearest.distance for nearest in self.now.nearest)
         theirs = ~nearer(own, rival, self.space.tie) & (rival > self.space.tie)
         customers = np.flatnonzero(theirs & (self.space.weights > 0))
@@ -153,7 +178,7 @@ class _Follower:
             )
             CAPTURES.enforce(wins.sum() * len(customers) / size, "candidates")
 
-    def _huff(self, candidates: Places, decay: float) -> Selection:
+    def _huff(self, candidates: Places, huff: Huff) -> Selection:
         if self.now.groups[0].sites.weighted and not candidates.weighted:
             raise InputError(
                 f"the rivals have sizes, but {candidates.name} has none; give `candidates` with "
@@ -167,10 +192,12 @@ class _Follower:
             self.space.weights.copy(),
         )
         groups = [*(group.sites for group in self.now.groups), candidates]
-        for customers, table in pulls_by_customers(self.space, groups, decay):
+        for customers, table in pulls_by_customers(self.space, groups, huff, existing):
             present = table[:existing].sum(axis=0)
-            weights[customers] *= table[:rivals].sum(axis=0) / present
-            pulls[:, customers] = table[existing:] / present
+            weights[customers] *= 1 - shares_of(table[rivals:existing].sum(axis=0), present)
+            with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
+                relative = np.minimum(table[existing:] / present, _STRONGEST)
+            pulls[:, customers] = np.where(table[existing:] > 0, relative, 0.0)
             if customers.stop is not None and customers.stop < len(weights) and self._late:
                 few = slice(min(customers.stop, _SAMPLED_CUSTOMERS))
                 seen = best_pulls(pulls[:, few].copy(), weights[few], self.count, self.search, None)
@@ -180,7 +207,7 @@ class _Follower:
     def _anywhere(self) -> Reply:
         from outplay.market._continuous.best_response import best_anywhere
 
-        if self.decay is not None:
+        if self.huff is not None:
             raise InputError("a reply under Huff's rule needs `candidates`", "candidates")
         OPENED_ANYWHERE.enforce(self.count, "open")
         found = best_anywhere(self.space, self._contested(), self.count, self.search, self._report)
@@ -189,7 +216,7 @@ class _Follower:
 
     def _result(self, sites: Places, most_gained: float, regions: Sequence[Any] = ()) -> Reply:
         """The value is counted afresh from the sites, by the rules."""
-        outcome = Outcome(self.space, {"new": sites}, self.decay, regions)
+        outcome = Outcome(self.space, {"new": sites}, self.huff, regions)
         upper = min(self.held + outcome.amount(most_gained) + self.doubt, outcome.total)
         if upper <= outcome.value + (0 if outcome.whole else TOLERANCE * outcome.total):
             upper = outcome.value
@@ -200,5 +227,5 @@ class _Follower:
             status=status_of(outcome.value, upper),
             sites=sites_of(outcome, "new"),
             gain=outcome.amount(max(outcome.value - self.held, 0)),
-            **shared_fields(outcome, open=self.count, decay=self.decay),
+            **shared_fields(outcome, open=self.count),
         )

@@ -9,6 +9,8 @@ from outplay.core.result import Record
 from outplay.files.result import Result, SearchResult, TableColumns
 from outplay.market._allocation import export
 from outplay.market._allocation.outcome import OURS, Outcome
+from outplay.market._allocation.problem import problem_of
+from outplay.market._model.huff import Huff
 from outplay.market._model.market import Market
 
 if TYPE_CHECKING:
@@ -42,11 +44,19 @@ class Site(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Allocation(Result):
-    """Who holds which customer in the end."""
+    """Who holds which customer in the end.
 
-    marks: ClassVar[Mapping[str, str]] = {".csv": "id,weight,(x,y,|lon,lat,)?before,after"}
+    `unserved` is the weight that reaches no site. `huff` has the parameters of Huff's rule, and
+    is None under the rule of the nearest site.
+    """
+
+    marks: ClassVar[Mapping[str, str]] = {
+        ".csv": "id,weight,(x,y,|lon,lat,)?before,after(,share.*)?"
+    }
 
     total: float
+    unserved: float
+    huff: Huff | None
     by_site: dict[str, float] = field(repr=False)
     by_firm: dict[str, float]
     weight_column: str | None = field(repr=False, compare=False)
@@ -61,9 +71,14 @@ class Allocation(Result):
     def customers(self) -> dict[str, list[Any]]:
         """Columns of a table: each customer's id, weight, place, and site `before` and `after`.
 
-        Under Huff's rule that is the likeliest site. With no site open, it is None.
+        Under Huff's rule that is the likeliest site, `share` is the part that our firm holds, and
+        up to 250 sites each have a column `chance:ID`. With no site in reach, the site is None.
         """
         return export.customer_columns(self._outcome)
+
+    def chances(self) -> dict[str, list[float]]:
+        """For each site of `by_site`, the part of each customer's weight that goes to it."""
+        return dict(zip(self._outcome.labels, self._outcome.chances().tolist(), strict=True))
 
     def all_sites(self) -> tuple[Site, ...]:
         """Every open site, in order of arrival, under the ids of `by_site` and `customers()`."""
@@ -91,7 +106,7 @@ class Allocation(Result):
         return json.dumps(start | self.__geo_interface__).encode()
 
     def _saved(self) -> Mapping[str, Any]:
-        return {"problem": export.problem_of(self.market, self._settings)}
+        return {"problem": problem_of(self.market, self._settings)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,11 +131,16 @@ class Reply(Allocation, SearchResult[float]):
 
 @dataclass(frozen=True, kw_only=True)
 class Median(Record):
-    """The ids of the `sites` nearest to the customers, and what the rival's `answer` leaves."""
+    """The ids of the `sites` of a planner who ignores the rival, and what its `answer` leaves.
+
+    The `method` is "reply" for what `reply` would open, which is used under Huff's rule if there
+    are rivals already; and else "p-median", for the sites nearest to the customers.
+    """
 
     sites: tuple[str, ...]
     answer: tuple[str, ...]
     value: float
+    method: str = "p-median"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -155,11 +175,13 @@ def shared_fields(outcome: Outcome, **settings: float | None) -> dict[str, Any]:
     by_site = dict(zip(outcome.labels, weights, strict=True))
     return {
         "total": outcome.total,
+        "unserved": outcome.unserved,
+        "huff": outcome.huff,
         "by_site": by_site,
         "by_firm": by_firm,
         "weight_column": weighed.get("weight") if market.customers.weighted else None,
         "read": market.read,
-        "_settings": settings,
+        "_settings": settings | (outcome.huff.to_dict() if outcome.huff else {"decay": None}),
         "_outcome": outcome,
     }
 

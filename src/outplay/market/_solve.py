@@ -39,6 +39,10 @@ def solve(
     weights: str | ArrayLike | None = None,
     columns: Mapping[str, str | None] | None = None,
     lonlat: bool | None = None,
+    crs: str | None = None,
+    streets: Layer | None = None,
+    max_distance: Number | None = None,
+    sparse: bool = False,
     seed: int = 0,
     time_limit: float | None = 60,
     workers: int | None = None,
@@ -50,6 +54,8 @@ def solve(
     ----------
     customers, candidates, rivals, own, distances, weights, columns, lonlat
         As for `io.read_market`. A `Market` that it gave stands for them all.
+    crs, streets, max_distance, sparse
+        As for `io.read_market`.
     open, answer : int
         How many candidates we open, and how many the rival then opens.
     seed : int
@@ -78,7 +84,8 @@ def solve(
     with Search(time_limit, workers, control) as search:
         market = read_market(
             customers, rivals, own, candidates=candidates, distances=distances,
-            weights=weights, columns=columns, lonlat=lonlat, leader=True,
+            weights=weights, columns=columns, lonlat=lonlat, crs=crs, streets=streets,
+            max_distance=max_distance, sparse=sparse, leader=True,
         )  # fmt: skip
         listed = free_candidates(market, open=counts[0], answer=counts[1])
         if listed is None:
@@ -107,8 +114,11 @@ def _prepare(
         space.nearest(sites_as(space.market, role)).distance for role in ("rivals", "own")
     )
     deadline = _with_grace(search)
-    costs = np.ascontiguousarray(space.travelled(distances) * space.weights)
-    ceiling = space.travelled(np.minimum(own, distances.max(axis=0))) * space.weights
+    costs = space.travelled(distances)
+    if not np.isfinite(costs).all():  # To be out of reach costs twice the longest trip.
+        costs = np.minimum(costs, 2 * costs.max(initial=0.0, where=np.isfinite(costs)) or 1.0)
+    ceiling = np.minimum(space.travelled(own), costs.max(axis=0)) * space.weights
+    costs = np.ascontiguousarray(costs * space.weights)
     nearest = median_sites(costs, ceiling, counts[0], deadline.within(deadline.remaining / 3))
     del costs  # It is as large as each table of the game.
     game = make_game(distances, own, rival, space.weights, space.tie, counts)

@@ -1,12 +1,13 @@
-"""An outcome as plain data: a table of customers, GeoJSON, and the problem that a checker needs."""
+"""An outcome as plain data: a table of customers, and GeoJSON."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from outplay.market._allocation.outcome import Outcome
-from outplay.market._model.market import Market
 from outplay.market._model.places import Places
 from outplay.market._model.rules import are_whole
+
+_CHANCE_COLUMNS = 250
 
 
 def axes(outcome: Outcome) -> tuple[str, str]:
@@ -27,6 +28,11 @@ def customer_columns(outcome: Outcome) -> dict[str, list[Any]]:
         columns |= dict(zip(axes(outcome), customers.points.T.tolist(), strict=True))
     for moment, split in (("before", outcome.before), ("after", outcome.after)):
         columns[moment] = [labels[site] for site in split.holder.tolist()]
+    if outcome.huff is not None:
+        columns["share"] = outcome.shares.tolist()
+        if len(outcome.labels) <= _CHANCE_COLUMNS:
+            chances = zip(outcome.labels, outcome.chances().tolist(), strict=True)
+            columns |= {f"chance:{label}": column for label, column in chances}
     return columns
 
 
@@ -58,19 +64,3 @@ def _features(outcome: Outcome, sites: Sequence[Mapping[str, Any]]) -> Iterator[
         kept = ("role", "weight", "from_own", "firm", east, north)
         facts = {"name": site["id"]} | {name: site[name] for name in kept if name in site}
         yield feature(facts | ({"weight_before": site["before"]} if "before" in site else {}))
-
-
-def problem_of(market: Market, settings: Mapping[str, Any]) -> dict[str, Any]:
-    """All that a checker needs. A table of distances has a row for each of its sites."""
-    within = None if market.within is None else market.within.__geo_interface__
-    problem = {"lonlat": market.lonlat, "within": within, **settings}
-    for role, places in ({"customers": market.customers} | market.sites).items():
-        ids = list(places.ids)
-        problem[role] = {"ids": ids, "weights": places.weights, "points": places.points}
-    if table := market.distances:
-        listed = "candidates" in market.sites or "open" not in settings
-        rows: dict[str, Any] = {}
-        for sites in market.sites.values() if listed else [table.sites]:
-            rows.update(zip(sites.ids, table.rows_of(sites), strict=True))
-        problem["distances"] = {"sites": list(rows), "rows": list(rows.values())}
-    return problem

@@ -9,16 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from outplay.core.arrays import Array, Flags, Floats, Ints
+from outplay.market._allocation.pulls import pulls_by_customers, shares_of
 from outplay.market._geometry.space import Nearest, Space
-from outplay.market._model.limits import HUFF_SCORE_PAIRS
+from outplay.market._model.huff import Huff
+from outplay.market._model.limits import CHANCES
 from outplay.market._model.market import sites_as
 from outplay.market._model.places import Places
 from outplay.market._model.rules import are_exact, are_whole, nearer
 
 OURS = ("own", "new")
-
-CLOSEST = 1e-9
-"""Under Huff's rule, a site on top of a customer counts as this far away."""
 
 
 class Group(NamedTuple):
@@ -39,13 +38,13 @@ class Split(NamedTuple):
 class Outcome:
     """The market once the `added` sites have opened, in turn, after the rivals' and our own.
 
-    Sites are numbered through all the groups. `decay` is set under Huff's rule. `regions` has
+    Sites are numbered through all the groups. `huff` is set under Huff's rule. `regions` has
     the area in which each new site could stand, for sites that were free to stand anywhere.
     """
 
     space: Space
     added: Mapping[str, Places]
-    decay: float | None = None
+    huff: Huff | None = None
     regions: Sequence[Any] = field(default=(), repr=False)
 
     @cached_property
@@ -82,7 +81,7 @@ class Outcome:
     @cached_property
     def whole(self) -> bool:
         """Whether every weight that a site can win is a whole number."""
-        return self.decay is None and are_whole(self.space.weights)
+        return self.huff is None and are_whole(self.space.weights)
 
     @cached_property
     def ours(self) -> Flags:
@@ -100,7 +99,7 @@ class Outcome:
     def _split(self, groups: int) -> Split:
         weights, sites = self.space.weights, self.starts[-1]
         holder = np.full(len(weights), -1)
-        if self.decay is None:
+        if self.huff is None:
             held = np.full(len(weights), np.inf)
             for start, group in zip(self.starts, self.groups[:groups], strict=False):
                 if not len(group.sites):
@@ -111,9 +110,10 @@ class Outcome:
             return Split(holder, self._per_site(holder, weights))
         won_by = np.zeros(sites)
         for customers, pulls in self._pulls(groups):
-            holder[customers] = pulls.argmax(axis=0)
+            totals = pulls.sum(axis=0)
+            holder[customers] = np.where(totals > 0, pulls.argmax(axis=0), -1)
             won_by[: len(pulls)] += np.einsum(
-                "sc,c->s", pulls, weights[customers] / pulls.sum(axis=0)
+                "sc,c->s", shares_of(pulls, totals), weights[customers]
             )
         return Split(holder, won_by)
 
@@ -130,7 +130,32 @@ class Outcome:
 
     @cached_property
     def total(self) -> float:
-        return self.amount(self.after.weights.sum() if self.whole else self.space.weights.sum())
+        if self.whole:
+            return self.amount(self.after.weights.sum()) + self.unserved
+        return float(self.space.weights.sum())
+
+    @cached_property
+    def unserved(self) -> float:
+        """The weight that reaches no site in the end."""
+        weights = self.space.weights[self.after.holder < 0]
+        return sum(map(int, weights.tolist())) if self.whole else float(weights.sum())
+
+    def chances(self) -> Floats:
+        """`chances[site, customer]`: the part of the customer's weight that goes to the site."""
+        sites, holder = self.starts[-1], self.after.holder
+        CHANCES.enforce(sites * len(holder))
+        chances = (np.arange(sites)[:, None] == holder).astype(float)
+        for customers, pulls in self._pulls(len(self.groups)):
+            chances[:, customers] = shares_of(pulls, pulls.sum(axis=0))
+        return chances
+
+    @cached_property
+    def shares(self) -> Floats:
+        """The part of each customer's weight that our sites hold in the end."""
+        shares: Floats = np.append(self.ours, False)[self.after.holder].astype(float)
+        for customers, pulls in self._pulls(len(self.groups)):
+            shares[customers] = shares_of(pulls[self.ours].sum(axis=0), pulls.sum(axis=0))
+        return shares
 
     @property
     def value(self) -> float:
@@ -142,9 +167,9 @@ class Outcome:
         return [self.space.nearest(group.sites) for group in self.groups]
 
     def _pulls(self, groups: int) -> Iterator[tuple[slice, Floats]]:
-        if self.starts[groups] and self.decay is not None:
+        if self.starts[groups] and self.huff is not None:
             yield from pulls_by_customers(
-                self.space, [group.sites for group in self.groups[:groups]], self.decay
+                self.space, [group.sites for group in self.groups[:groups]], self.huff
             )
 
     @cached_property
@@ -153,7 +178,7 @@ class Outcome:
 
         A new site is compared with the time before; an existing one, as if it had opened last.
         """
-        return self._from_own_nearest() if self.decay is None else self._from_own_huff()
+        return self._from_own_nearest() if self.huff is None else self._from_own_huff()
 
     def _from_own_nearest(self) -> Array:
         rival, own = self.nearest[:2]
@@ -170,32 +195,6 @@ class Outcome:
             rivals, ours = pulls[:own].sum(axis=0), pulls[own:new].sum(axis=0)
             others = np.tile(ours, (len(pulls) - own, 1))
             others[: new - own] = np.maximum(ours - pulls[own:new], 0.0)
-            shares = pulls[own:] * others / np.maximum(others + rivals, 1e-300)
-            taken[own:] += np.einsum(
-                "sc,c->s", shares, self.space.weights[customers] / pulls.sum(axis=0)
-            )
+            shares = shares_of(pulls[own:], pulls.sum(axis=0)) * shares_of(others, others + rivals)
+            taken[own:] += np.einsum("sc,c->s", shares, self.space.weights[customers])
         return taken
-
-
-def pulls_by_customers(
-    space: Space, groups: Sequence[Places], decay: float
-) -> Iterator[tuple[slice, Floats]]:
-    """Attractiveness / distance^decay, a few customers at a time."""
-    sites = _joined(groups)
-    HUFF_SCORE_PAIRS.enforce(len(sites) * len(space.weights))
-    for customers, table in space.by_customers(sites):
-        distances = np.maximum(space.travelled(table), CLOSEST)
-        yield customers, sites.weights[:, None] / distances**decay
-
-
-def _joined(groups: Sequence[Places]) -> Places:
-    groups = [group for group in groups if len(group)]
-    points = [group.points for group in groups if group.points is not None]
-    return Places(
-        name="the sites",
-        role=groups[0].role,
-        ids=[name for group in groups for name in group.ids],
-        rows=[row for group in groups for row in group.rows],
-        weights=np.concatenate([group.weights for group in groups]),
-        points=np.concatenate(points) if len(points) == len(groups) else None,
-    )

@@ -39,6 +39,7 @@ def join(*groups: Sites) -> Sites:
 class SavedMarket:
     def __init__(self, document: Document, problem: Problem) -> None:
         self.document, self.lonlat, self.decay = document, problem.lonlat, problem.decay
+        self.least = problem.min_distance
         self.weights: Array = np.array(problem.customers.weights)
         if not len(self.weights):
             document.fail("there are no customers")
@@ -121,7 +122,9 @@ class SavedMarket:
         distances = self.distances(sites, customers)
         if self.globe:
             distances = 2 * _EARTH * np.arcsin(np.minimum(distances / (2 * _EARTH), 1))
-        return np.asarray(sites.attractiveness[:, None] / np.maximum(distances, 1e-9) ** self.decay)
+        return np.asarray(
+            sites.attractiveness[:, None] / np.maximum(distances, self.least) ** self.decay
+        )
 
     def huff_weights(self, sites: Sites) -> Array:
         won, step = np.zeros(len(sites.ids)), _PAIRS_AT_ONCE // (len(sites.ids) + 1) + 1

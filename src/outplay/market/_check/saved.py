@@ -29,6 +29,7 @@ class Problem(Struct):
     candidates: Group | None = None
     distances: Distances | None = None
     within: dict[str, Any] | None = None
+    min_distance: Annotated[float, Meta(ge=0, le=1e16)] = 1e-9
     decay: Annotated[float, Meta(ge=0, le=10)] | None = None
     open: Count = 1
     answer: Count = 1

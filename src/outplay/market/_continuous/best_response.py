@@ -18,6 +18,7 @@ from outplay.market._continuous.region import Allowed, best_region
 from outplay.market._continuous.sweep import Discs
 from outplay.market._geometry.plane import Flat
 from outplay.market._geometry.space import Space
+from outplay.market._model.market import sites_as
 
 _EDGE_DEGREES = 0.01
 _EDGES = 50_000
@@ -41,11 +42,10 @@ def best_anywhere(
     report: Callable[[float, float], None],
 ) -> Found:
     """`contested` holds the customers who may be won, and how far each is from its rival."""
-    flat, rivals, area = space.flat(), space.market.sites["rivals"], space.market.within
+    flat, rivals, area = space.flat(), sites_as(space.market, "rivals"), space.market.within
     allowed = None if area is None else Allowed(_flattened(area, flat, space.lonlat))
-    plane = Plane(
-        _discs(space, flat, *contested), flat.project(rivals.coordinates), allowed, space.tie
-    )
+    shops = flat.project(rivals.coordinates) if rivals else np.empty((0, 2))
+    plane = Plane(_discs(space, flat, *contested), shops, allowed, space.tie)
     best = best_points(plane, count, deadline, report)
     grace = Deadline(deadline.remaining + _GRACE_SECONDS)
     points, outlines = list(best.points), list[dict[str, Any] | None]([None] * count)
@@ -61,7 +61,9 @@ def _discs(space: Space, flat: Flat, customers: Ints, distances: Floats) -> Disc
     coordinates = space.customers.coordinates[customers]
     first, group = distinct_rows(coordinates)
     weights = np.bincount(group, space.weights[customers], len(first)).astype(float)
-    centres, radii = flat.discs(coordinates[first], distances[first] - space.tie)
+    centres, radii = flat.discs(
+        coordinates[first], np.minimum(distances[first] - space.tie, space.limit)
+    )
     return Discs(centres[:, 0].copy(), centres[:, 1].copy(), radii, weights)
 
 

@@ -51,7 +51,7 @@ class Plane:
         if self.allowed is not None:
             return np.array(self.allowed.area.point_on_surface().coords[0][:2])
         if not len(self.discs.weights):
-            return np.array(self.rivals[0])
+            return np.array(self.rivals[0]) if len(self.rivals) else np.zeros(2)
         heaviest = self.discs.weights.argmax()
         return np.array([self.discs.x[heaviest], self.discs.y[heaviest]])
 
@@ -155,6 +155,8 @@ class _Overlap:
         return np.asarray(waited >= counts * len(self.discs.weights))
 
     def _beaten_beside_rivals(self, squares: Squares) -> Flags:
+        if not len(self.plane.rivals):
+            return np.zeros(len(squares.centres), np.bool_)
         apart, rivals = self.plane.rival_index.query(squares.centres, 2)
         corner, nearest = squares.half * math.sqrt(2), rivals[:, 0]
         alone = (apart[:, 0] <= corner) & (apart[:, 1] > 4 * corner)

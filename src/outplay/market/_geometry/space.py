@@ -20,7 +20,7 @@ _THREADS_FROM = 200_000
 
 
 class Nearest(NamedTuple):
-    """Each customer's nearest site (-1 if there are none), and the two smallest distances."""
+    """Each customer's nearest site (-1 if none is in reach), and the two smallest distances."""
 
     site: Ints
     distance: Floats
@@ -28,7 +28,10 @@ class Nearest(NamedTuple):
 
 
 class Space:
-    """Distances here are those that decide who is nearest: on the globe, chords."""
+    """Distances here are those that decide who is nearest: on the globe, chords.
+
+    One past `limit`, which is the market's greatest distance, is infinite.
+    """
 
     def __init__(self, market: Market) -> None:
         self.market, self.customers, self.roads = market, market.customers, market.distances
@@ -38,6 +41,11 @@ class Space:
         self.tie = 0.0 if self.roads else TIE * float(np.abs(self._points).max())
         if self.globe:
             self.tie = TIE * self.globe.radius
+        self.limit = np.inf if market.max_distance is None else market.max_distance
+        if self.globe and self.limit < np.inf:
+            half_angle = min(self.limit / (2 * self.globe.radius), np.pi / 2)
+            self.limit = 2 * self.globe.radius * float(np.sin(half_angle))
+        self.limit += self.tie
         self._nearest: dict[Places, Nearest] = {}
 
     @cached_property
@@ -54,18 +62,25 @@ class Space:
 
     def travelled(self, distances: Floats) -> Floats:
         """The same distances along the ground."""
-        return self.globe.arcs(distances) if self.globe else distances
+        if not self.globe:
+            return distances
+        return np.where(np.isinf(distances), np.inf, self.globe.arcs(distances))
+
+    def _limited(self, distances: Floats) -> Floats:
+        if self.limit < np.inf:
+            distances[distances > self.limit] = np.inf
+        return distances
 
     def table(self, sites: Places, customers: slice | Ints = slice(None)) -> Floats:
         """`distances[site, customer]`."""
         if self.roads:
-            return self.roads.rows_of(sites)[:, customers]
+            return self._limited(self.roads.rows_of(sites)[:, customers])
         return self._table(self._embed(sites), customers)
 
     def _table(self, sites: Floats, customers: slice | Ints) -> Floats:
         from scipy.spatial.distance import cdist
 
-        return np.asarray(cdist(sites, self._points[customers]))
+        return self._limited(cdist(sites, self._points[customers]))
 
     def by_sites(self, sites: Places, customers: Ints) -> Iterator[Floats]:
         """The table for some customers, a few sites at a time."""
@@ -107,7 +122,7 @@ class Space:
         least = table.min(axis=0)
         site = (table <= least + self.tie).argmax(axis=0)
         table[site, np.arange(len(site))] = np.inf
-        return Nearest(site, least, table.min(axis=0))
+        return Nearest(np.where(np.isinf(least), -1, site), least, table.min(axis=0))
 
     def _nearest_by_tree(self, sites: Places) -> Nearest:
         from scipy.spatial import KDTree
@@ -127,4 +142,5 @@ class Space:
             level = distances <= least[tied, None] + self.tie
             site[tied] = np.where(level, listed[found], len(sites)).min(axis=1)
             tied = tied[level[:, -1]]
-        return Nearest(site, least, second)
+        least, second = self._limited(least), self._limited(second)
+        return Nearest(np.where(np.isinf(least), -1, site), least, second)

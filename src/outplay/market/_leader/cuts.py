@@ -55,7 +55,7 @@ def mark(distances: Floats, reach: Floats, tie: float, answers: Ints, holds: Wor
     """Fill `holds[cut]` for each of the `answers`. The tables are those of a `Game`."""
     nearest = np.empty(reach.shape[1])
     for cut in range(len(answers)):
-        nearest.fill(np.inf)
+        nearest.fill(1e308)  # Finite, so that a site out of reach holds nobody.
         for site in answers[cut]:
             for customer in range(len(nearest)):
                 nearest[customer] = min(nearest[customer], distances[site, customer])

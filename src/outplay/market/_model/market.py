@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from outplay.core.arrays import Floats
+from outplay.core.arrays import Array, Floats
 from outplay.core.errors import InputError
 from outplay.core.reading import Reading
 from outplay.core.wording import counted
 from outplay.market._model.places import DistanceTable, Places, named_places
 
 if TYPE_CHECKING:
+    from pyproj import CRS
     from shapely import MultiPolygon, Polygon
 
 
@@ -22,6 +23,8 @@ class Market:
 
     `sites` holds places under the name of their parameter: rivals, own, new, candidates. They
     have sizes only if `huff` is true. New sites must stand `within` an area, if there is one.
+    Nobody goes further than `max_distance`. `system` is that of the coordinates, if it is known,
+    and `streets` are Shapely lines.
     """
 
     customers: Places
@@ -31,6 +34,9 @@ class Market:
     huff: bool
     read: Reading
     within: "Polygon | MultiPolygon | None" = None
+    max_distance: float | None = None
+    system: "CRS | None" = None
+    streets: Array | None = None
 
     def require_map(self) -> None:
         """Raise `InputError` unless the customers have coordinates, as any map needs."""
@@ -56,7 +62,10 @@ def free_candidates(market: Market, **counts: int) -> Places | None:
     """The allowed candidates that are not open already. The `counts` must fit in them."""
     if "new" in market.sites:
         raise InputError("only a score takes new sites; give them as `own`", "new")
-    listed = market.sites.get("candidates", market.distances.sites if market.distances else None)
+    table = None if market.distances is None or market.distances.routed else market.distances
+    listed = market.sites.get("candidates", table.sites if table else None)
+    if listed is None and market.distances is not None:
+        raise InputError("along streets, new sites are chosen from `candidates`", "candidates")
     if listed is None:
         return None
     if market.within is not None and len(listed):
@@ -66,8 +75,8 @@ def free_candidates(market: Market, **counts: int) -> Places | None:
         listed = listed.take(np.flatnonzero(inside))
 
     def identities(sites: Places) -> list[Any]:
-        if market.distances is not None or not len(sites):
-            return list(sites.ids)
+        if table is not None or not len(sites):
+            return list(sites.keys)
         return list(zip(sites.ids, map(tuple, sites.coordinates.tolist()), strict=True))
 
     taken = {*identities(sites_as(market, "rivals")), *identities(sites_as(market, "own"))}

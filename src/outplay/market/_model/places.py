@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 import numpy as np
 
-from outplay.core.arrays import Flags, Floats, Ints
+from outplay.core.arrays import Array, Flags, Floats, Ints
 from outplay.core.errors import InputError, quoted
 from outplay.core.reading import Reading
 
@@ -25,7 +25,8 @@ class Places:
 
     They are all 1 unless `weighted`. `lonlat` is None where nothing says whether `points` are
     degrees, and `system` is the one that a layer declares. `name` and `rows` say where each place
-    came from, and `role` is the parameter that it was given as.
+    came from, and `role` is the parameter that it was given as. `table_ids` are what a table
+    of distances calls the places, if not their `ids`, and `shapes` are their Shapely areas.
     """
 
     name: str
@@ -36,12 +37,19 @@ class Places:
     points: Floats | None = field(default=None, repr=False)
     lonlat: bool | None = None
     firms: Sequence[str] | None = field(default=None, repr=False)
+    table_ids: Sequence[str] | None = field(default=None, repr=False)
+    shapes: Array | None = field(default=None, repr=False)
     weighted: bool = False
     system: "CRS | None" = field(default=None, repr=False)
     read: Reading = field(default_factory=Reading, repr=False)
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @property
+    def keys(self) -> Sequence[str]:
+        """The names under which a table of distances has these places."""
+        return self.table_ids or self.ids
 
     @property
     def coordinates(self) -> Floats:
@@ -69,7 +77,19 @@ class Places:
             weights=self.weights[which],
             points=None if self.points is None else self.points[which],
             firms=None if self.firms is None else [self.firms[index] for index in listed],
+            table_ids=self.table_ids and [self.table_ids[index] for index in listed],
+            shapes=None if self.shapes is None else self.shapes[which],
         )
+
+    def distinct(self) -> "Places":
+        """With a number after each name that is used again: Aldi, Aldi (2)."""
+        taken, ids, copies = set(self.ids), [], Counter[str]()
+        for name in self.ids:
+            copies[name] += 1
+            while copies[name] > 1 and f"{name} ({copies[name]})" in taken:
+                copies[name] += 1
+            ids.append(f"{name} ({copies[name]})" if copies[name] > 1 else name)
+        return replace(self, ids=ids)
 
     def check_ids(self) -> None:
         if len(set(self.ids)) < len(self):
@@ -120,12 +140,17 @@ def named_places(ids: Sequence[str], name: str, role: str, rows: Sequence[int] =
 
 @dataclass(frozen=True, kw_only=True)
 class DistanceTable:
-    """A table of distances: `matrix[site, customer]`, with `nan` for a pair that it lacks."""
+    """A table of distances: `matrix[site, customer]`, with `nan` for a pair that it lacks.
+
+    A pair that is out of reach has an infinite distance. A `routed` table was measured along
+    streets, in metres, and offers no candidates of its own.
+    """
 
     name: str
     customers: Places
     sites: Places
     matrix: Floats = field(repr=False)
+    routed: bool = False
     read: Reading = field(default_factory=Reading, repr=False)
 
     @cached_property
@@ -156,7 +181,7 @@ class DistanceTable:
         return found
 
     def _look_up(self, places: Places, numbers: dict[str, int], kind: str) -> Ints:
-        found = [numbers.get(name, -1) for name in places.ids]
+        found = [numbers.get(name, -1) for name in places.keys]
         if -1 in found:
             index = found.index(-1)
             name = places.ids[index]

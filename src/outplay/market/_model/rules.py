@@ -2,6 +2,7 @@
 
 Each customer brings its weight to the nearest site. A tie stays with whoever was there first,
 and the order of arrival is: the rivals' sites, one's own, one's new sites, the rival's answer.
+A site at an infinite distance is out of reach, and a customer who reaches none is unserved.
 """
 
 import math
@@ -9,7 +10,7 @@ import math
 import numpy as np
 
 from outplay.core.arrays import Flags, Floats, Ints
-from outplay.core.numbers import Number, as_choice, as_float, as_whole
+from outplay.core.numbers import Number, as_whole
 from outplay.market._model.limits import OPENED
 
 RULES = ("nearest", "huff")
@@ -25,12 +26,6 @@ TOLERANCE = 1e-9
 
 _EXACT_TOTAL = 2.0**51
 """Below this, a double holds every sum of whole weights, with room for the sums of gains."""
-
-
-def decay_of(rule: str, decay: Number) -> float | None:
-    """The power of distance under Huff's rule, or None under the rule of the nearest site."""
-    power = as_float(decay, "decay", 0, 10)
-    return power if as_choice(rule, "rule", RULES) == "huff" else None
 
 
 def count_of(value: Number, name: str) -> int:

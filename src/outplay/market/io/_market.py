@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from outplay.core.errors import AmbiguousError, Choice, InputError, blaming, quoted
-from outplay.core.numbers import as_choice
+from outplay.core.numbers import Number, as_choice, as_float
 from outplay.core.reading import Reading
 from outplay.files.cells import key
 from outplay.files.source import Source
@@ -39,6 +39,10 @@ def read_market(
     weights: str | ArrayLike | None = None,
     columns: Mapping[str, str | None] | None = None,
     lonlat: bool | None = None,
+    crs: str | None = None,
+    streets: Layer | None = None,
+    max_distance: Number | None = None,
+    sparse: bool = False,
     rule: str = "nearest",
     leader: bool = False,
 ) -> Market:
@@ -63,6 +67,10 @@ def read_market(
         customer_column and site_column.
     lonlat : bool
         Whether coordinates are degrees. By default the inputs say, and arrays are planar.
+    crs, streets, sparse
+        Not read yet.
+    max_distance : float
+        Nobody goes further than this.
     rule : {"nearest", "huff"}
         Attractiveness is read only for Huff's rule.
     leader : bool
@@ -76,11 +84,14 @@ def read_market(
     huff = as_choice(rule, "rule", RULES) == "huff"
     sites = {"rivals": rivals, "own": own, "new": new, "candidates": candidates}
     if isinstance(customers, Market):
-        more = (*sites.values(), distances, within, weights, columns, lonlat)
+        more = (*sites.values(), distances, within, weights, columns, lonlat, max_distance)
         if any(given is not None for given in more) or (huff and not customers.huff):
             cause = "a Market is complete: give all the inputs, and the rule, to read_market"
             raise InputError(cause, "customers")
         return customers
+    if crs or streets is not None or sparse:
+        raise InputError("`crs`, `streets` and `sparse` are not read yet")
+    limit = None if max_distance is None else as_float(max_distance, "max_distance", 0, 1e15)
     said = as_said(columns)
     if weights is not None:
         said["weight"] = weights if isinstance(weights, str) else "none"
@@ -108,7 +119,7 @@ def read_market(
     if ours.points is not None and (reading or degrees):
         system = "degrees" if degrees else "planar"
         reading |= {"system": ours.system.name if ours.system else system}
-    return Market(ours, places, roads, degrees, huff, reading, area)
+    return Market(ours, places, roads, degrees, huff, reading, area, limit)
 
 
 def _area(within: Any, groups: list[Places], lonlat: bool) -> tuple[Any, Reading | None]:
