@@ -100,7 +100,7 @@ WEDGE = {"type": "Polygon", "coordinates": [[[10, 50], [14, 50], [12, 53]]]}
     [
         ([[0, 0], [1, 1]], "disc", r"sites\[1\]: the site \(1, 1\) is off the board"),
         ([[np.nan, 0]], "disc", "not a pair of finite numbers"),
-        ([[2, 2]], voronoi.as_board(ISLANDS, planar=True), "in a hole"),
+        ([[20, 2]], voronoi.as_board(ISLANDS, planar=True), "more than the board.s own size"),
         ([[51, 12]], WEDGE, "look swapped"),
         ([[0, 0]], [[0, 0], [1, 1], [1, 0], [0, 1]], "crosses itself"),
         ([[0, 0]], [[0, 0], [1, 1], [2, 2]], "no area"),
@@ -138,3 +138,10 @@ def test_real_outlines(data, name):
     assert found.status == "optimal"
     assert np.nanmax(voronoi.heat_map(sites, board, side=60).shares) <= found.upper
     assert voronoi.score([*sites, found.site], board).shares[-1] >= found.upper - 1e-9
+
+
+def test_a_site_over_the_border_draws_custom():
+    strip = [(0, 0), (4, 0), (4, 1), (0, 1)]
+    assert voronoi.score([(1, 0.5), (5, 0.5)], strip).shares == pytest.approx((0.75, 0.25))
+    with pytest.raises(InputError, match="in a hole"):
+        voronoi.solve(2, voronoi.as_board(ISLANDS, planar=True), candidates=[(2, 2), (0, 0)])

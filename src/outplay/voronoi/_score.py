@@ -48,10 +48,10 @@ def score(
     placed = load_sites(sites, board, SITES).owned_by(owners)
     if not len(placed.points):
         raise InputError("there are no sites to score", "sites")
-    shares = shares_of(board, board.to_plane(placed.points)).tolist()
+    shares = shares_of(board, board.to_plane(placed.points)).clip(max=1).tolist()
     totals = dict.fromkeys(placed.owners or (), 0.0)
     for owner, share in zip(placed.owners or (), shares, strict=False):
-        totals[owner] += share
+        totals[owner] = min(totals[owner] + share, 1.0)
     return Score(
         sites=as_pairs(placed.points),
         shares=tuple(shares),

@@ -92,7 +92,7 @@ class Board:
         return moved
 
     def admits(self, rows: Floats) -> Flags:
-        """Which of a user's points may be sites: those on the board, or all but on its edge."""
+        """Which of a user's points may be new sites: those on the board, or all but on its edge."""
         points = self.to_plane(rows)
         admitted = np.abs(points) < 1e30
         allowance = EDGE_ALLOWANCE * self.size + 4 * np.spacing(np.abs(self.path).max())
@@ -101,6 +101,19 @@ class Board:
             from outplay.files.areas import covers
 
             admitted |= covers(self.given, rows)
+        return admitted
+
+    def admits_placed(self, rows: Floats) -> Flags:
+        """Which of a user's points may be sites that stand already.
+
+        A shop over a border still draws custom, so these may be off a polygon board, by as much
+        as its size. The disc and the square are the puzzle's, and have no beyond.
+        """
+        admitted = self.admits(rows)
+        if self.shape is not None:
+            points = self.to_plane(rows)
+            off = ~admitted & (np.abs(points) < 1e30)
+            admitted[off] = np.abs(self.nearest(points[off]) - points[off]) <= self.size
         return admitted
 
     def to_dict(self) -> dict[str, Any]:

@@ -90,7 +90,7 @@ def as_board(board: BoardLike = "disc", *, planar: bool = False) -> Board:
 def as_sites(
     sites: ArrayLike, board: Board, name: str = "sites", place: Callable[[int], str] | None = None
 ) -> Floats:
-    """The parameter `name` as rows of (x, y), all on `board`. `place` says where one is from."""
+    """The parameter `name` as rows of (x, y) that `board` admits. `place` says where one is from."""
     try:
         rows = np.asarray(sites)
         rows = rows.astype(np.float64) if rows.dtype.kind != "c" else as_rows(rows)
@@ -101,7 +101,8 @@ def as_sites(
     rows = rows.reshape(-1, 2)
     SITES.enforce(len(rows), name)
     SITE_CORNERS.enforce(len(rows) * len(board.path), name)
-    for index in np.flatnonzero(~board.admits(rows))[:1]:
+    admitted = board.admits(rows) if name == "candidates" else board.admits_placed(rows)
+    for index in np.flatnonzero(~admitted)[:1]:
         where = place(index) if place else f"{name}[{index}]"
         raise InputError(f"{where}: {_why_off(rows[index], board)}", name)
     return rows
@@ -121,4 +122,6 @@ def _why_off(row: Floats, board: Board) -> str:
         return f"{site} is in a hole of the board"
     if board.projection is not None and board.admits(row[None, ::-1])[0]:
         return f"{site} is off the board: latitude and longitude look swapped (longitude is first)"
-    return f"{site} is off the board"
+    if board.admits_placed(row[None])[0]:
+        return f"{site} is off the board"
+    return f"{site} is off the board by more than the board's own size"
