@@ -20,7 +20,7 @@ Start Date,End Date,Response Type,Progress,Duration (in seconds),Response ID,Who
 
 
 def columns_of(text):
-    return Columns(read_table(Source.from_text(text), expect=(*GUESS.headings, "id")))
+    return Columns(read_table(Source.from_text(text), expect=(*GUESS.headings, "id", "name")))
 
 
 def read(text, column=None, names=None):
@@ -42,6 +42,8 @@ def read(text, column=None, names=None):
         "Ash,,12,a@x.example,41 secs,0.00,50\nElm,,7,e@x.example,9 secs,0.00,33\n",
         "participant.code,participant.label,player.payoff,player.pick,group.mean\n"
         "k1,Ash,0,50,41.5\nk2,Elm,9,33,41.5\n",
+        "ID,E-Mail,Name,Wer?,Zahl\n1,anonym,,Ash,50\n2,anonym,,Elm,33\n",
+        "Name,Guess,,Mean,41.5\nAsh,50,,Target,27.7\nElm,33,,,\n",
         QUALTRICS,
     ],
 )

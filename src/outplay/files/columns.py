@@ -34,6 +34,7 @@ _REMARKS = ("comment", "comments", "note", "notes", "remarks", "reason", "reason
 
 _STAMP = re.compile(r"\d:\d\d|^\d{4}([-/.])\d\d?\1\d\d?$|^\d\d?([-/.])\d\d?\2\d\d(\d\d)?$")
 _QUANTITY = re.compile(r"[$€£¥~<>]? ?[-+]?\d[\d.,/ ]*(%|[$€£¥]| ?[a-z]{1,8}[2²]?)?")
+_ANONYMOUS = re.compile(r"an[oóô]n[iy]e?m\w{0,3}|匿名", re.IGNORECASE)
 _ADDRESS = re.compile(r"\S+@\S+")
 _SAMPLE = 500
 _LISTED = 12
@@ -167,9 +168,7 @@ class Columns:
         """Each row's address or login, which tells apart two people of one name."""
         table = self.table
         found = (c for name in _LOGINS[:-1] for c in table.headed_as(name))
-        return next(
-            (table.columns[c] for c in found if set(self._samples[c]) - {"anonymous"}), None
-        )
+        return next((table.columns[c] for c in found if self._tells_who(c)), None)
 
     def reading(self, rejected: Iterable[Rejected] = (), **facts: Any) -> Reading:
         """How the table was read. `rejected` rows join those that were set aside."""
@@ -190,7 +189,7 @@ class Columns:
 
     def _name_columns(self, role: Role, within: Sequence[int]) -> list[int]:
         def filled(headings: Sequence[str]) -> list[int]:
-            found = [c for c in self._headed(headings) if set(self._samples[c]) - {"anonymous"}]
+            found = [c for c in self._headed(headings) if self._tells_who(c)]
             return [column for column in found if not self._is_own(column)] or found
 
         first, last, whole = filled(FIRST_NAMES), filled(LAST_NAMES), filled(role.headings)
@@ -265,6 +264,10 @@ class Columns:
         cells, heading = self.table.columns[column][:_SAMPLE], self.table.heading(column)
         runs = ([str(start + i) for i in range(len(cells))] for start in (0, 1))
         return (len(cells) >= _SHORTEST_RUN or key(heading) in ("", "id")) and cells in runs
+
+    def _tells_who(self, column: int) -> bool:
+        """Whether any cell says more than Microsoft Forms's "anonymous", in whatever language."""
+        return not all(map(_ANONYMOUS.fullmatch, self._samples[column]))
 
     def _is_login(self, column: int) -> bool:
         cells = self._samples[column]

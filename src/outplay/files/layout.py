@@ -16,6 +16,7 @@ _FOOT_ROWS = 12
 _SUMMARY = re.compile(
     r"((grand|overall|class|group|the) |sub-?)?(totals?|totaal|totale|sum|summe|somme|gesamt|"
     r"average|avg|mean|median|mittelwert|durchschnitt|moyenne|minimum|maximum|standard deviation|"
+    r"promedio|m[eé]dia|gemiddelde|średnia|среднее|итого|平均|合[計计]|"
     r"(2/3|⅔|two.thirds)( .*)?)( (guess|value|score))?\W*(\(.*\))?\W*",
     re.IGNORECASE,
 )
@@ -33,6 +34,8 @@ def find_header(cells: Cells, expect: Collection[str]) -> int | None:
         _looks_like_data(row, numeric) and (2 * width > usual or is_numberish(_first(row)))
         for row, width in zip(rows[:_HEAD_ROWS], filled, strict=False)
     ]
+    for index, row in enumerate(rows[:_HEAD_ROWS]):  # A figure may stand beside the headings.
+        is_data[index] &= len({key(cell) for cell in row}.intersection(expect)) < 2
     for index in range(1, len(is_data)):  # Notes such as "Exported, 2026-03-01" are no data.
         widest_yet = filled[index] > max(filled[:index]) and filled[index] >= usual
         if widest_yet and sum(is_data[:index]) < 4 and not any(map(is_numberish, rows[index])):
@@ -74,8 +77,8 @@ def is_units(cells: Cells, start: int) -> bool:
 def find_footer(cells: Cells, start: int) -> dict[int, str]:
     """The rows at the end that sum up or annotate the table, each with what it is.
 
-    They start at a row that surely sums up. If it is set apart, or its figures agree with the
-    rows above, all below it goes too; otherwise only what looks like more of the same.
+    They start at a row that is labelled so, or whose figures are the sums or means of those above.
+    The weaker that evidence, the more must the rows below it look like more of the same.
     """
     end = len(cells.rows)
     numeric = _numeric_columns([cells.row(index) for index in range(start, min(end, start + 50))])
@@ -84,30 +87,31 @@ def find_footer(cells: Cells, start: int) -> dict[int, str]:
     labels = {i: next((c for c in rows[i] if c and not is_numberish(c)), "") for i in tail}
     sure = {i for i in tail if numeric and _SUMMARY.fullmatch(labels[i])}
     likely = sure | {i for i in tail if numeric and _SUMMARY_OR_NAME.fullmatch(labels[i])}
+    people = {i for i in likely if key(labels[i]) in ("max", "min")}
     notes = {i for i in tail if len(rows[i]) > 1 and labels[i] and sum(map(bool, rows[i])) == 1}
     if len(numeric) == 1:  # Beside two coordinates it is a shop.
         sure |= {i for i in tail if key(labels[i]) == "target"}
-    for index in tail:
-        below = set(range(index, end))
-        unbroken = cells.rows[index - 1] - cells.rows[start] == index - 1 - start
-        apart = cells.follows_gap(index) and unbroken
+
+    def starts_at(index: int) -> bool:
+        below, above = set(range(index, end)), range(start, index)
+        gap = cells.follows_gap(index)
+        apart = gap and cells.rows[index - 1] - cells.rows[start] == len(above) - 1
         unnamed = any(a and not b for a, b in zip(cells.row(index - 1), rows[index], strict=True))
         last = below <= likely | notes | {index}
         if index in sure:
-            named = len(numeric) > 1 and not unnamed and key(labels[index]) == "total"  # A brand.
-            found = (
-                apart or (last and not named) or _sums_up(cells, start, index, numeric, means=True)
-            )
-        elif index in notes:
-            found = cells.follows_gap(index) and (last or (apart and bool(below & sure)))
-        elif index in likely:
-            found = apart and last
-        else:
-            marked = index - start >= 3 and last and (unnamed or cells.follows_gap(index))
-            found = marked and _sums_up(cells, start, index, numeric, means=unnamed)
-        if found:
-            return {i: "a note below the table" if i in notes else "a summary row" for i in below}
-    return {}
+            brand = len(numeric) > 1 and not unnamed and key(labels[index]) == "total"
+            return apart or (last and not brand) or _sums_up(cells, above, index, numeric)
+        if index in notes:
+            return (gap and last) or (apart and bool(below & sure))
+        if index in people:
+            return apart and last
+        if index in likely:
+            return apart or (last and bool(below & sure))
+        figures = below if apart else {index} if last and unnamed else ()
+        return len(above) >= 3 and any(_sums_up(cells, above, i, numeric) for i in figures)
+
+    footer = range(next(filter(starts_at, tail), end), end)
+    return {i: "a note below the table" if i in notes else "a summary row" for i in footer}
 
 
 def find_overlong(cells: Cells, start: int, header: list[str] | None) -> dict[int, str]:
@@ -159,18 +163,17 @@ def _looks_like_data(row: list[str], numeric: list[int]) -> bool:
     return any(kinds) and 2 * sum(kinds) >= len(kinds)
 
 
-def _sums_up(cells: Cells, start: int, index: int, numeric: list[int], *, means: bool) -> bool:
-    """Whether each number in a row is the sum, or with `means` the mean, of those above it."""
+def _sums_up(cells: Cells, above: range, index: int, numeric: list[int]) -> bool:
+    """Whether each number in a row is the sum, or the rounded mean, of the rows `above`."""
 
     def agrees(column: list[str]) -> bool:
         stated = _spelt(column[index])
-        above = [float(number) for number in map(_spelt, column[start:index]) if number]
+        terms = [float(term) for term in map(_spelt, column[above.start : above.stop]) if term]
         rounding = 0.51 / 10 ** len(stated.partition(".")[2][:12]) if "." in stated else 0
-        if means and above and min(above) < max(above):
-            mean = sum(above) / len(above)
-            if math.isclose(float(stated), mean, abs_tol=rounding):
-                return True
-        return math.isclose(float(stated), sum(above))
+        varied = bool(terms) and min(terms) < max(terms)
+        return math.isclose(float(stated), sum(terms)) or (
+            varied and math.isclose(float(stated), sum(terms) / len(terms), abs_tol=rounding)
+        )
 
     figures = [cells.columns[c] for c in numeric if _spelt(cells.columns[c][index])]
     return any(float(_spelt(column[index])) for column in figures) and all(map(agrees, figures))
