@@ -10,7 +10,8 @@ from pyproj import Geod
 
 from outplay.core.errors import InputError, OutplayError
 from outplay.files.areas import covers
-from outplay.files.geojson import features_bytes, read_area
+from outplay.files.geojson import features_bytes
+from outplay.files.outlines import read_area
 from outplay.files.projection import Projection
 from outplay.files.source import Source
 
@@ -78,9 +79,7 @@ def test_objects_with_a_geo_interface_are_read():
         (polygon(RING, box(5, 5, 6, 6)), "holes must lie"),
         (polygon(box(43, -92, 46, -88)), "swapped"),
         (polygon(box(5e5, 4e6, 6e5, 5e6)), "`planar=True`"),
-        (polygon(RING) | {"crs": {"properties": {"name": "EPSG:25832"}}}, "is in 'EPSG:25832'"),
         (polygon(RING) | {"crs": {"properties": {"name": "mine"}}}, "not a known"),
-        (polygon(box(-125, 25, 60, 60)), "either way round"),
         (polygon([[0, 0], [1, "x"], [1, 1]]), "numbers"),
         ({"type": "Point", "coordinates": [0, 0]}, "no Polygon"),
         ({"type": "Topology"}, "not a GeoJSON"),
@@ -109,6 +108,13 @@ def test_an_area_across_the_date_line_keeps_its_true_size(value):
     assert flat.area == pytest.approx(abs(true), rel=1e-4)
     back = projection.area_to_degrees(flat)
     assert (back.bounds[0], back.bounds[2], back.area) == pytest.approx((-180, 180, 6))
+
+
+@pytest.mark.parametrize(("west", "east"), [(-125, 60), (-140, 150), (-179, 179), (-180, 180)])
+def test_a_long_edge_is_straight_in_degrees(west, east):
+    area = read(polygon(box(west, 25, east, 60)))
+    assert area.area == (east - west) * 35
+    assert covers(area, [[0, 51], [179.5, 35]]).tolist() == [True, east == 180]
 
 
 def test_points_come_back_from_the_map():

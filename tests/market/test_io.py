@@ -83,6 +83,41 @@ def test_distances_in_many_forms_with_ids_as_text(run, distances):
     assert found["by_site"] == {"R": 301, "S": 20}
 
 
+@pytest.mark.parametrize("nothing", ["", "NA", "NaN", "NULL", "<Null>", "inf", "Infinity"])
+def test_a_pair_with_no_route_is_out_of_reach(run, nothing):
+    for distances in (
+        f"from_id,to_id,travel_time\n007,R,{nothing}\n007,S,{nothing}\n07.0,R,3\n07.0,S,2\n"
+        f"7,R,{nothing}\n7,S,8\n",
+        f"customer,S,R\n7,8,{nothing}\n007,{nothing},{nothing}\n07.0,2,3\n",
+    ):
+        found = run(distances=distances).json
+        assert (found["value"], found["unserved"]) == (320, 1)
+
+
+def test_a_sparse_table_may_lack_a_customer_but_not_misspell_one(run):
+    texts = {"customers": CUSTOMERS + "far,0,0,4000\n", "distances": ROADS}
+    run(**texts).refused("'far' is not in")
+    assert run("--sparse", **texts).json["unserved"] == 4000
+    assert run("--max-distance", 2, **texts).json["unserved"] == 4300
+    run("--sparse", distances=ROADS.replace("007", "0007")).refused("'007'", "as text")
+    run("--sparse", distances=ROADS.replace("S", "T")).refused("'S' is not in")
+
+
+def test_a_matrix_with_coordinates_has_no_sites_called_x_and_y():
+    roads = {"id": ["a", "b"], "x": [1, 2], "y": [0, 0], "R": [5, 5], "S": [9, 3]}
+    found = market.reply(None, ["R"], distances=roads)
+    assert (found.value, found.sites[0].id, found.customers()["x"]) == (1, "S", [1, 2])
+    assert market.score(None, ["x"], ["y"], distances=roads).by_site == {"x": 0, "y": 2}
+
+
+def test_sizes_may_be_in_the_table_of_distances(run):
+    roads = "zone,store,km,floor\n7,R,2,100\n7,S,2,300\n"
+    texts = {"customers": "id,weight\n7,8\n", "distances": roads}
+    run("--rule", "huff", **texts).refused("'floor'", "--attractiveness")
+    assert run("--rule", "huff", "--attractiveness", "floor", **texts).json["value"] == 6
+    run("--rule", "huff", "--attractiveness", "flor", **texts).refused("no column 'flor'")
+
+
 def test_a_matrix_whose_ids_are_all_numbers(run):
     texts = {"customers": "id,weight\n1,1\n2,20\n3,300\n", "rivals": "id\n1\n", "own": "id\n2\n"}
     assert run(distances=",1,2\n1,1,6\n2,3,2\n3,8,8\n", **texts).json["value"] == 20
@@ -114,7 +149,7 @@ def test_an_unreadable_customer_is_listed_or_refused(run):
         ({"distances": ROADS.replace(",6", ",-6")}, ["distances.csv, row 3", "negative"]),
         ({"distances": ROADS.replace(",6", ",far")}, ["distances.csv, row 3", "'far'"]),
         ({"customers": CUSTOMERS + "7,1,1,1\n"}, ["customers.csv, row 5", "'7'", "row 4"]),
-        ({"rivals": "name,x,y\nR,1,0\nR,2,0\n"}, ["rivals.csv, row 3", "'R'"]),
+        ({"rivals": "name\nR\nR\n", "distances": ROADS}, ["rivals.csv, row 3", "'R'"]),
         ({"customers": CUSTOMERS + "8,1,1,-1\n"}, ["customers.csv, row 5", "negative"]),
         ({"customers": CUSTOMERS + "8,nan,1,1\n"}, ["customers.csv, row 5", "nan"]),
         ({"rivals": RIVALS + "Q,,1\n"}, ["rivals.csv, row 3", "blank"]),

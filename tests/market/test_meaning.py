@@ -17,6 +17,7 @@ GIVEN = {
     "xy-degrees": "score --customers homes.csv --rivals rivals.csv --own own.csv",
     "mixed-crs": "score --customers homes.geojson --own own.geojson",
     "mercator": "score --customers homes.geojson --rivals rivals.geojson --own own.geojson",
+    "formats": "score --own ../mixed-crs/own.geojson --customers",
     "epsg": "score --customers",
 }
 JAPAN = "homes_jgd2011.geojson --rivals rivals_jgd2011.geojson --own own_jgd2011.geojson"
@@ -46,7 +47,15 @@ def case(cli, monkeypatch):
         ("travel-times", "both.csv --distance distance", 150),
         ("xy-degrees", "--lonlat", 100),
         ("xy-degrees", "--planar", 0),
+        ("travel-times", "r5py_nan.csv", 50),
+        ("travel-times", "inf.csv", 50),
+        ("travel-times", "r5r_sparse.csv --sparse", 50),
         ("mixed-crs", "", 150),
+        ("mixed-crs", "--rivals rivals.geojson", 50),
+        ("mercator", "", 100),
+        ("formats", "tract.geojson", 100),
+        ("formats", "homes.shp", 150),
+        ("formats", "wkt.csv --crs EPSG:25832", 100),
         ("mercator", "--planar", 0),
         ("epsg", JAPAN, 100),
         ("epsg", "homes_4647.geojson --own own_4647.geojson", 100),
@@ -69,12 +78,11 @@ def test_what_is_settled(case, folder, words, value):
         ("huff-sizes", "rivals_sqm.csv --new lots_sqft.csv", ["sqft", "--attractiveness none"]),
         ("travel-times", "both.csv", ["duration", "--distance"]),
         ("travel-times", "minus1.csv", ["row 3", "negative"]),
-        ("travel-times", "r5py_nan.csv", ["no distance"]),
-        ("travel-times", "r5r_sparse.csv", ["no distance"]),
-        ("travel-times", "inf.csv", ["row 3"]),
+        ("travel-times", "r5r_sparse.csv", ["no distance", "--sparse"]),
         ("xy-degrees", "", ["homes.csv", "--lonlat", "--planar"]),
-        ("mixed-crs", "--rivals rivals.geojson", ["rivals.geojson is in DHDN", "one coordinate"]),
-        ("mercator", "", ["Pseudo-Mercator", "not true to the ground"]),
+        ("formats", "wkt.csv", ["wkt.csv declares no", "--crs"]),
+        ("formats", "wkt.csv --crs EPSG:999999", ["--crs", "not a known"]),
+        ("formats", "wkt.csv --crs EPSG:25833", ["wkt.csv", "nowhere near", "--crs"]),
     ],
 )
 def test_what_is_asked_or_refused(case, folder, words, message):
@@ -93,12 +101,29 @@ def test_an_arcgis_table_asks_for_minutes_or_kilometres(case):
     assert case("travel-times", "--distance Total_TravelTime", given).json["value"] == 50
 
 
-def test_an_area_in_another_system_is_refused(case, tmp_path):
-    area = shapely.box(3411000, 5319000, 3415000, 5320000).__geo_interface__
+def test_an_area_in_another_system_is_converted(case, tmp_path):
+    area = shapely.box(3411000, 5319000, 3412500, 5320000).__geo_interface__
     system = {"type": "name", "properties": {"name": "EPSG:31467"}}
     (tmp_path / "area.geojson").write_text(json.dumps(area | {"crs": system}))
     given = "reply --customers homes.geojson --rivals own.geojson --within"
-    case("mixed-crs", str(tmp_path / "area.geojson"), given).refused("area.geojson is in DHDN")
+    found = case("mixed-crs", str(tmp_path / "area.geojson"), given).json
+    assert found["value"] == 100 and 411_000 < found["sites"][0]["x"] < 412_600
+
+
+def test_two_shops_may_share_a_name(case):
+    found = case("formats", "../mixed-crs/homes.geojson --rivals chain.csv").json
+    assert found["by_site"] == {"CornerMart": 100, "CornerMart (2)": 0, "Ours": 50}
+
+
+def test_a_feature_with_no_geometry_is_left_out(case):
+    found = case("formats", "null_geometry.geojson").json
+    assert (found["value"], [fault["row"] for fault in found["rejected"]]) == (4, [2])
+
+
+def test_an_area_wider_than_half_the_globe(case):
+    files = [f"--{role} wide_{role}.csv" for role in ("customers", "rivals", "candidates")]
+    found = case("wide-area", " ".join(files), "reply --within wide_box.geojson").json
+    assert found["sites"][0]["id"] == "London"
 
 
 def asked(*arguments, **options):

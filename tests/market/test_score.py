@@ -118,7 +118,7 @@ def test_distances_as_a_long_frame():
         ({"rule": "gravity"}, "nearest or huff"),
         ({"decay": -1}, "decay"),
         ({"columns": {"colour": "c"}}, "'colour' is none of"),
-        ({"rivals": [0], "own": [1], "distances": [[1, math.nan]]}, "no distance between"),
+        ({"rivals": [0], "own": [1], "distances": [[1, -1]]}, "negative"),
         ({"rivals": [0], "own": [1], "distances": [[1, 2], [3, 4]]}, "2 rows"),
     ],
 )

@@ -91,7 +91,7 @@ def test_unusable_rows_are_listed(cli):
         (["score", "-"], "x,y\n0,0\nNaN,0\n", ["row 3", "NaN"]),
         (["score", "-"], "a,b\n0,0\n", ["'a'", "'b'", "--x"]),
         (["score", "-"], "x,easting,y\n0,1,0\n", ["'easting'", "--x"]),
-        (["score", "-"], '{"type": "Point", "coordinates": [0, 0]}', ["is JSON"]),
+        (["score", "-"], '{"type": "LineString", "coordinates": [[0,0],[1,0]]}', ["is a line"]),
         (["score", "-", "--y", "x"], "x,y\n0,0\n", ["different columns"]),
         (["score", "-"], "x,y,team,brand\n0,0,a,b\n", ["'team'", "'brand'", "--owner-column"]),
         (["score", "-"], "x,y,who\n0,0,a\n0,1,b\n1,0,a\n", ["'who'", "--owner-column none"]),

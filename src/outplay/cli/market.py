@@ -1,14 +1,17 @@
-"""`outplay market`: score, reply and solve."""
+"""`outplay market`: score, reply, solve and fit."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
 
 import outplay
 from outplay import InputError
 from outplay.cli import market_screen as words
 from outplay.cli.answer import Answer
-from outplay.cli.command import MAPS, command, new_app
+from outplay.cli.command import MAPS, TABLES, command, new_app
 from outplay.cli.options import option, options_of
 from outplay.cli.run import Run
 
@@ -20,8 +23,10 @@ _FILES = "--customers customers.csv --rivals rivals.csv"
 Text = str | None
 Candidates = Annotated[Text, option("FILE", "The sites that could be opened.")]
 Open = Annotated[str, option("N", "How many sites to open.")]
-Rule = Annotated[str, option("--rule RULE", "nearest; or huff, which splits each customer.")]
-Decay = Annotated[str, option("POWER", "The power of distance in Huff's rule.")]
+DecayKind = Annotated[
+    Text, option("KIND", "power, size^A / d^B; or exponential, size^A exp(-B d).")
+]
+Least = Annotated[Text, option("D", "Under Huff's rule, a shorter distance counts as this.")]
 
 app = new_app(
     "Markets: where to open sites, when customers go to the nearest and a rival will answer.",
@@ -31,7 +36,7 @@ app = new_app(
 
 def _places(
     customers: Annotated[
-        Text, option("FILE", "Table or GeoJSON: id, weight, and x, y or lon, lat.")
+        Text, option("FILE", "A table, Shapefile, GeoPackage (FILE#LAYER), GeoJSON or FlatGeobuf.")
     ] = None,
     rivals: Annotated[Text, option("FILE", "The sites that rivals have.")] = None,
     rival: Annotated[
@@ -41,6 +46,16 @@ def _places(
     own: Annotated[Text, option("FILE", "The sites that our firm has.")] = None,
     distances: Annotated[
         Text, option("FILE", "Road distances: customer, site, distance; or a matrix.")
+    ] = None,
+    streets: Annotated[
+        Text, option("FILE", "Measure along this layer of lines, in metres.")
+    ] = None,
+    max_distance: Annotated[Text, option("D", "Nobody goes further than this.")] = None,
+    sparse: Annotated[
+        bool, option("--sparse", "A pair that --distances lacks is out of reach.")
+    ] = False,
+    crs: Annotated[
+        Text, option("EPSG:N", "The coordinate system of files that declare none.")
     ] = None,
     lonlat: Annotated[
         bool | None,
@@ -55,28 +70,48 @@ def _columns(
     site_id: Annotated[Text, option("COLUMN", "The sites' ids.")] = None,
     x: Annotated[Text, option("COLUMN", "The x or longitude.")] = None,
     y: Annotated[Text, option("COLUMN", "The y or latitude.")] = None,
-    attractiveness: Annotated[Text, option("COLUMN", "Sizes for Huff's rule, or none.")] = None,
     firm: Annotated[Text, option("COLUMN", "The rivals' firms.")] = None,
-    distance: Annotated[Text, option("COLUMN", "The distances in --distances.")] = None,
-    customer_column: Annotated[Text, option("COLUMN", "The customers in --distances.")] = None,
-    site_column: Annotated[Text, option("COLUMN", "The sites in --distances.")] = None,
 ) -> None: ...
 
 
-_command = partial(command, app, shared=[_places, _columns], reads=True, plot=True, out=MAPS)
+def _pair_columns(
+    attractiveness: Annotated[Text, option("COLUMN", "Sizes for Huff's rule, or none.")] = None,
+    distance: Annotated[Text, option("COLUMN", "The distances in the table of pairs.")] = None,
+    customer_column: Annotated[
+        Text, option("COLUMN", "The customers in the table of pairs.")
+    ] = None,
+    site_column: Annotated[Text, option("COLUMN", "The sites in the table of pairs.")] = None,
+) -> None: ...
+
+
+def _rule(
+    rule: Annotated[
+        Text,
+        option("--rule RULE", "nearest; or huff, which splits each customer.  [default: nearest]"),
+    ] = None,
+    decay: Annotated[
+        Text, option("B", "The decay with distance in Huff's rule.  [default: 2]")
+    ] = None,
+    decay_kind: DecayKind = None,
+    size_power: Annotated[Text, option("A", "The power of size.  [default: 1]")] = None,
+    min_distance: Least = None,
+    fit: Annotated[Text, option("FILE", "Huff's rule as market fit saved it.")] = None,
+) -> None: ...
+
+
+_GROUPS: list[Callable[..., None]] = [_places, _rule, _columns, _pair_columns]
+_command = partial(command, app, shared=_GROUPS, reads=True, plot=True, out=(*MAPS, ".gpkg"))
 
 
 @_command("market score", f"outplay market score {_FILES} --own own.csv")
 def score(
     run: Run,
     new: Annotated[Text, option("FILE", "Sites that our firm would add.")] = None,
-    rule: Rule = "nearest",
-    decay: Decay = "2",
 ) -> Answer:
     """The weight that each site and each firm wins."""
     run.will_save(outplay.market.Score)
-    market = _read(run, {"new": new}, rule=rule)
-    found = outplay.market.score(market, rule=rule, decay=decay)
+    rule = _rule_of(run)
+    found = outplay.market.score(_read(run, {"new": new}, rule=rule["rule"]), **rule)
     return Answer(found, partial(words.show_score, found))
 
 
@@ -90,14 +125,13 @@ def reply(
     run: Run,
     candidates: Candidates = None,
     open: Open = "1",
-    within: Annotated[Text, option("FILE", "A GeoJSON area that new sites must be in.")] = None,
-    rule: Rule = "nearest",
-    decay: Decay = "2",
+    within: Annotated[Text, option("FILE", "An area that new sites must be in.")] = None,
 ) -> Answer:
     """The best new sites: of the candidates, or with none, anywhere."""
     run.will_save(outplay.market.Reply)
-    market = _read(run, {"candidates": candidates, "within": within}, rule=rule)
-    found = outplay.market.reply(market, open=open, rule=rule, decay=decay, **run.search)
+    rule = _rule_of(run)
+    market = _read(run, {"candidates": candidates, "within": within}, rule=rule["rule"])
+    found = outplay.market.reply(market, open=open, **rule, **run.search)
     return Answer(found, partial(words.show_reply, found))
 
 
@@ -117,23 +151,76 @@ def solve(
 ) -> Answer:
     """The best sites to open, when a rival will answer as well as it can."""
     run.will_save(outplay.market.Solution)
-    market = _read(run, {"candidates": candidates}, leader=True)
-    found = outplay.market.solve(market, open=open, answer=answer, seed=run.seed, **run.search)
+    rule = _rule_of(run)
+    market = _read(run, {"candidates": candidates}, rule=rule["rule"], leader=True)
+    rule = rule if rule["rule"] != "nearest" else {}  # TEMP
+    found = outplay.market.solve(
+        market, open=open, answer=answer, seed=run.seed, **rule, **run.search
+    )
     return Answer(found, partial(words.show_solution, found))
+
+
+@command(
+    app,
+    "market fit",
+    "outplay market fit flows.csv --flow trips --out huff.json\n"
+    f"outplay market score {_FILES} --own own.csv --fit huff.json",
+    shared=[_pair_columns],
+    reads=True,
+    plot=True,
+    out=TABLES,
+)
+def fit(
+    run: Run,
+    flows: Annotated[
+        str, typer.Argument(help="A row for each zone and site: flow, distance, size.")
+    ],
+    flow: Annotated[Text, option("COLUMN", "The trips, or the money spent.")] = None,
+    method: Annotated[
+        str, option("--method METHOD", "likelihood, or the mci regression.")
+    ] = "likelihood",
+    decay_kind: DecayKind = "power",
+    min_distance: Least = None,
+) -> Answer:
+    """Estimate the parameters of Huff's rule from observed flows."""
+    run.will_save(outplay.market.Fit)
+    observed = outplay.market.io.read_flows(run.source(flows), flow, _said(run, _pair_columns))
+    run.report(observed.read)
+    found = outplay.market.fit(
+        observed, method=method, decay_kind=str(decay_kind), min_distance=min_distance
+    )
+    return Answer(found, partial(words.show_fit, found))
+
+
+def _said(run: Run, *groups: Callable[..., None]) -> dict[str, Any]:
+    return {each.name: run.options[each.name] for group in groups for each in options_of(group)}
+
+
+def _rule_of(run: Run) -> dict[str, Any]:
+    """The choice rule, as the verbs take it."""
+    given = _said(run, _rule)
+    saved = given.pop("fit")
+    if saved is None:
+        return given | {"rule": given["rule"] or "nearest"}
+    if given["decay"] is not None or given["rule"] not in (None, "huff"):
+        raise InputError("--fit gives Huff's rule and its decay; leave out --rule and --decay")
+    return given | {"rule": "huff", "decay": outplay.market.io.read_fit(run.source(saved))}
 
 
 def _read(run: Run, more: dict[str, str | None], **settings: Any) -> "Market":
     given = run.options
     if given["rival"] and given["rivals"]:
         raise InputError("give either --rivals or --rival, not both")
-    paths = {role: given[role] for role in ("customers", "distances", "rivals", "own")} | more
+    roles = ("customers", "distances", "streets", "rivals", "own")
+    paths = {role: given[role] for role in roles} | more
     files: dict[str, Any] = {"customers": None, "rivals": given["rival"] or None}
     files |= {role: run.source(path) for role, path in paths.items() if path}
-    columns = {column.name: given[column.name] for column in options_of(_columns)}
+    settings |= {name: given[name] for name in ("lonlat", "crs", "max_distance", "sparse")}
     market = outplay.market.io.read_market(
-        **files, columns=columns, lonlat=given["lonlat"], **settings
+        **files, columns=_said(run, _columns, _pair_columns), **settings
     )
     run.report(market.read)
-    if given["plot"] or any(Path(path).suffix.lower() == ".geojson" for path in run.out):
+    words.warn_of_far_places(market)
+    if given["plot"] or any(Path(path).suffix.lower() in (".geojson", ".gpkg") for path in run.out):
         market.require_map()
     return market

@@ -29,14 +29,19 @@ app = new_app(
 def _position(
     file: Annotated[
         str | None,
-        typer.Argument(metavar="SITES", help="A table with x, y and, if wanted, owner."),
+        typer.Argument(metavar="SITES", help="A layer, or a table with x, y and perhaps owner."),
     ] = None,
     site: Annotated[list[str] | None, option("--site X,Y[,OWNER]", "A site; repeatable.")] = None,
     board: Annotated[
         str,
-        option("BOARD", "disc (radius 1 about the origin), square (0 to 1), or a GeoJSON file."),
+        option(
+            "BOARD", "disc (radius 1 about the origin), square (0 to 1), or a layer of polygons."
+        ),
     ] = "disc",
-    planar: Annotated[bool, option("--planar", "The GeoJSON is flat, not in degrees.")] = False,
+    planar: Annotated[bool, option("--planar", "Measure on the board as it is drawn.")] = False,
+    crs: Annotated[
+        str | None, option("EPSG:N", "The coordinate system of inputs that declare none.")
+    ] = None,
     x: Annotated[str | None, option("--x COLUMN", "The column of x, or of longitude.")] = None,
     y: Annotated[str | None, option("--y COLUMN", "The column of y, or of latitude.")] = None,
     owner_column: Annotated[str | None, option("COLUMN", "The column of owners, or none.")] = None,
@@ -53,18 +58,18 @@ def _read(run: Run, limit: Limit, *, required: bool = True) -> "tuple[Board, Sit
     """The board, and the sites of the table followed by those typed."""
     from outplay.voronoi import as_board, io
 
-    name, file, typed = (run.options[key] for key in ("board", "file", "site"))
+    name, file, typed, crs = (run.options[key] for key in ("board", "file", "site", "crs"))
     named = name.lower() in ("disc", "disk", "square")
     if not (named or name == "-" or Path(name).suffix or Path(name).exists()):
         raise InputError(f"--board must be disc, square or a GeoJSON file, not {quoted(name)}")
-    board = as_board(name if named else run.source(name), planar=run.options["planar"])
+    board = as_board(name if named else run.source(name), planar=run.options["planar"], crs=crs)
     if required and file is None and not typed:
         raise InputError("there are no sites: name a table of them, or give --site X,Y")
-    said = {key: run.options[key] for key in ("x", "y", "owner_column", "blank_owners")}
+    said = {key: run.options[key] for key in ("x", "y", "crs", "owner_column", "blank_owners")}
     sites = io.Sites()
     if file is not None:
         sites = io.read_sites(run.source(file), board, limit=limit, **said)
-    return board, sum((io.parse_site(text, board) for text in typed or ()), sites)
+    return board, sum((io.parse_site(text, board, crs=crs) for text in typed or ()), sites)
 
 
 @_command(
@@ -141,7 +146,7 @@ def solve(
     board, sites = _read(run, MOVES, required=False)
     allowed = None
     if candidates is not None:
-        said = {"x": run.options["x"], "y": run.options["y"], "owner_column": "none"}
+        said = {key: run.options[key] for key in ("x", "y", "crs")} | {"owner_column": "none"}
         allowed = read_sites(run.source(candidates), board, limit=CANDIDATES, **said)
     run.report(Reading.of(sites=sites.read, candidates=allowed.read if allowed else None))
     options: dict[str, Any] = {"conspire": conspire, "tolerance": tolerance, "ties": ties}

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from outplay.core.lazy import on_first_use
+from outplay.market._fit import Fit, fit
 from outplay.market._model.huff import Huff
 from outplay.market._model.market import Market
 from outplay.market._reply import reply
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from outplay.market import io, plot
 
 __all__ = [
+    "Fit",
     "Huff",
     "Market",
     "Median",
@@ -21,6 +23,7 @@ __all__ = [
     "Score",
     "Site",
     "Solution",
+    "fit",
     "io",
     "plot",
     "reply",

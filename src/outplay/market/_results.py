@@ -1,6 +1,5 @@
 """What `score`, `reply` and `solve` return."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -51,7 +50,8 @@ class Allocation(Result):
     """
 
     marks: ClassVar[Mapping[str, str]] = {
-        ".csv": "id,weight,(x,y,|lon,lat,)?before,after(,share.*)?"
+        ".csv": "id,weight,(x,y,|lon,lat,)?before,after(,share.*)?",
+        ".gpkg": "SQLite format 3.*Made by outplay market",
     }
 
     total: float
@@ -99,11 +99,15 @@ class Allocation(Result):
         return plot_map(self, ax)
 
     def to_bytes(self, ending: str) -> bytes:
-        if ending != ".geojson":
+        if ending not in (".geojson", ".gpkg"):
             return super().to_bytes(ending)
+        from outplay.market.io._write import geojson_bytes, package_bytes
+
         self.market.require_map()
-        start = {"type": "FeatureCollection", "command": self.command}
-        return json.dumps(start | self.__geo_interface__).encode()
+        if ending == ".geojson":
+            return geojson_bytes(self.market, self.__geo_interface__, self.command)
+        sites = [site.to_dict() for site in self.all_sites()]
+        return package_bytes(self.market, self.customers(), sites, self.command)
 
     def _saved(self) -> Mapping[str, Any]:
         return {"problem": problem_of(self.market, self._settings)}

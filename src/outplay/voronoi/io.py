@@ -1,23 +1,33 @@
-"""Sites from tables and from typed `X,Y`, and their cells as GeoJSON."""
+"""Sites from tables, layers and from typed `X,Y`, and their cells as GeoJSON."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import compress
 from os import PathLike
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.core.errors import AmbiguousError, Choice, InputError, Limit, blaming, quoted
 from outplay.core.names import spelt_alike
 from outplay.core.numbers import as_choice, as_float
+from outplay.core.reading import Rejected
+from outplay.files import systems
+from outplay.files.cells import key
 from outplay.files.columns import Columns, Role
-from outplay.files.read_table import at_most, read_table
+from outplay.files.layers import facts_of, is_layer, layer_of, locate, read_file
+from outplay.files.read_table import at_most
 from outplay.files.source import File, Source
 from outplay.files.table import Table
 from outplay.voronoi._geometry.shares import cell_shapes, shares_of
 from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.limits import CANDIDATES, MOVES, RIVALS, SITES
 from outplay.voronoi._model.rules import BoardLike, Sites, SitesLike, as_board, as_sites
+
+if TYPE_CHECKING:
+    from pyproj import CRS
 
 __all__ = ["CANDIDATES", "MOVES", "RIVALS", "SITES", "Sites", "parse_site", "read_sites"]
 
@@ -36,20 +46,23 @@ def read_sites(
     *,
     x: str | None = None,
     y: str | None = None,
+    crs: str | None = None,
     owner_column: str | None = None,
     blank_owners: str | None = None,
     limit: Limit = SITES,
 ) -> Sites:
-    """Read a table of sites. Rows without two numbers are left out, and listed in `read`.
+    """Read a table or layer of sites. Rows without a place are left out, and listed in `read`.
 
     Parameters
     ----------
     file : path or Source
-        A text table or a workbook.
+        A table, or a layer, which is converted to the board's coordinate system.
     board : Board, or what `as_board` takes
         A site that is not on it is an error.
     x, y, owner_column : str, optional
         The columns' headings, where they are not standard. An `owner_column` of "none" declines.
+    crs : str, optional
+        The coordinate system of a file that declares none. By default, the board's.
     blank_owners : {"above", "separate"}, optional
         Whether a site with a blank owner belongs to the owner above it, or plays for itself.
     limit : Limit
@@ -60,31 +73,72 @@ def read_sites(
     Sites
         For any function that takes `sites`.
     """
-    source, board = Source.of(file), as_board(board)
-    if source.is_json:
-        raise InputError(f"{source.name} is JSON: sites come from a table with x and y", "sites")
-    table = read_table(source, expect=[*_HEADINGS, *filter(None, (x, y))], vet=at_most(limit))
+    expected = [*_HEADINGS, *filter(None, (x, y))]
+    table = read_file(Source.of(file), expected, at_most(limit))
+    return _sites_of(table, as_board(board), limit, (x, y), crs, owner_column, blank_owners)
+
+
+def _sites_of(
+    table: Table,
+    board: Board,
+    limit: Limit,
+    axes: tuple[str | None, str | None] = (None, None),
+    crs: str | None = None,
+    owner_column: str | None = None,
+    blank_owners: str | None = None,
+) -> Sites:
     limit.enforce(len(table), place=table.name)
-    columns = Columns(table)
+    located = locate(table) if is_layer(table) else None
+    table = table if located is None else located.layer
+    columns, facts = Columns(table), dict[str, Any]()
     columns.named(_OWNER, owner_column)
-    across, up = _coordinate_columns(columns, board, x, y)
-    (east, bad_x), (north, bad_y) = table.finite_floats(across), table.finite_floats(up)
-    usable = np.isfinite(east) & np.isfinite(north)
+    if located is None:
+        across, up = _coordinate_columns(columns, board, *axes)
+        (east, bad_x), (north, bad_y) = table.finite_floats(across), table.finite_floats(up)
+        rows, faults, system = np.column_stack([east, north]), bad_x + bad_y, None
+        in_degrees = key(table.heading(up)) in _DEGREES[1].headings
+    else:
+        layer, rows = located.layer, located.points
+        nowhere = np.flatnonzero(np.isnan(rows[:, 0]))
+        faults = [Rejected(table.rows[index], "this feature has no geometry") for index in nowhere]
+        system, in_degrees, facts = layer.system, layer.presumed, facts_of(layer)
+        if layer.path and not (system or in_degrees or crs) and (ours := _system_of(board)):
+            cause = f"{table.name} declares no coordinate system, but the board is in {ours.name}"
+            raise InputError(f"{cause}; name its own with `crs`", "crs")
+    usable = np.isfinite(rows[:, 0]) & np.isfinite(rows[:, 1])
     if not usable.any():
-        first = min(bad_x + bad_y)
-        raise InputError(f"{table.name} has no site: row {first.row}, {first.reason}", "sites")
+        first = "".join(f": row {fault.row}, {fault.reason}" for fault in sorted(faults)[:1])
+        raise InputError(f"{table.name} has no site{first}", "sites")
     points = as_sites(
-        np.column_stack([east, north])[usable],
+        _as_on_board(rows[usable], board, table.name, system or crs, in_degrees and not system),
         board,
         place=lambda index: f"{table.name}, row {np.array(table.rows)[usable][index]}",
     )
     grouping = [column for column in columns.spare("text") if _groups(table.columns[column])]
     owner = columns.choose(_OWNER, among=grouping)
     if owner is None:
-        return Sites(points, None, columns.reading(bad_x + bad_y))
+        return Sites(points, None, columns.reading(faults, **facts))
     owners = tuple(compress(_owners(table, owner, blank_owners), usable))
     settled = {} if all(table.columns[owner]) else {"blank_owners": blank_owners}
-    return Sites(points, owners, columns.reading(bad_x + bad_y, **settled))
+    return Sites(points, owners, columns.reading(faults, **facts, **settled))
+
+
+def _system_of(board: Board) -> "CRS | None":
+    """That of the board's coordinates, if it is known."""
+    return board.declared if board.projection is None else systems.wgs84()
+
+
+def _as_on_board(
+    rows: Floats, board: Board, name: str, system: Any = None, in_degrees: bool = False
+) -> Floats:
+    """Points of a `system` in the board's. Bare numbers are in the one that the board came in."""
+    source = None if system is None else systems.as_system(system)
+    if (source is None and board.declared is None) or (target := _system_of(board)) is None:
+        return rows
+    could_be_degrees = systems.in_degree_range(rows)
+    if could_be_degrees and (in_degrees or (source is None and board.projection is not None)):
+        source = systems.wgs84()
+    return systems.converted(rows, source or board.declared or target, target, name)
 
 
 def _coordinate_columns(
@@ -126,8 +180,11 @@ def _owners(table: Table, column: int, rule: str | None) -> list[str]:
     return owners
 
 
-def parse_site(text: str, board: BoardLike = "disc") -> Sites:
-    """The site on `board` that `text` gives as `X,Y` or `X,Y,OWNER`, or with `;` for commas."""
+def parse_site(text: str, board: BoardLike = "disc", *, crs: str | None = None) -> Sites:
+    """The site on `board` that `text` gives as `X,Y` or `X,Y,OWNER`, or with `;` for commas.
+
+    It is in the coordinate system `crs`, or else in the board's.
+    """
     inner = text.strip().removeprefix("(").removesuffix(")")
     if ";" in inner:
         parts = inner.split(";", 2)
@@ -139,18 +196,26 @@ def parse_site(text: str, board: BoardLike = "disc") -> Sites:
         raise InputError(f"the site {quoted(text)} must be X,Y or X,Y,OWNER", "sites")
     with blaming("sites"):
         point = [as_float(part, f"the site {quoted(text)}") for part in parts[:2]]
-    rows = as_sites([point], as_board(board), place=lambda _: "as typed")
+    board = as_board(board)
+    rows = as_sites(
+        _as_on_board(np.array([point]), board, "as typed", crs), board, place=lambda _: "as typed"
+    )
     return Sites(rows, (owner,) if owner else None)
 
 
 def load_sites(given: SitesLike, board: Board, limit: Limit, name: str = "sites") -> Sites:
     """The parameter `name` of a public function, in whatever form it was given."""
+    owner_column = "none" if name == "candidates" else None
     if isinstance(given, Source | PathLike):
-        owner_column = "none" if name == "candidates" else None
-        return read_sites(given, board, owner_column=owner_column, limit=limit)
+        given = read_sites(given, board, owner_column=owner_column, limit=limit)
+    elif (layer := layer_of(given, name)) is not None:
+        given = _sites_of(layer, board, limit, owner_column=owner_column)
     if isinstance(given, Sites):
         sites = replace(given, points=as_sites(given.points, board, name))
     else:
+        with suppress(TypeError, ValueError):  # `as_sites` says what is wrong.
+            if board.declared is not None and np.shape(given)[-1:] == (2,):
+                given = _as_on_board(np.asarray(given, float).reshape(-1, 2), board, name)
         sites = Sites(as_sites(given, board, name))
     limit.enforce(len(sites.points), name)
     return sites
@@ -170,4 +235,4 @@ def geojson_bytes(sites: Sites, board: Board, command: str) -> bytes:
         for kind, shapes in (("cell", cells), ("site", list(sites.points)))
         for index, shape in enumerate(shapes)
     )
-    return features_bytes(features, command)
+    return features_bytes(features, command, None if board.projection else board.declared)

@@ -1,8 +1,11 @@
 """An outcome as plain data: a table of customers, and GeoJSON."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
+from outplay.core.errors import InputError
+from outplay.files.systems import converted
 from outplay.market._allocation.outcome import Outcome
 from outplay.market._model.places import Places
 from outplay.market._model.rules import are_whole
@@ -15,9 +18,16 @@ def axes(outcome: Outcome) -> tuple[str, str]:
 
 
 def position(outcome: Outcome, places: Places, index: int) -> dict[str, Any]:
+    """A site's place. On the globe it also has x and y, if the customers came on a flat map."""
     if places.points is None:
         return {}
-    return dict(zip(axes(outcome), places.points[index].tolist(), strict=True))
+    point, market = places.points[[index]], outcome.space.market
+    found = dict(zip(axes(outcome), point[0].tolist(), strict=True))
+    own = market.customers.system
+    if market.lonlat and market.system is not None and own is not None and own.is_projected:
+        with suppress(InputError):  # A far site may be off the customers' map.
+            found["x"], found["y"] = converted(point, market.system, own, places.name)[0].tolist()
+    return found
 
 
 def customer_columns(outcome: Outcome) -> dict[str, list[Any]]:
@@ -58,9 +68,17 @@ def _features(outcome: Outcome, sites: Sequence[Mapping[str, Any]]) -> Iterator[
             yield site["region"], {"role": "region", "name": site["id"], "weight": site["weight"]}
     columns = customer_columns(outcome)
     columns = {"name": columns.pop("id")} | columns
-    for row in zip(*columns.values(), strict=True):
-        yield feature({"role": "customer"} | dict(zip(columns, row, strict=True)))
+    shapes = outcome.space.customers.shapes
+    for index, row in enumerate(zip(*columns.values(), strict=True)):
+        point, facts = feature({"role": "customer"} | dict(zip(columns, row, strict=True)))
+        yield point if shapes is None or shapes[index] is None else _area(shapes[index]), facts
     for site in sites:
         kept = ("role", "weight", "from_own", "firm", east, north)
         facts = {"name": site["id"]} | {name: site[name] for name in kept if name in site}
         yield feature(facts | ({"weight_before": site["before"]} if "before" in site else {}))
+
+
+def _area(shape: Any) -> dict[str, Any]:
+    from outplay.files.geojson import geometry_of
+
+    return geometry_of(shape)

@@ -3,11 +3,15 @@
 from outplay.files.document import Document
 from outplay.files.verdict import Claims
 from outplay.market._check.claims import Check
+from outplay.market._check.fit import check_fit
 from outplay.market._check.saved import SavedReply, SavedScore, SavedSolution
 
 
 def verify(document: Document, claims: Claims) -> None:
     """Recount the value; and where the problem is small enough, solve it again another way."""
+    if document.command == "market fit":
+        check_fit(document, claims)
+        return
     check = Check(document, claims)
     match document.command:
         case "market score":
@@ -17,4 +21,4 @@ def verify(document: Document, claims: Claims) -> None:
         case "market solve":
             check.solve(document.decode(SavedSolution))
         case _:
-            document.fail("a market is saved by score, reply or solve")
+            document.fail("a market is saved by score, reply, solve or fit")

@@ -11,7 +11,7 @@ from outplay.core.arrays import Array
 from outplay.core.errors import quoted
 from outplay.files.areas import covers
 from outplay.files.document import Document
-from outplay.files.geojson import read_area
+from outplay.files.outlines import read_area
 from outplay.files.verdict import Claims
 from outplay.market._check.covering import covering_more
 from outplay.market._check.rules import SavedMarket, Sites, join

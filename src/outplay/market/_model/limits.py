@@ -4,6 +4,9 @@ from outplay.core.errors import Limit
 
 PLACES = Limit("customers or sites in one table", 10_000_000)
 DISTANCES = Limit("customer and site pairs in a table of distances", 50_000_000)
+STREET_CORNERS = Limit("corners in a layer of streets", 5_000_000)
+ROUTING = Limit("corners of streets times the sites routed from", 5_000_000_000)
+FLOWS = Limit("rows in a table of flows", 5_000_000)
 REPLY_PAIRS = Limit("customer and candidate pairs in a reply", 10_000_000_000)
 CAPTURES = Limit("pairs in which a candidate would win the customer", 100_000_000)
 HUFF_SCORE_PAIRS = Limit("customer and site pairs under Huff's rule", 10_000_000_000)

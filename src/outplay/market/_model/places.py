@@ -56,7 +56,7 @@ class Places:
         if self.points is None:
             raise InputError(
                 f"{self.name} has no coordinates: it needs columns x, y or lon, lat "
-                "(name others with `x` and `y`), or else give `distances`",
+                "(name others with `x` and `y`), a column of WKT, or else give `distances`",
                 self.role,
             )
         return self.points
@@ -177,7 +177,10 @@ class DistanceTable:
         if missing.any():
             site, customer = divmod(int(missing.argmax()), missing.shape[1])
             pair = f"customer {self.customers.cite(customer)} and the site {sites.cite(site)}"
-            raise InputError(f"{self.name} has no distance between the {pair}", "distances")
+            advice = "if absent pairs are out of reach, give `sparse=True`"
+            raise InputError(
+                f"{self.name} has no distance between the {pair}; {advice}", "distances"
+            )
         return found
 
     def _look_up(self, places: Places, numbers: dict[str, int], kind: str) -> Ints:
@@ -185,13 +188,13 @@ class DistanceTable:
         if -1 in found:
             index = found.index(-1)
             name = places.ids[index]
-            alike = [other for other in numbers if _bare(other) == _bare(name)]
+            alike = [other for other in numbers if bare_id(other) == bare_id(name)]
             hint = f", which has {quoted(alike[0])} (ids are compared as text)" if alike else ""
             places.fail(index, f"the {kind} {quoted(name)} is not in {self.name}{hint}")
         return np.array(found, np.int64)
 
 
-def _bare(name: str) -> str:
+def bare_id(name: str) -> str:
     """An id without what spreadsheets tend to change."""
     name = name.casefold().lstrip("0")
     return name.rstrip("0").rstrip(".") if "." in name else name

@@ -1,6 +1,8 @@
 """Reading a market from files, data frames and arrays."""
 
-from outplay.market.io._frames import Layer
+from outplay.market._model.flows import Flows, SavedFit
+from outplay.market.io._flows import read_fit, read_flows
 from outplay.market.io._market import read_market
+from outplay.market.io._places import Layer
 
-__all__ = ["Layer", "read_market"]
+__all__ = ["Flows", "Layer", "SavedFit", "read_fit", "read_flows", "read_market"]

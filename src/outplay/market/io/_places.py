@@ -1,11 +1,12 @@
-"""Customers and sites from tables, GeoJSON, data frames and arrays."""
+"""Customers and sites from tables, layers, data frames and arrays."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from outplay.core.arrays import Floats
 from outplay.core.errors import InputError
@@ -13,62 +14,65 @@ from outplay.core.names import spelt_alike
 from outplay.core.reading import Rejected
 from outplay.files.cells import key
 from outplay.files.columns import Columns, Role
-from outplay.files.document import decode_json
-from outplay.files.read_table import Vet, read_table
-from outplay.files.source import Source
+from outplay.files.frames import Frame, Texts, columns_of_data, frame_of, frame_of_records
+from outplay.files.layers import (
+    Located,
+    facts_of,
+    is_layer,
+    layer_of,
+    locate,
+    read_file,
+    with_geometry,
+)
+from outplay.files.read_table import Vet
+from outplay.files.source import File, Source
 from outplay.files.table import Table
 from outplay.market._model.limits import PLACES
 from outplay.market._model.places import Places, named_places
 from outplay.market.io import _roles as roles
-from outplay.market.io._frames import (
-    Frame,
-    Texts,
-    frame_of,
-    frame_of_data,
-    frame_of_features,
-    frame_of_records,
-)
 from outplay.market.io._roles import Said
 
 _SAMPLE = 20_000
 
 
-def json_of(source: Source) -> Any:
-    return decode_json(source.text(), cast(type[Any], Any), source.name)
+class HasGeoInterface(Protocol):
+    @property
+    def __geo_interface__(self) -> Mapping[str, Any]: ...
+
+
+Layer: TypeAlias = File | HasGeoInterface | Mapping[str, Any] | Sequence[Any] | ArrayLike
+"""A file, a data frame, a mapping of columns, GeoJSON, Shapely geometries, or plain rows."""
 
 
 def as_table(given: Any, name: str, said: Said, vet: Vet | None) -> Any:
-    """A `Table` for anything that has named columns. Anything else comes back as it is."""
+    """A `Table` for anything that has named columns or shapes. All else comes back as it is."""
     if isinstance(given, Source | Path):
-        source = Source.of(given)
-        if source.is_json:
-            return replace(frame_of_features(json_of(source), source.name, 1), path=source.path)
-        return read_table(source, expect=(*roles.HEADINGS, *said.values()), vet=vet)
+        return read_file(Source.of(given), (*roles.HEADINGS, *said.values()), vet)
     if isinstance(given, str | bytes):
         raise InputError(f"{name} must be a Path, a table, points or a list of ids, not text", name)
-    if hasattr(given, "__geo_interface__"):
-        return frame_of_features(given, name, 0)
+    table = layer_of(given, name)
+    if table is None and (table := _frame(given, name)) is None:
+        return given
+    PLACES.enforce(len(table), place=name)
+    return table if is_layer(table) else with_geometry(table)
+
+
+def _frame(given: Any, name: str) -> Frame | None:
     if isinstance(given, Mapping):
-        is_geojson = isinstance(given.get("type"), str)
-        return frame_of_features(given, name, 0) if is_geojson else frame_of(given, name)
+        return frame_of(given, name)
     if hasattr(given, "columns"):
-        return frame_of_data(given, name)
+        return frame_of(columns_of_data(given), name)
     if getattr(getattr(given, "dtype", None), "names", None):
         return frame_of({heading: given[heading] for heading in given.dtype.names}, name)
-    return _table_of_items(given, name)
-
-
-def _table_of_items(given: Any, name: str) -> Any:
     listed = isinstance(given, Sequence) or str(getattr(given, "dtype", "")) == "object"
-    if not listed or not len(given):
-        return given
-    items = list(given)
-    if all(hasattr(item, "__geo_interface__") for item in items):
-        return frame_of_features(items, name, 0)
-    if all(isinstance(item, Mapping) for item in items):
-        is_geojson = all(item.get("type") in ("Feature", "Point") for item in items)
-        return frame_of_features(items, name, 0) if is_geojson else frame_of_records(items, name)
-    return given
+    if listed and len(given) and all(isinstance(item, Mapping) for item in given):
+        return frame_of_records(list(given), name)
+    return None
+
+
+def is_bare_list(table: Table) -> bool:
+    """Whether a table holds ids and nothing else."""
+    return table.width == 1 and not is_layer(table)
 
 
 def as_places(
@@ -125,44 +129,66 @@ def _from_array(given: Any, role: str) -> Places:
 def _from_table(
     table: Table, role: str, said: Said, known: Collection[str] | None, weighing: Role | None
 ) -> Places:
+    layer = locate(table) if is_layer(table) else None
+    table = table if layer is None else layer.layer
     columns = Columns(table)
     if weighing is not None:
         columns.named(weighing, said.get(weighing.parameter))
     firm = columns.named(roles.FIRM, said.get("firm")) if role == "rivals" else None
-    axes = _axes(columns, said, needed=known is None)
+    axes = _axes(columns, said, needed=known is None) if layer is None else []
     names = _id_column(columns, role, said, known or ())
     weight = None if weighing is None else columns.choose(weighing, said.get(weighing.parameter))
     numbers, faults = _numbers(table, [*axes, *([] if weight is None else [weight])])
-    start = table.rows[0] if isinstance(table, Frame) and table.rows else 1
+    start = table.rows[0] if table.rows and table.rows[0] == 0 else 1
     ids = list(
         map(str, range(start, start + len(table))) if names is None else table.columns[names]
     )
+    by_name = role == "customers" or known is not None  # Otherwise ids are only labels.
     places = Places(
         name=table.name,
         role=role,
-        ids=ids,
+        ids=ids
+        if by_name
+        else [name or f"row {row}" for name, row in zip(ids, table.rows, strict=True)],
         rows=table.rows,
         weights=np.ones(len(table)) if weight is None else numbers[-1],
         weighted=weight is not None,
         points=np.column_stack(numbers[:2]) if axes else None,
-        lonlat=_in_degrees(table, axes),
-        system=table.system if isinstance(table, Frame) else None,
+        lonlat=in_degrees(table, axes),
         firms=None if firm is None else spelt_alike(table.columns[firm]),
     )
-    if "" in ids:
+    facts: dict[str, Any] = {}
+    if layer is not None:
+        places, facts = _standing(places, layer), _layer_facts(layer)
+        nowhere = np.flatnonzero(np.isnan(layer.points[:, 0]))
+        faults |= {table.rows[index]: "this feature has no geometry" for index in nowhere}
+    if by_name and "" in ids:
         blank = (row for row, name in zip(table.rows, ids, strict=True) if not name)
         faults = dict.fromkeys(blank, "the id is blank") | faults
     places = _without(places, faults, table)
-    places.check_ids()
-    return replace(places, read=columns.reading([Rejected(*fault) for fault in faults.items()]))
+    if by_name:
+        places.check_ids()
+    read = columns.reading([Rejected(*fault) for fault in faults.items()], **facts)
+    return replace(places if by_name else places.distinct(), read=read)
+
+
+def _standing(places: Places, located: Located) -> Places:
+    system = located.layer.system
+    lonlat = system.is_geographic if system else located.layer.presumed or None
+    return replace(
+        places, points=located.points, shapes=located.areas, lonlat=lonlat, system=system
+    )
+
+
+def _layer_facts(located: Located) -> dict[str, Any]:
+    facts = {"geometry": "points" if located.areas is None else "centroids"}
+    repaired = {"polygons_repaired": located.repaired} if located.repaired else {}
+    return facts | facts_of(located.layer) | repaired
 
 
 def _axes(columns: Columns, said: Said, *, needed: bool) -> list[int]:
     """The two columns of coordinates, or none. A table may have standard ones, not those said."""
     table = columns.table
-    if isinstance(table, Frame) and table.geometry:
-        columns.take("geometry", table.geometry)
-        return list(table.geometry)
     wanted = {axis: said.get(axis.name) for axis in (roles.X, roles.Y)}
     if any(name and table.find(name) is None for name in wanted.values()):
         wanted = dict.fromkeys(wanted)
@@ -173,10 +199,8 @@ def _axes(columns: Columns, said: Said, *, needed: bool) -> list[int]:
     return [column for column in chosen if column is not None]
 
 
-def _in_degrees(table: Table, axes: list[int]) -> bool | None:
-    """What the layer, or the heading of the second coordinate, says."""
-    if isinstance(table, Frame) and table.geometry:
-        return table.system is None or table.system.is_geographic
+def in_degrees(table: Table, axes: list[int]) -> bool | None:
+    """What the heading of the second coordinate says."""
     heading = key(table.heading(axes[1])) if axes else ""
     return True if heading in roles.LATITUDES else False if heading == "northing" else None
 
@@ -185,7 +209,7 @@ def _id_column(columns: Columns, role: str, said: Said, known: Collection[str]) 
     """The column whose ids are `known`; or else the one that labels the places."""
     table = columns.table
     wanted, end = (roles.ID, roles.CUSTOMER) if role == "customers" else (roles.SITE_ID, roles.SITE)
-    if wanted.parameter in said and table.width > 1:
+    if wanted.parameter in said and not is_bare_list(table):
         return columns.choose(wanted, said[wanted.parameter])
     standard = roles.headed(table, ("id", *end.headings, *roles.LABELS))
     texts = [column for column in columns.spare("text") if column not in standard]
@@ -198,6 +222,10 @@ def _id_column(columns: Columns, role: str, said: Said, known: Collection[str]) 
             standard, texts = [c for c in likely if c in standard[:1]], likely
     elif role == "customers" and standard and key(table.heading(standard[0])) in roles.LABELS:
         standard = [column for column in standard if _is_distinct(table, column)]
+    if not known and is_layer(table):  # A layer's own numbers yield to its one column of names.
+        named = [column for column in texts if _is_distinct(table, column)]
+        if standard == roles.headed(table, ["fid"]) and len(named) == 1:
+            standard = named
     among = standard[:1] or [column for column in texts if known or _is_distinct(table, column)]
     if len(among) == 1:
         columns.take(wanted.name, among)
@@ -250,7 +278,8 @@ def _without(places: Places, faults: dict[int, str], table: Table) -> Places:
     """Leave out the customers' rows that cannot be read. A site is never left out."""
     if not faults:
         return places
-    if places.role != "customers" or len(faults) == len(places) or isinstance(table, Frame):
+    in_memory = isinstance(table, Frame) and not is_layer(table) and table.path is None
+    if places.role != "customers" or len(faults) == len(places) or in_memory:
         places.fail(table.rows.index(min(faults)), faults[min(faults)])
     kept = [index for index, row in enumerate(table.rows) if row not in faults]
     return places.take(kept)

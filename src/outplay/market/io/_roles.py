@@ -1,6 +1,8 @@
 """What a market's columns are for, and their standard headings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import TypeAlias
 
 from outplay.core.errors import InputError, quoted
@@ -29,6 +31,8 @@ SIZE = Role(
     "number",
     "asked",
 )
+TABLE_SIZE = replace(SIZE, headings=SIZE.headings[:-1])
+"""In a table of distances, "weight" is the customer's."""
 FIRM = Role("firm", "firm", ("firm", "brand", "chain", "company", "owner"), "any", "named")
 ID = Role("id", "id", (), "any", "asked")
 SITE_ID = Role("id", "site_id", (), "any", "asked")
@@ -60,6 +64,7 @@ JOURNEYS = (
     ("from id", "to id"),
     ("origin", "destination"),
     ("origin id", "destination id"),
+    ("origin oid", "destination oid"),
     ("origin name", "destination name"),
     ("source", "target"),
     ("input id", "target id"),
@@ -89,3 +94,15 @@ def as_said(columns: Mapping[str, str | None] | None) -> dict[str, str]:
     for role in said.keys() - PARAMETERS:
         raise InputError(f"columns: {quoted(role)} is none of {', '.join(PARAMETERS)}", "columns")
     return said
+
+
+@contextmanager
+def reading(role: str) -> Iterator[None]:
+    """Let errors say which parameter they are about."""
+    try:
+        yield
+    except InputError as error:
+        error.field = error.field or role
+        if error.field in PARAMETERS:
+            error.add_note(f'In Python, that is columns={{"{error.field}": ...}}.')
+        raise

@@ -13,6 +13,8 @@ from outplay.core.reading import Reading
 from outplay.voronoi._model.points import Points, as_complex, as_rows
 
 if TYPE_CHECKING:
+    from pyproj import CRS
+
     from outplay.files.projection import Projection
 
 EDGE_ALLOWANCE = 1e-9
@@ -37,6 +39,8 @@ class Board:
     given: Any = field(default=None, repr=False)
     """The same in the user's coordinates."""
     projection: "Projection | None" = field(default=None, repr=False)
+    declared: "CRS | None" = field(default=None, repr=False)
+    """The system that it came in. With a `projection`, it has been converted to degrees."""
     read: Reading = field(default_factory=Reading, repr=False)
 
     @property

@@ -55,16 +55,18 @@ BoardLike: TypeAlias = Board | PathLike[str] | Source | Mapping[str, Any] | _Geo
 SitesLike: TypeAlias = Sites | PathLike[str] | Source | ArrayLike
 
 
-def as_board(board: BoardLike = "disc", *, planar: bool = False) -> Board:
+def as_board(board: BoardLike = "disc", *, planar: bool = False, crs: str | None = None) -> Board:
     """Prepare a region to play on, once for any number of questions.
 
     Parameters
     ----------
     board : str, Path, Source, mapping, geometry or array_like
-        "disc" (radius 1 about the origin); "square" (0 to 1); GeoJSON, as a file, a mapping or
-        any object with `__geo_interface__`; or a list of flat rings, the outline and then holes.
+        "disc" (radius 1 about the origin); "square" (0 to 1); a layer of polygons, as a file, a
+        mapping or any object with `__geo_interface__`; or flat rings, the outline and then holes.
     planar : bool
-        Whether the GeoJSON is flat. Otherwise it is in longitude and latitude.
+        Whether to measure on the coordinates as they are. Otherwise areas are true on the ground.
+    crs : str, optional
+        The coordinate system of a layer that declares none, such as "EPSG:25832".
 
     Returns
     -------
@@ -84,7 +86,7 @@ def as_board(board: BoardLike = "disc", *, planar: bool = False) -> Board:
     from outplay.voronoi._model.polygons import polygon_board
 
     with blaming("board"):
-        return polygon_board(board, planar)
+        return polygon_board(board, planar, crs)
 
 
 def as_sites(

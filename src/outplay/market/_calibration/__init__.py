@@ -1,0 +1,1 @@
+"""Fitting Huff's rule to observed flows."""
