@@ -98,6 +98,7 @@ def test_the_checker_tells_the_best_from_the_nearly_best(cli, tmp_path, rows, op
     play = {"deployment": worse, "value": float(nearly)}
     record = dict(zip(("wins", "ties", "losses"), naive.record(worse, *game[:2]), strict=True))
     forged = document | play | record | {"top": [play], "exact": str(nearly)}
+    del forged["proof"]
     (failed,) = cli("check", "-", "--json", stdin=json.dumps(forged)).json["failed"]
     assert "upper bound" in failed
 

@@ -91,3 +91,9 @@ def regret_matching(table, rounds):
         chances[side] = hopes / hopes.sum() if hopes.any() else np.full(len(hopes), 1 / len(hopes))
         averages[side] += (turn + 1) ** 3 * chances[side]
     return [average / average.sum() for average in averages]
+
+
+def best_completion(beginning, soldiers, field, worths, weights):
+    """The highest score of `beginning` with any spread of `soldiers` over the other castles."""
+    endings = deployments(soldiers, len(worths) - len(beginning))
+    return max(score((*beginning, *ending), field, worths, weights) for ending in endings)

@@ -13,8 +13,10 @@ from outplay.blotto._best_response.objectives import Candidate, most_points, mos
 from outplay.blotto._contest.round_robin import record_of, results_against
 from outplay.blotto._model import limits
 from outplay.blotto._model.field import Field, summary
+from outplay.blotto._model.proofs import saved_proof
 from outplay.blotto._model.rules import OBJECTIVES, Deployment, castle_columns
 from outplay.blotto.io._entries import Entries, as_field
+from outplay.core.arrays import Array
 from outplay.core.control import Control
 from outplay.core.numbers import Number, as_choice, as_whole
 from outplay.core.reading import Rejected
@@ -50,6 +52,7 @@ class Reply(SearchResult[Fraction | float]):
     top_proved: bool
     rejected: tuple[Rejected, ...]
     _field: Field = dataclasses.field(compare=False, repr=False)
+    _trees: tuple[Array | str, ...] = dataclasses.field(compare=False, repr=False)
 
     def to_columns(self) -> TableColumns:
         """The deployments in `top`, with their values."""
@@ -63,7 +66,12 @@ class Reply(SearchResult[Fraction | float]):
         return plot_field(self._field, ax, marked={"best reply": self.deployment})
 
     def _saved(self) -> Mapping[str, Any]:
-        return {"problem": self._field.problem()}
+        field, rules = self._field, self._field.rules
+        terms = [self.objective, rules.soldiers, rules.ties, *rules.castles, self.top_proved]
+        weights: ArrayLike = [] if field.weights is None else field.weights
+        claimed = [self.lower, self.upper, *(each.value for each in self.top)]
+        numbers = [field.deployments, weights, plain(claimed)]
+        return {"problem": field.problem(), **saved_proof(terms, numbers, self._trees)}
 
 
 @timed
@@ -139,4 +147,5 @@ def reply(
         most=found.most,
         top=tuple(found.top),
         top_proved=found.top_proved,
+        _trees=found.trees,
     )

@@ -237,8 +237,8 @@ def score(
     if len(parts) <= 1:
         return _contest(field, objective, challenger, *parts)
     groups = tuple(_contest(parts[label], objective, challenger, label) for label in parts)
-    whole = summary(field) | {"group": {}, "average": _average(field), "challenger": None}
-    return replace(groups[0], **whole, _rounds=groups)
+    whole = replace(groups[0], group={}, average=_average(field), challenger=None, _rounds=groups)
+    return replace(whole, **summary(field))
 
 
 def _contest(

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -10,7 +10,9 @@ import numpy as np
 
 from outplay.blotto._equilibrium.mixed_strategy import Mix
 from outplay.blotto._model import limits
+from outplay.blotto._model.proofs import default_tolerance, saved_proof
 from outplay.blotto._model.rules import OBJECTIVES, Deployment, Rules, as_army, castle_columns
+from outplay.core.arrays import Array
 from outplay.core.control import Control
 from outplay.core.numbers import Number, as_choice, as_float, as_whole
 from outplay.core.result import plain, status_of
@@ -19,9 +21,6 @@ from outplay.files.result import SearchResult, TableColumns, timed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-_TOLERANCE = 1e-7
-_USUAL_WORTH = 100
 
 
 @dataclass(frozen=True)
@@ -59,6 +58,7 @@ class Equilibrium(SearchResult[float]):
     reply_gain_found: float
     strategy: tuple[Play, ...]
     rival_strategy: tuple[Play, ...]
+    _trees: tuple[Array | str, ...] = field(compare=False, repr=False)
     _drawn: Sample | None = None
 
     @property
@@ -97,7 +97,12 @@ class Equilibrium(SearchResult[float]):
 
     def _saved(self) -> Mapping[str, Any]:
         armies = {"soldiers": self.soldiers, "against": self.against}
-        return {"problem": armies | {"castles": list(map(str, self.castles))}}
+        terms = [self.objective, self.soldiers, self.against, *self.castles]
+        numbers: list[Any] = [[self.lower, self.upper, self.tolerance]]
+        for plays in (self.strategy, self.rival_strategy):
+            numbers += [[play.deployment for play in plays], [play.probability for play in plays]]
+        problem = armies | {"castles": list(map(str, self.castles))}
+        return {"problem": problem, **saved_proof(terms, numbers, self._trees)}
 
 
 @timed
@@ -157,8 +162,8 @@ def solve(
         limits.EQUILIBRIUM_SOLDIERS.enforce(army, name)
         limits.EQUILIBRIUM_CELLS.enforce(army * len(rules.castles), name)
     worths = [float(worth) for worth in rules.castles]
-    scale = max(sum(worths) / _USUAL_WORTH, 1) if objective == "points" else 1
-    within = _TOLERANCE * scale if tolerance is None else as_float(tolerance, "tolerance", 0)
+    usual = default_tolerance(objective, rules.castles)
+    within = usual if tolerance is None else as_float(tolerance, "tolerance", 0)
     size, seed = None if sample is None else _as_size(sample), _as_seed(seed)
     unequal = armies[0] != armies[1]
     with Search(time_limit, workers, control) as search:
@@ -173,6 +178,7 @@ def solve(
             ours, theirs = solve_wins(search, *armies, rules.whole_worths, within)
             value = expected_result(ours.mix, theirs.mix, rules.whole_worths) if unequal else 0.0
     lower, upper = min(value, -ours.concedes), max(value, theirs.concedes)
+    sides = (ours, theirs) if unequal else (ours,)
     found = Equilibrium(
         value=value,
         lower=lower,
@@ -187,6 +193,7 @@ def solve(
         reply_gain_found=max(0.0, ours.found + value, theirs.found - value),
         strategy=_plays(ours.mix),
         rival_strategy=_plays(theirs.mix),
+        _trees=tuple(side.tree for side in sides if side.tree is not None),
     )
     return found if size is None else replace(found, _drawn=found.sample(size, seed=seed))
 

@@ -147,6 +147,8 @@ def reply(
     "outplay blotto solve --sample 3\n"
     "outplay blotto solve --soldiers 12 --against 10 --castles 1,2,3,4 --objective wins",
     search=True,
+    cluster=True,
+    checkpoint=True,
     plot=True,
     out=TABLES,
 )

@@ -19,6 +19,7 @@ from outplay.blotto._best_response.knapsack_bound import (
     tally,
 )
 from outplay.blotto._best_response.rivals import Rivals
+from outplay.blotto._best_response.tree import Path, share_out
 from outplay.core.arrays import Array
 from outplay.core.jit import kernel
 from outplay.core.search import Deadline
@@ -43,6 +44,7 @@ class Piece:
 
     boxes: Array
     scores: Array
+    paths: list[Path]
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Findings:
     levels: Array
     searched: int
     left: list[Piece]
+    nodes: dict[Path, Array]
 
 
 def explore(task: tuple[Rivals, Piece], deadline: Deadline) -> Findings:
@@ -64,16 +67,20 @@ def explore(task: tuple[Rivals, Piece], deadline: Deadline) -> Findings:
     levels = np.full((len(scores), castles), -1)
     scratch, searched = scratch_for(rivals), 0
     tolerance = _ROUNDING * 2 * float(rivals.weights.sum())
+    nodes, logged = np.empty(_SLICES * batch, np.int64), 0
     for _ in range(_SLICES):
         depth = len(stack)
         if not depth or deadline.over:
             break
         stack = np.concatenate((stack, np.empty((batch, 2, castles), np.int64)))
-        depth, boxes = _search(rivals, stack, depth, batch, tolerance, scores, levels, scratch)
-        stack, searched = stack[:depth], searched + boxes
+        depth, boxes, closed = _search(
+            rivals, stack, depth, batch, tolerance, scores, levels, scratch, nodes[logged:]
+        )
+        stack, searched, logged = stack[:depth], searched + boxes, logged + closed
     found = levels[:, 0] >= 0
-    left = [Piece(boxes.copy(), scores) for boxes in (stack[::2], stack[1::2]) if len(boxes)]
-    return Findings(scores[found], levels[found], searched, left)
+    parts, paths = share_out(nodes[:logged], piece.paths, len(stack))
+    left = [Piece(stack[at::2].copy(), scores, paths[at::2]) for at in range(min(len(stack), 2))]
+    return Findings(scores[found], levels[found], searched, left, parts)
 
 
 @kernel
@@ -86,12 +93,17 @@ def _search(
     scores: Array,
     levels: Array,
     scratch: Scratch,
-) -> tuple[int, int]:
-    """Search up to `batch` boxes from the top of the stack; return its depth and their number."""
-    weakest = _weakest(scores)
+    nodes: Array,
+) -> tuple[int, int, int]:
+    """Search up to `batch` boxes from the top of the stack, and log the `nodes` of their tree.
+
+    Returns the stack's depth, and how many boxes were searched and logged.
+    """
+    weakest, logged = _weakest(scores), 0
     for searched in range(batch):
         if depth == 0:
-            return 0, searched
+            return 0, searched, logged
+        nodes[logged], before = 0, depth
         low, high = stack[depth - 1, 0], stack[depth - 1, 1]
         spare, ceiling = _trim(rivals, low, high), -1
         if spare >= 0:
@@ -110,9 +122,10 @@ def _search(
             if dropped < 0:
                 depth -= 1
             elif dropped <= _WORTH_BOUNDING_AGAIN and not _is_point(low, high):
-                _cut(rivals, stack[depth - 1], stack[depth], scratch.credit)
+                nodes[logged] = _cut(rivals, stack[depth - 1], stack[depth], scratch.credit)
                 depth += 1
-    return depth, batch
+        logged += depth != before
+    return depth, batch, logged
 
 
 @kernel(inline="always")
@@ -157,8 +170,11 @@ def _trim(rivals: Rivals, low: Array, high: Array) -> int:
 
 
 @kernel
-def _cut(rivals: Rivals, box: Array, upper: Array, credit: Array) -> None:
-    """Cut `box` where its lower part loses most credit and its `upper` part most soldiers."""
+def _cut(rivals: Rivals, box: Array, upper: Array, credit: Array) -> int:
+    """Cut `box` where its lower part loses most credit and its `upper` part most soldiers.
+
+    Returns the node that says so.
+    """
     merit, chosen, cut = -1.0, 0, 0
     for castle in range(box.shape[1]):
         low, high, steps = box[0, castle], box[1, castle], rivals.steps[castle]
@@ -169,3 +185,4 @@ def _cut(rivals: Rivals, box: Array, upper: Array, credit: Array) -> None:
             if here > merit:
                 merit, chosen, cut = here, castle, level
     box[1, chosen], upper[0, chosen] = cut, cut + 1
+    return int(chosen + box.shape[1] * rivals.steps[chosen, cut + 1])

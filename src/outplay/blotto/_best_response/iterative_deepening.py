@@ -16,6 +16,8 @@ import numpy as np
 from outplay.blotto._best_response.annealing import best_first
 from outplay.blotto._best_response.branch_and_bound import Piece, explore
 from outplay.blotto._best_response.rivals import Rivals, members, whole_box
+from outplay.blotto._best_response.tree import Tree
+from outplay.blotto._model.proofs import node_type
 from outplay.blotto._model.rules import Deployment
 from outplay.core.search import Search
 
@@ -38,6 +40,9 @@ class Proof:
         self.passes: list[tuple[int, int]] = []
         """The threshold and the boxes searched of each pass begun."""
         self._open: deque[Piece] = deque()
+        self._kind = node_type(rivals.soldiers, len(rivals.worths))
+        self.tree, self._growing = Tree.leaf(self._kind), Tree(self._kind)
+        """The boxes that prove the ceiling, and those of the pass under way."""
 
     @property
     def best(self) -> int:
@@ -83,16 +88,19 @@ class Proof:
         if not self._open:
             threshold = self.floor if leap else self._next_threshold(most_boxes)
             self.passes.append((threshold, 0))
-            self._open.append(Piece(whole_box(self.rivals)[None], np.full(self.top, threshold)))
+            scores = np.full(self.top, threshold)
+            self._open.append(Piece(whole_box(self.rivals)[None], scores, [()]))
         threshold = self.passes[-1][0]
         for _, found in search.map(explore, self._open, prepare=lambda piece: (self.rivals, piece)):
             self._open.extendleft(found.left)
+            self._growing.add(found.nodes)
             self.passes[-1] = threshold, self.passes[-1][1] + found.searched
             for score, levels in zip(found.scores.tolist(), found.levels, strict=True):
                 if score >= self.floor:
                     self.offer(dict.fromkeys(members(self.rivals, levels, self.top), score))
             if not self._open and not search.running:
                 self.ceiling = max(threshold, self.floor)
+                self.tree, self._growing = self._growing, Tree(self._kind)
             on_piece()
 
     def _next_threshold(self, most_boxes: float) -> int:
@@ -110,15 +118,25 @@ class Proof:
 
     def state(self, running: list[Piece]) -> dict[str, Any]:
         """Plain data for a checkpoint."""
+        pieces = [*running, *self._open]
         return {
             "leaders": list(self.leaders.items()),
             "ceiling": self.ceiling,
             "passes": self.passes,
-            "open": [(piece.boxes, piece.scores) for piece in (*running, *self._open)],
+            "open": [(piece.boxes, piece.scores) for piece in pieces],
+            "paths": [piece.paths for piece in pieces],
+            "tree": self.tree.state(),
+            "growing": self._growing.state(),
         }
 
     def restore(self, state: Mapping[str, Any]) -> None:
         self.offer({tuple(deployment): score for deployment, score in state["leaders"]})
         self.ceiling = state["ceiling"]
         self.passes = [(threshold, boxes) for threshold, boxes in state["passes"]]
-        self._open.extend(Piece(*map(np.array, piece)) for piece in state["open"])
+        for place, (boxes, scores) in enumerate(state["open"]):
+            paths = state["paths"][place] if "paths" in state else [()] * len(boxes)
+            self._open.append(Piece(np.array(boxes), np.array(scores), list(map(tuple, paths))))
+        if self.ceiling < 2 * self.rivals.weights.sum():
+            self.tree = Tree.restored(self._kind, state.get("tree"))
+        if self._open:
+            self._growing = Tree.restored(self._kind, state.get("growing"))

@@ -52,6 +52,7 @@ class Best:
     top_proved: bool
     most: Fraction | float
     error: float
+    trees: tuple[Array | str, ...] = ()
 
 
 def most_wins(search: Search, field: Field, given: Array, top: int) -> Best:
@@ -88,7 +89,7 @@ def most_wins(search: Search, field: Field, given: Array, top: int) -> Best:
     search.save(lambda: proof.state([]) | {"widest": widest}, final=True)
     leaders = sorted(starmap(candidate, proof.leaders.items()), key=lambda each: -each.value)
     proved = proof.finished and (searched is weights or leaders[-1].value == most)
-    return Best(leaders, upper(), proved, most, weights.error)
+    return Best(leaders, upper(), proved, most, weights.error, (proof.tree.nodes(),))
 
 
 def _prove(search: Search, proof: Proof, on_piece: Callable[[], None]) -> None:

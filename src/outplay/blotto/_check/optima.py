@@ -1,14 +1,15 @@
-"""Best replies and equilibria: their values, and their bounds where every reply can be tried."""
+"""Best replies and equilibria: their values and their bounds."""
 
 import math
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from outplay.blotto._check import saved
 from outplay.blotto._check.contests import Replay
+from outplay.blotto._check.replies import Replies, check_digest
 from outplay.blotto._check.rules import MOST_REPLAYED, Referee, are_legal
+from outplay.blotto._model.proofs import default_tolerance
 from outplay.core.arrays import Array
 from outplay.core.numbers import as_fraction
 from outplay.files.document import Document
@@ -16,55 +17,51 @@ from outplay.files.verdict import Claims
 
 _CLOSE = 1e-10
 _MOST_FRACTIONS = 2_000
-_NO_BETTER = "no deployment beats the upper bound"
 
 
 def check_reply(document: Document, reply: saved.Reply, claims: Claims) -> None:
     contest = Replay(document, reply.problem, claims)
-    referee, field, soldiers = contest.referee, contest.field, reply.problem.soldiers
+    referee, field, problem = contest.referee, contest.field, reply.problem
     weights, unit = _weights(document, reply, referee)
-    if not claims.test(weights.min() >= 0 and weights.any(), "the weights are not negative"):
+    sound = weights.min() >= 0 and weights.any()
+    if not claims.test(sound, "the weights are not negative") or not contest.legal(field):
         return
-    by_wins, tie = reply.objective == "wins", int(reply.problem.ties == "split")
+    by_wins, tie = reply.objective == "wins", int(problem.ties == "split")
     total, exact = sum(weights.tolist()), weights.dtype.kind != "f"
     half = unit / 2 if by_wins else referee.unit / 2 / Fraction(total)
     close = _CLOSE * float(total * unit if by_wins else sum(referee.worths))
     slack = Fraction(0 if exact else close)
-
-    def halves(deployments: Array) -> Any:
-        if by_wins:
-            return referee.net_wins(deployments, field, weights) + total
-        return referee.points(deployments, field, weights, tie)
-
-    def values(scores: Array) -> list[Fraction]:
-        return [half * Fraction(score) for score in scores.tolist()]
-
-    (best,) = values(halves(contest.check_record(reply)))
+    tree = reply.proof.trees[0] if reply.proof and reply.proof.trees else None
+    replies = Replies(
+        document, referee, problem.soldiers, field, weights, by_wins, half, tie=tie, tree=tree
+    )
+    (best,) = replies.values(contest.check_record(reply))
     sound = abs(reply.value - best) <= close
     sound &= reply.exact is None or abs(reply.exact - best) <= slack
     claims.test(sound, "its value", f"it is {best if exact else float(best)}")
     listed = contest.deployments(reply.top)
-    found = values(halves(listed))
+    found = replies.values(listed)
     sound = contest.legal(listed) and len(np.unique(listed, axis=0)) == len(listed)
     sound &= all(
         abs(each.value - true) <= close for each, true in zip(reply.top, found, strict=True)
     )
-    sound &= max(found) <= best + slack
+    sound &= best - slack <= max(found) <= best + slack
     claims.test(sound, "the listed replies are legal, differ, and have their values")
-    _check_bounds(reply, float(best), 1e4 * close, close, claims)
-    bound = best if exact and reply.status == "optimal" else reply.upper + close
-
-    everything = referee.every_deployment(soldiers, weights)
-    if everything is not None:
-        ranking = values(np.sort(halves(everything))[::-1][: len(listed)])
-        _check_upper(ranking[0], bound, _NO_BETTER, claims)
-        if reply.top_proved and len(listed) > 1:
-            claims.test(min(found) >= ranking[-1] - slack, "no better reply is left off the list")
-        return
-    most = None if by_wins else referee.most_points(soldiers, field, weights, tie)
-    _check_upper(None if most is None else values(np.array([most]))[0], bound, _NO_BETTER, claims)
-    if len(listed) > 1:
-        claims.skip("no better reply is left off the list")
+    _check_bounds(reply, float(best), 1e4 * close if reply.exact is None else 0, close, claims)
+    if reply.proof is not None:
+        terms = [reply.objective, problem.soldiers, problem.ties, *problem.castles]
+        claimed = [reply.lower, reply.upper, *(each.value for each in reply.top)]
+        numbers = [field, problem.weights or [], claimed]
+        if not check_digest(reply.proof, [*terms, reply.top_proved], numbers, claims):
+            return
+    if reply.status == "optimal" and not exact:
+        claims.tolerance = reply.upper - reply.lower + close
+    if reply.top_proved and len(listed) > 1:
+        claim = "no better reply is left off the list, so none beats the upper bound"
+        replies.check_none_beats(min(found) + slack, claim, claims, set(map(tuple, listed)))
+    else:
+        bound = best if exact and reply.status == "optimal" else Fraction(reply.upper + close)
+        replies.check_none_beats(bound, "no deployment beats the upper bound", claims)
 
 
 def _weights(document: Document, reply: saved.Reply, referee: Referee) -> tuple[Array, Fraction]:
@@ -85,6 +82,7 @@ def _weights(document: Document, reply: saved.Reply, referee: Referee) -> tuple[
 
 def check_solve(document: Document, game: saved.Solve, claims: Claims) -> None:
     referee, by_wins = Referee(document, game.problem.castles), game.objective == "wins"
+    claims.tolerance = game.tolerance if game.status == "optimal" else None
     armies, mixes = (game.problem.soldiers, game.problem.against), []
     sides = {"strategy": game.strategy, "rival_strategy": game.rival_strategy}
     for (key, plays), army in zip(sides.items(), armies, strict=True):
@@ -94,41 +92,55 @@ def check_solve(document: Document, game: saved.Solve, claims: Claims) -> None:
         if not claims.test(sound and abs(chances.sum() - 1) < 1e-9, f"{key} is a legal mix"):
             return
         mixes.append((deployments, chances))
-    worth, unit = float(sum(referee.worths)), float(referee.unit)
-    close = _CLOSE * (1 if by_wins else worth)
+    worth = Fraction(1) if by_wins else sum(referee.worths, Fraction(0))
+    unit, close = Fraction(1) if by_wins else referee.unit, _CLOSE * float(worth)
+    trees = game.proof.trees if game.proof and game.proof.trees else [None]
 
-    def payoffs(ours: Array, theirs: Array, chances: Array) -> Any:
-        if by_wins:
-            return referee.net_wins(ours, theirs, chances)
-        return unit * referee.points(ours, theirs, chances, 1) - worth
+    def replies(army: int, theirs: Array, chances: Array, tree: str | None) -> Replies:
+        half = unit / Fraction(chances.sum())
+        return Replies(document, referee, army, theirs, chances, by_wins, half, worth, tree=tree)
 
-    def best_reply(army: int, theirs: Array, chances: Array) -> float | None:
-        if not by_wins:
-            most = referee.most_points(army, theirs, chances, 1)
-            return None if most is None else unit * most - worth
-        everything = referee.every_deployment(army, chances)
-        return None if everything is None else float(payoffs(everything, theirs, chances).max())
-
-    if all(map(np.array_equal, *mixes)):
+    to_ours = replies(armies[1], *mixes[0], trees[0])
+    to_theirs = replies(armies[0], *mixes[1], trees[-1])
+    symmetric = all(map(np.array_equal, *mixes))
+    if symmetric:
         claims.test(abs(game.value) <= close, "its value", "a strategy draws with itself")
     elif by_wins and mixes[0][0].size * len(mixes[1][0]) > MOST_REPLAYED:
         claims.skip("its value (there are too many matches to play)")
     else:
-        found = float(mixes[0][1] @ payoffs(mixes[0][0], *mixes[1]))
+        found = float(mixes[0][1] @ np.array(to_theirs.values(mixes[0][0]), float))
         claims.test(abs(game.value - found) <= close, "its value", f"it is {found:.12g}")
     _check_bounds(game, game.value, game.tolerance, close, claims)
     if close > game.tolerance:
         claims.skip(f"the bounds hold more closely than {close:.2g}, which rounding can hide")
     gain = max(game.upper - game.value, game.value - game.lower)
     claims.test(game.reply_gain + close >= gain, "reply_gain covers both bounds")
-    for army, mix, bound, claim in (
-        (armies[1], mixes[0], -game.lower, "the strategy gets the lower bound against every reply"),
-        (armies[0], mixes[1], game.upper, "no reply to the rival's strategy beats the upper bound"),
-    ):
-        _check_upper(best_reply(army, *mix), bound + close, claim, claims)
     if game.sample is not None:
         known = set(map(tuple, mixes[0][0].tolist()))
         claims.test(set(map(tuple, game.sample)) <= known, "the sample is from the strategy")
+    if not _check_tolerance(game, mixes, claims):
+        return
+    if symmetric:
+        claim = "no reply to the strategy, which both sides play, passes either bound"
+        to_ours.check_none_beats(Fraction(min(game.upper, -game.lower) + close), claim, claims)
+        return
+    claim = "the strategy gets the lower bound against every reply"
+    to_ours.check_none_beats(Fraction(close - game.lower), claim, claims)
+    claim = "no reply to the rival's strategy beats the upper bound"
+    to_theirs.check_none_beats(Fraction(game.upper + close), claim, claims)
+
+
+def _check_tolerance(game: saved.Solve, mixes: list[tuple[Array, Array]], claims: Claims) -> bool:
+    """Only its proof can show that a result was asked for at a coarser tolerance than usual."""
+    problem = game.problem
+    if game.proof is not None:
+        terms = [game.objective, problem.soldiers, problem.against, *problem.castles]
+        numbers = [[game.lower, game.upper, game.tolerance], *mixes[0], *mixes[1]]
+        return check_digest(game.proof, terms, numbers, claims)
+    usual = default_tolerance(game.objective, problem.castles)
+    if game.status == "optimal" and game.tolerance > usual:
+        claims.skip(f"it is optimal to within {usual:g}", "no proof records another tolerance")
+    return True
 
 
 def _check_bounds(
@@ -137,12 +149,3 @@ def _check_bounds(
     fitting = stated.upper - stated.lower <= tolerance or stated.status != "optimal"
     holding = stated.lower - close <= value <= stated.upper + close
     claims.test(holding and fitting, "the bounds hold the value, and fit the status")
-
-
-def _check_upper(
-    best: Fraction | float | None, bound: Fraction | float, claim: str, claims: Claims
-) -> None:
-    if best is None:
-        claims.skip(f"{claim} (there are too many to try)")
-    else:
-        claims.test(best <= bound, claim, f"a reply gets {float(best):.12g}")

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,6 @@ from outplay.files.document import Document
 MOST_REPLAYED = 3 * 10**8
 
 _BLOCK = 2_000_000
-_MOST_STEPS = 10**9
 
 
 class Referee:
@@ -61,36 +59,12 @@ class Referee:
     def points(self, ours: Array, theirs: Array, weights: Any, tie: int) -> Any:
         """Twice the `units` that each of ours takes, summed by weight; a tie takes `tie` halves."""
         return sum(
-            self._taken(castle, ours[:, castle], theirs, weights, tie)
+            self.taken(castle, ours[:, castle], theirs, weights, tie)
             for castle in range(len(self.worths))
         )
 
-    def most_points(self, soldiers: int, theirs: Array, weights: Any, tie: int) -> Any:
-        """The most `points` that any deployment takes; None if that is too much work."""
-        steps = (soldiers + 1) * min(soldiers, 2 * len(theirs)) * len(self.worths)
-        if steps * _cost(weights) > _MOST_STEPS:
-            return None
-        best = np.zeros(soldiers + 1, weights.dtype)
-        for castle, sent in enumerate(theirs.T):
-            counts = np.array([n for n in {0, *sent, *(sent + 1)} if n <= soldiers])
-            before, best = best, np.zeros_like(best)
-            taken = self._taken(castle, counts, theirs, weights, tie)
-            for count, points in zip(counts, taken, strict=True):
-                best[count:] = np.maximum(best[count:], before[: soldiers + 1 - count] + points)
-        return best[-1]
-
-    def every_deployment(self, soldiers: int, weights: Array) -> Array | None:
-        """All deployments of the whole army; None if trying each is too much work."""
-        castles = len(self.worths)
-        count = math.comb(soldiers + castles - 1, castles - 1)
-        if count * castles * (len(weights) + 30) * _cost(weights) > MOST_REPLAYED:
-            return None
-        if castles == 1:
-            return np.array([[soldiers]])
-        walls = list(combinations(range(soldiers + castles - 1), castles - 1))
-        return np.diff(walls, prepend=-1, append=soldiers + castles - 1) - 1
-
-    def _taken(self, castle: int, counts: Array, theirs: Array, weights: Any, tie: int) -> Any:
+    def taken(self, castle: int, counts: Array, theirs: Array, weights: Any, tie: int) -> Any:
+        """The same at one castle, for each of our `counts` there."""
         order = np.argsort(theirs[:, castle])
         sent, below = theirs[order, castle], np.append(0, np.cumsum(weights[order]))
         beaten, reached = (
@@ -104,8 +78,3 @@ def are_legal(deployments: Array, soldiers: int, allow_unused: bool = False) -> 
     used = deployments.sum(axis=1)
     in_range = deployments.min() >= 0 and deployments.max() <= soldiers
     return bool(in_range and (used <= soldiers if allow_unused else used == soldiers).all())
-
-
-def _cost(weights: Array) -> int:
-    """How much slower it is to add such weights: Python's integers are slow."""
-    return 20 if weights.dtype == object else 1

@@ -89,6 +89,11 @@ class Candidate(Play):
     value: float
 
 
+class Proof(Struct):
+    digest: str
+    trees: list[str]
+
+
 class Reply(Record):
     problem: Contest
     objective: Literal["wins", "points"]
@@ -99,6 +104,7 @@ class Reply(Record):
     top: Annotated[list[Candidate], _SOME]
     top_proved: bool
     exact: Fraction | None = None
+    proof: Proof | None = None
 
 
 class Chance(Play):
@@ -117,6 +123,7 @@ class Solve(Struct):
     strategy: Annotated[list[Chance], _SOME]
     rival_strategy: Annotated[list[Chance], _SOME]
     sample: list[list[int]] | None = None
+    proof: Proof | None = None
 
 
 class Backtest(Play):

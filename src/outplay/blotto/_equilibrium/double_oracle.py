@@ -6,23 +6,22 @@ that it is solved exactly and the replies are proved, until none gains.
 
 Large games never get that far. Their rough solutions swing about, so the strategy on offer is
 the average of the latest ones. It is reviewed whenever the work so far has doubled: attacked by
-annealing and bounded by the proof. So a search that is stopped has true bounds to give.
+annealing, and bounded by boxes and by a sweep. So a search that is stopped has true bounds to give.
 """
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-from outplay.blotto._best_response.annealing import anneal, best_first, score_of
-from outplay.blotto._best_response.iterative_deepening import Proof
-from outplay.blotto._best_response.rivals import rivals_of
+from outplay.blotto._best_response.annealing import best_first
 from outplay.blotto._contest.round_robin import outcomes
 from outplay.blotto._equilibrium.matrix_game import interior_point, regret_matching
 from outplay.blotto._equilibrium.mixed_strategy import Mix, Tested
+from outplay.blotto._equilibrium.oracles import Oracle, Sweeper
 from outplay.blotto._model.rules import Deployment, apportion
-from outplay.blotto._model.weights import rounded_weights
 from outplay.core.arrays import Array
 from outplay.core.search import Deadline, Search
 
@@ -32,8 +31,6 @@ _IDLE_TURNS = 6
 _AVERAGED_TURNS = 60
 _ROUGH_ROUNDS = 80
 _PROVED_REPLIES = 60
-_THOROUGH = 5_000
-"""A review lengthens its walks against a larger mix than this, to offset their usual cap."""
 
 _FIRST_REVIEW = 10**7
 """Cells of the pools' tables to get through before the first review."""
@@ -42,35 +39,13 @@ _CELLS_PER_BOUND = 8
 """Cells of work that earn a review one opponent in one box."""
 
 _LAST_REVIEW = 0.3
-"""The share of the time limit that is kept for it."""
+"""The share of the time limit that is kept for it, if it must do with boxes."""
 
+_LAST_SWEEP = (0.1, 0.7)
+"""The least and the most that is kept if it can sweep."""
 
-class _Oracle:
-    """The search for replies to one mix, in payoffs from -1 to 1."""
-
-    def __init__(self, mix: Mix, worths: Sequence[int], soldiers: int, top: int = 1) -> None:
-        weights = rounded_weights(mix.chances)
-        self.mix, self._total, self._error = mix, weights.total, 2 * weights.error
-        self.rivals = rivals_of(mix.deployments, weights.counts, worths, soldiers)
-        self.proof = Proof(self.rivals, top)
-        plain = apportion(soldiers, worths)
-        self.proof.offer({plain: score_of(self.rivals, plain)})
-
-    def score(self, payoff: float) -> int:
-        return math.floor((payoff + 1) * self._total)
-
-    def probe(
-        self, search: Search, walks: int, random: np.random.Generator, effort: float
-    ) -> dict[Deployment, int]:
-        """Good replies. The more deployments are mixed, the finer the differences between them."""
-        temperature = 0.2 * effort**0.2 / math.sqrt(len(self.mix.chances))
-        replies = anneal(search, self.rivals, walks, random, temperature=temperature, effort=effort)
-        self.proof.offer(replies)
-        return replies
-
-    def tested(self) -> Tested:
-        concedes = min(self.proof.upper / self._total - 1 + self._error, 1.0)
-        return Tested(self.mix, concedes, self.proof.best / self._total - 1)
+_EARLIER_SWEEPS = 0.2
+"""The share of the time so far that any other review may spend on a sweep."""
 
 
 class _Side:
@@ -85,13 +60,20 @@ class _Side:
     def pool(self) -> Array:
         return np.array(list(self.idle))
 
-    def oracle(self, mix: Mix, top: int = 1) -> _Oracle:
-        return _Oracle(mix, self.worths, self.against, top)
+    def oracle(self, mix: Mix, top: int = 1) -> Oracle:
+        return Oracle(mix, self.worths, self.against, top)
 
     def average(self, turns: int) -> Mix:
         mixes = list(self.recent)[-turns:]
         deployments = np.concatenate([mix.deployments for mix in mixes])
         return Mix.of(deployments, np.concatenate([mix.chances for mix in mixes]))
+
+    def state(self) -> dict[str, Any]:
+        return {"pool": self.pool(), "tested": self.tested.state()}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        self.idle = dict.fromkeys(map(tuple, state["pool"]), 0)
+        self.tested = Tested.restored(state["tested"])
 
     def play(self, chances: Array, exact: bool) -> None:
         """Take up new chances. Until they are exact, forget the deployments long unused."""
@@ -124,6 +106,8 @@ class _Game:
         self.exact, self.rounds = False, _ROUGH_ROUNDS
         self.turns = self.cells = 0
         self.random = np.random.default_rng(0)
+        self.last_sweeps: list[Sweeper] = []
+        """Those of the last review, until they are finished: a checkpoint goes on with them."""
 
     @property
     def solved(self) -> bool:
@@ -133,6 +117,18 @@ class _Game:
         note = f"{len(self.ours.idle):,} deployments in play"
         lower, upper = -self.ours.tested.concedes, self.theirs.tested.concedes
         self.search.report(lower=lower, upper=upper, note=note)
+        self.search.save(self.state)
+
+    def state(self) -> dict[str, Any]:
+        """Plain data for a checkpoint."""
+        sweeps = [sweeper.state() for sweeper in self.last_sweeps]
+        return {"sides": [side.state() for side in self.sides], "sweeps": sweeps}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        for side, saved in zip(self.sides, state["sides"], strict=True):
+            side.restore(saved)
+        pairs = zip(self.sides, state["sweeps"], strict=False)
+        self.last_sweeps = [Sweeper.restored(saved, s.worths, s.against) for s, saved in pairs]
 
     def turn(self, deadline: Deadline) -> bool:
         """Solve the pools' game and add replies to it; false when there is no more to do."""
@@ -150,13 +146,42 @@ class _Game:
             self.rounds += self.rounds // 2
         return True
 
+    def on_offer(self) -> list[Mix]:
+        return [side.average(1 if self.exact else 1 + self.turns // 4) for side in self.sides]
+
+    def sweepers(self, seconds: float) -> list[Sweeper]:
+        """For the strategies on offer, if a first pass over them all fits in `seconds`."""
+        pairs = () if self.exact else zip(self.sides, self.on_offer(), strict=True)
+        found = [each for s, mix in pairs if (each := Sweeper.of(mix, self.worths, s.against))]
+        needed = sum(each.sweep.seconds(self.search.workers) for each in found)
+        return found if len(found) == len(self.sides) and needed < seconds else []
+
+    def sweep(self, sweepers: list[Sweeper], deadline: Deadline) -> None:
+        """Bound the sweepers' strategies, and keep any that concedes less than its side's."""
+        if not sweepers or deadline.over:
+            return
+
+        def on_piece() -> None:
+            for side, sweeper in zip(self.sides, sweepers, strict=True):
+                side.tested = min(side.tested, sweeper.tested(), key=lambda each: each.concedes)
+            self.report()
+
+        targets = self._targets([sweeper.mix for sweeper in sweepers])
+        for place, (sweeper, target) in enumerate(zip(sweepers, targets, strict=True)):
+            share = deadline.within(deadline.remaining / (len(sweepers) - place))
+            sweeper.run(self.search, share, target, on_piece)
+        on_piece()
+
+    def sweep_to_the_end(self) -> None:
+        self.sweep(self.last_sweeps, self.search)
+        if not self.search.over:
+            self.last_sweeps = []
+
     def review(self, bounds: float) -> None:
         """Test the strategies on offer, bounding about so many opponents in boxes in all."""
-        turns = 1 if self.exact else 1 + self.turns // 4
-        oracles = [side.oracle(side.average(turns)) for side in self.sides]
+        oracles = [side.oracle(mix) for side, mix in zip(self.sides, self.on_offer(), strict=True)]
         for oracle, target in zip(oracles, self._targets([a.mix for a in oracles]), strict=True):
-            effort = max(1.5, len(oracle.mix.chances) / _THOROUGH)
-            oracle.probe(self.search, 16, self.random, effort)
+            oracle.attack(self.search, self.random)
             oracle.proof.enough = oracle.score(target)
         if self.search.over:
             return
@@ -171,8 +196,9 @@ class _Game:
         cut_short = (
             self.exact or self.search.control.stopped or (self.search.over and boxes < math.inf)
         )
-        for side, tested in zip(self.sides, map(_Oracle.tested, oracles), strict=True):
-            stronger = tested.found < side.tested.found and not cut_short
+        for side, tested in zip(self.sides, map(Oracle.tested, oracles), strict=True):
+            swept = isinstance(side.tested.tree, str)
+            stronger = tested.found < side.tested.found and not cut_short and not swept
             if stronger or tested.concedes <= side.tested.concedes:
                 side.tested = tested
 
@@ -219,15 +245,39 @@ def solve_wins(
 ) -> tuple[Tested, Tested]:
     """Both sides' strategies. Their `concedes` add up to at most `tolerance`, time allowing."""
     game = _Game(search, soldiers, against, worths, tolerance)
-    growing = search.within(search.remaining * (1 - _LAST_REVIEW))
-    due = _FIRST_REVIEW
+    problem = {"search": "blotto solve", "armies": [soldiers, against], "worths": worths}
+    if state := search.resume(problem):
+        game.restore(state)
+        game.sweep_to_the_end()
+    limit, due = search.remaining, _FIRST_REVIEW
+    growing = search.within(limit * (1 - _LAST_REVIEW))
     while not game.solved and not growing.over and game.turn(growing):
         if game.cells >= due and not game.exact and not growing.over:
             game.review(game.cells / _CELLS_PER_BOUND)
-            due = 2 * game.cells
+            if not game.solved:
+                aside = growing.within(_EARLIER_SWEEPS * search.seconds)
+                game.sweep(game.sweepers(aside.remaining), aside)
+            growing, due = _time_to_grow(game, limit), 2 * game.cells
+        elif game.exact:
+            growing = _time_to_grow(game, limit)
+    if not game.solved and not search.over:
+        game.last_sweeps = game.sweepers(search.remaining)
+        game.sweep_to_the_end()
     if not game.solved and not search.over:
         game.review(math.inf)
+    search.save(game.state, final=True)
     return game.ours.tested, game.theirs.tested
+
+
+def _time_to_grow(game: _Game, limit: float) -> Deadline:
+    """What the last review leaves: it is given enough for an exact sweep, within reason."""
+    search = game.search
+    if limit == math.inf:
+        return search
+    least, most = (share * limit for share in _LAST_SWEEP)
+    exact = sum(each.sweep.seconds(search.workers, 0) for each in game.sweepers(most))
+    kept = min(max(exact, least), most) if exact else _LAST_REVIEW * limit
+    return search.within(search.remaining - kept)
 
 
 def expected_result(ours: Mix, theirs: Mix, worths: Sequence[int]) -> float:

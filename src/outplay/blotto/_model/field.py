@@ -111,7 +111,7 @@ def admit(
             reasons[int(rows[index])] = str(rules.fault(counts[index].tolist()))
     if faults:
         legal &= ~np.isin(rows, list(faults))
-    named = {int(rows[index]): names[index] for index in np.flatnonzero(~legal)} if names else {}
+    named = dict(zip(rows[~legal].tolist(), compress(names or (), ~legal), strict=False))
     rejected = tuple(
         RejectedEntry(row, reason, named[row]) if named.get(row) else Rejected(row, reason)
         for row, reason in sorted(reasons.items())
