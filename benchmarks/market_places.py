@@ -56,6 +56,7 @@ def layer(shapes, **columns):
 
 @case
 def five_systems(setting):
+    """PROJ's shifts from the datum of EPSG:31467 agree only to a metre, which Huff's rule feels."""
     random = np.random.default_rng(0)
     counts = {"customers": 200 if setting.quick else 2000, "rivals": 8, "own": 2, "candidates": 60}
     layers = {
@@ -76,9 +77,9 @@ def five_systems(setting):
         spread = np.ptp([found.value for found in answers]) / answers[0].value
         yield Row(
             f"each of five layers in another of five systems, five ways round; rule {rule}",
-            "the same sites and weight",
+            "the same sites, and weight to 1e-4 (datum shifts agree to a metre)",
             f"{'the same' if len(plans) == 1 else 'other'} sites; weights differ by {spread:.0e}",
-            bool(len(plans) == 1 and spread < 1e-6),
+            bool(len(plans) == 1 and spread < 1e-4),
         )
 
 

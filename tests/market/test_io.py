@@ -148,6 +148,8 @@ def test_an_unreadable_customer_is_listed_or_refused(run):
         ({"distances": ROADS + "7,S,9\n"}, ["distances.csv, row 8", "row 7"]),
         ({"distances": ROADS.replace(",6", ",-6")}, ["distances.csv, row 3", "negative"]),
         ({"distances": ROADS.replace(",6", ",far")}, ["distances.csv, row 3", "'far'"]),
+        ({"distances": "from,to,km\n007,R,\n007,S,\n"}, ["no distance at all in 'km'"]),
+        ({"rivals": collection()}, ["rivals.csv has no features"]),
         ({"customers": CUSTOMERS + "7,1,1,1\n"}, ["customers.csv, row 5", "'7'", "row 4"]),
         ({"rivals": "name\nR\nR\n", "distances": ROADS}, ["rivals.csv, row 3", "'R'"]),
         ({"customers": CUSTOMERS + "8,1,1,-1\n"}, ["customers.csv, row 5", "negative"]),

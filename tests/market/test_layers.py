@@ -81,13 +81,15 @@ def test_outputs_declare_their_system_and_keep_the_zones(system, name, tmp_path)
     assert [list(layer.id) for layer in others] in ([], [["0", "new 1"], ["new 1"]])
 
 
-def test_no_output_replaces_a_planners_geopackage_or_a_sidecar(examples, tmp_path):
+def test_no_output_replaces_a_planners_geopackage_or_a_sidecar(tmp_path):
     homes = points([(0, 0)])
     for name in ("homes.shp", "mine.gpkg"):
         homes.to_file(tmp_path / name)
     (tmp_path / "link.csv").symlink_to(tmp_path / "homes.dbf")
     found = market.score(tmp_path / "homes.shp", own=homes)
-    for name, replace in (("mine.gpkg", False), ("link.csv", True)):
+    found.save(tmp_path / "added.gpkg")
+    homes.to_file(tmp_path / "added.gpkg", layer="notes")
+    for name, replace in (("mine.gpkg", False), ("added.gpkg", False), ("link.csv", True)):
         with pytest.raises(InputError):
             found.save(tmp_path / name, replace=replace)
 

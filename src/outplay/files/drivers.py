@@ -179,7 +179,7 @@ def _read_shapefile(source: Source, sidecar: Callable[[str], bytes | None], copy
         raise InputError(f"{source.name} is damaged: it is cut short")
     for ending, data in parts.items():
         copy.with_suffix(ending).write_bytes(data)
-    says_code_page = ".cpg" in parts or any(parts[".dbf"][29:30])
+    says_code_page = ".cpg" in parts or (any(parts[".dbf"][29:30]) and not source.encoding)
     options = {} if says_code_page else {"encoding": "ISO-8859-1"}  # Which keeps every byte.
     contents = _through_gdal(f"{copy}.shp", source.name, **options)[0]
     if ".prj" in parts and contents.declared is None:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
+from itertools import islice
 from os import PathLike
 from typing import Any, NamedTuple, TypeGuard
 
@@ -73,7 +74,7 @@ def _from_file(source: Source, first_row: int) -> Frame:
 
 def layer_of(given: Any, name: str) -> Frame | None:
     """The layer that a Python object is, if it is one."""
-    if hasattr(given, "crs") and hasattr(given, "geometry"):  # GeoPandas.
+    if hasattr(type(given), "to_crs") and hasattr(given, "geometry"):  # GeoPandas.
         shapes = np.asarray(given.geometry, object)
         columns = columns_of_data(given)
         columns = {h: v for h, v in columns.items() if str(v.dtype) != "geometry"}
@@ -139,7 +140,7 @@ def with_geometry(table: Table) -> Table:
     """A table that has a column of WKT as a layer. Any other comes back as it is."""
     keys = set(map(key, _WKT_HEADINGS))
     for column in (c for c in range(table.width) if key(table.heading(c)) in keys):
-        if _WKT.match(next(filter(None, table.columns[column]), "")):
+        if any(map(_WKT.match, islice(filter(None, table.columns[column]), 10))):
             return _from_wkt(table, column)
     return table
 

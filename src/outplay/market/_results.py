@@ -51,7 +51,8 @@ class Allocation(Result):
 
     marks: ClassVar[Mapping[str, str]] = {
         ".csv": "id,weight,(x,y,|lon,lat,)?before,after(,share.*)?",
-        ".gpkg": "SQLite format 3.*Made by outplay market",
+        # Ours are undated. A date means that a GIS has edited it, or has added a layer.
+        ".gpkg": r"SQLite format 3(?!.*2\d{3}-\d\d-\d\dT[\d:.]{12}Z).*Made by outplay market",
     }
 
     total: float

@@ -102,7 +102,11 @@ def _sites_of(
         nowhere = np.flatnonzero(np.isnan(rows[:, 0]))
         faults = [Rejected(table.rows[index], "this feature has no geometry") for index in nowhere]
         system, in_degrees, facts = layer.system, layer.presumed, facts_of(layer)
-        if layer.path and not (system or in_degrees or crs) and (ours := _system_of(board)):
+        if (
+            any(layer.rows[:1])
+            and not (system or in_degrees or crs)
+            and (ours := _system_of(board))
+        ):
             cause = f"{table.name} declares no coordinate system, but the board is in {ours.name}"
             raise InputError(f"{cause}; name its own with `crs`", "crs")
     usable = np.isfinite(rows[:, 0]) & np.isfinite(rows[:, 1])

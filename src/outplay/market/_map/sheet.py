@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import ListedColormap, Normalize, to_rgba_array
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.path import Path
 from matplotlib.ticker import PercentFormatter
@@ -137,10 +138,12 @@ class Sheet:
     def _dots(self, which: Flags, colours: Floats, *, outlined: bool) -> None:
         shown = np.flatnonzero(which)[:: which.sum() // _MOST_DOTS + 1]
         weights, many = self.market.customers.weights[shown], len(shown) > _MOST_LINES
-        sizes = np.clip(7_000 / len(shown), 2, 40) * np.clip(
+        sizes = np.clip(7_000 / len(shown), 2, 40 if len(shown) > 30 else 160) * np.clip(
             weights / (weights.mean() or 1), 0.08, 8
         )
         x, y = self._points[shown].T
+        look: dict[str, Any] = {"marker": "o", "linestyle": "", "color": figures.GREY, "alpha": 0.6}
+        self._keys.append(Line2D([], [], label="customers, by weight", **look))
         self.axes.scatter(
             x, y, sizes, colours[shown], alpha=1 if outlined else 0.6, edgecolors=figures.GREY,
             linewidths=0.3 if outlined and not many else 0, rasterized=many, zorder=2.5,

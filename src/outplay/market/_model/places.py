@@ -119,7 +119,7 @@ class Places:
         hint = (
             "are longitude and latitude swapped?"
             if swapped
-            else "if these are not degrees, give `lonlat=False`"
+            else "if these are not degrees, name their system with `crs`, or give `lonlat=False`"
         )
         self._refuse(np.abs(latitudes) > 90, latitudes, f"the latitude {{}} is past 90; {hint}")
         self._refuse(

@@ -134,6 +134,9 @@ def from_pairs(table: Table, said: Said, known: Known) -> DistanceTable:
     if size is not None and not known.huff:
         columns.take(SIZE.name, [])
     values = distances_in(table, distance)
+    if np.isposinf(values).all():
+        cause = f"{table.name} has no distance at all in {quoted(table.heading(distance))}"
+        raise InputError(f"{cause}; name another column with `distance`", "distance")
     check_distances(values, replace(ours, rows=table.rows))
     matrix = np.full((len(sites), len(ours)), np.nan)
     matrix[site_of, customer_of] = values

@@ -47,7 +47,10 @@ Layer: TypeAlias = File | HasGeoInterface | Mapping[str, Any] | Sequence[Any] | 
 def as_table(given: Any, name: str, said: Said, vet: Vet | None) -> Any:
     """A `Table` for anything that has named columns or shapes. All else comes back as it is."""
     if isinstance(given, Source | Path):
-        return read_file(Source.of(given), (*roles.HEADINGS, *said.values()), vet)
+        found = read_file(Source.of(given), (*roles.HEADINGS, *said.values()), vet)
+        if not len(found):
+            raise InputError(f"{found.name} has no features", name)
+        return found
     if isinstance(given, str | bytes):
         raise InputError(f"{name} must be a Path, a table, points or a list of ids, not text", name)
     table = layer_of(given, name)

@@ -45,7 +45,8 @@ class Survey:
         source = self.sources[places.role]
         points = systems.converted(places.points, source, self.target, places.name)
         shapes = self.shapes(places.shapes, places.role, places.name)
-        return replace(places, points=points, shapes=shapes, system=source)
+        read = places.read and places.read | {"system": source.name}
+        return replace(places, points=points, shapes=shapes, system=source, read=read)
 
 
 def survey(groups: Sequence[Places], crs: Any, lonlat: bool | None, measured: bool) -> Survey:
@@ -108,7 +109,8 @@ def _borrowed(group: Places, known: dict[Places, "CRS"], lonlat: bool | None) ->
         fitting = degrees[:1]
     else:
         fitting = flat if flat or lonlat is None else degrees
-    is_file = "geometry" in group.read and bool(group.read.inputs) and lonlat is None
+    # A file's rows count from 1. A layer that was saved with no system has lost it.
+    is_file = "geometry" in group.read and group.rows[0] > 0 and lonlat is None
     if fitting and not is_file and all(are_same(known[g], known[fitting[0]]) for g in fitting):
         return known[fitting[0]]
     others = {systems.code_of(known[other]): other for other in flat or known}
