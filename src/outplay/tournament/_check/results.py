@@ -1,22 +1,26 @@
 """What each kind of saved file claims."""
 
+import re
 from fractions import Fraction
-from math import isclose, sqrt
+from math import ceil, isclose, log10, sqrt
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
 from outplay.core.errors import InputError, LimitError
+from outplay.core.search import UnfinishedError
 from outplay.files.document import Document
 from outplay.files.source import Source
 from outplay.files.verdict import Claims
 from outplay.tournament._check.chance import chance_of, knockout_chance
-from outplay.tournament._model.rules import Pair, as_p, as_players
+from outplay.tournament._check.optimum import optimum
+from outplay.tournament._model.rules import Pair, as_games, as_p, as_players
 from outplay.tournament._model.schedule import Game, Schedule
 from outplay.tournament.io import read_event, read_schedule
 
 _Trials: TypeAlias = Annotated[int, Meta(ge=0, le=10**15)]
 _CLOSE = 1e-12
+_FRACTION = re.compile(r"[0-9]{1,4000}(/[1-9][0-9]{0,4000})?")
 
 
 class _Problem(Struct):
@@ -47,13 +51,17 @@ class _Value(Struct):
     estimate: float | None = None
     stderr: float | None = None
     trials: _Trials | None = None
+    status: str | None = None
 
 
 class _Bounds(Struct):
+    problem: _Problem
     value: float
     lower: float
     upper: float
     status: Literal["optimal", "bounded"]
+    exact: str | None = None
+    schedule: _Unread | None = None
     estimate: float | None = None
 
 
@@ -94,8 +102,8 @@ def check_value(document: Document, claims: Claims) -> None:
         claims.skip("the simulated chance itself")
     elif saved.problem.format == "knockout":
         _check_exact(saved, knockout_chance(players, p), claims)
-    else:
-        claims.skip("the value: no schedule was saved")
+    elif saved.status != "optimal":  # An optimal value is found again by `check_bounds`.
+        claims.skip("the value", "no schedule was saved")
 
 
 def _check_exact(saved: _Value, chance: Fraction, claims: Claims) -> None:
@@ -122,9 +130,33 @@ def check_bounds(document: Document, claims: Claims) -> None:
     claims.test(ordered, "the lower bound is the value, and the upper one is no less")
     if saved.estimate is not None:
         claims.test(saved.lower <= saved.estimate, "the value is within the estimate")
-    if saved.status == "optimal":
-        claims.test(saved.lower == saved.upper, "the bounds meet, as optimal says")
-    claims.skip("the upper bound: that no schedule does better")
+    claim = "no fixed list does better" if saved.problem.fixed else "no schedule does better"
+    if saved.status != "optimal":
+        claims.skip("the upper bound")
+    elif claims.test(saved.lower == saved.upper, "the bounds meet, as optimal says") and ordered:
+        try:
+            _check_optimum(saved, claim, claims)
+        except UnfinishedError:
+            why = "time ran out" if claims.search.over else "it is too large to solve again"
+            claims.skip(claim, why)
+
+
+def _check_optimum(saved: _Bounds, claim: str, claims: Claims) -> None:
+    problem = saved.problem
+    if problem.games is None or not _FRACTION.fullmatch(saved.exact or ""):
+        claims.test(False, claim, "the games or the exact value are not given")
+        return
+    value = Fraction(saved.exact or 0)
+    if value == 1 and saved.schedule is not None:
+        claims.proves(True, f"{claim} than certainty")
+        return
+    games = as_games(problem.games)
+    best, error = optimum(problem.players, games, problem.p, problem.fixed, claims.search)
+    if error:
+        claims.tolerance = 10.0 ** ceil(log10(2 * error))
+    spelt = str(best) if not error and best.denominator < 10**15 else f"{float(best):.12f}"
+    holds = abs(best - value) <= error and isclose(saved.value, value, abs_tol=_CLOSE)
+    claims.proves(holds, f"{claim}, by solving again", f"the best has {spelt}")
 
 
 def _check_simulated(
@@ -156,7 +188,7 @@ def check_comparison(document: Document, claims: Claims) -> None:
             claims.test(
                 trials and near, "knockout is near its exact chance", f"that is {exact:.4f}"
             )
-    claims.skip("the chances themselves: run compare again with the same seed")
+    claims.skip("the simulated chances themselves", "run compare again with the same seed")
 
 
 def check_event(document: Document, claims: Claims) -> None:
