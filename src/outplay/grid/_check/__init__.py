@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from msgspec import Struct
+
 from outplay.core.errors import quoted
 from outplay.files.document import Document
 from outplay.files.verdict import Claims
@@ -18,11 +20,21 @@ _CHECKS: dict[str, tuple[type, Callable[[Any, Claims], None]]] = {
 }
 
 
+class _Status(Struct):
+    status: str = "found"
+    digest: str | None = None
+
+
 def verify(document: Document, claims: Claims) -> None:
     """Which claims hold in a file that `make`, `check`, `count` or `locate` saved."""
     if document.command not in _CHECKS:
         document.fail(f"there is nothing to check in a file of the kind {quoted(document.command)}")
     shape, check = _CHECKS[document.command]
+    if shape is SavedPattern and (told := document.decode(_Status)).status != "found":
+        if told.digest is None:
+            shape, check = results.Unmade, results.check_unmade
+        else:
+            claims.test(False, f"the status is {quoted(told.status)}", "the file holds a pattern")
     saved: Any = document.decode(shape)
     with at(document.name):
         check(saved, claims)

@@ -7,14 +7,12 @@ from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from outplay.core.errors import InputError
+from outplay.core.search import UnfinishedError
 from outplay.files.verdict import Claims
+from outplay.grid._check.counts import count_kinds, count_patterns, has_pattern, too_few_windows
 from outplay.grid._check.recipes import SavedGrid
-from outplay.grid._check.windows import (
-    are_patterns,
-    distinct_windows,
-    far_apart,
-    try_every_colouring,
-)
+from outplay.grid._check.windows import are_patterns, distinct_windows, far_apart
+from outplay.grid._model import limits
 from outplay.grid._model.rules import SYMBOLS, UNREAD, Cells, Shape, as_shape, shape_of
 from outplay.grid._model.saved import Problem, SavedPattern
 
@@ -64,10 +62,21 @@ class Counted(Struct):
     value: Count
     lower: Count
     upper: Count
-    status: str
+    status: Literal["optimal", "bounded"]
+    size: str
+    window: str
+    exact: str | None = None
     count: int | None = None
     up_to_symmetry: int | None = None
+    up_to_symmetry_and_colours: int | None = None
     patterns: list[list[str]] | None = None
+
+
+class Unmade(Struct):
+    problem: Problem
+    status: Literal["impossible", "not found"]
+    size: str
+    window: str
 
 
 class Located(Struct):
@@ -109,6 +118,24 @@ def check_made(saved: SavedPattern, claims: Claims) -> None:
     _validity(SavedGrid(saved, claims), claims, saved, claimed=True)
 
 
+def check_unmade(saved: Unmade, claims: Claims) -> None:
+    size, rules = saved.problem.parse()
+    alike = (saved.size, saved.window) == (str(size), str(rules.window))
+    claims.test(alike, "the size and window are the problem's")
+    claim = "there is no such pattern"
+    if saved.status == "not found":
+        claims.skip(claim, "none was ruled out")
+    elif too_few_windows(size, rules):
+        claims.proves(True, f"{claim}, by counting windows")
+    else:
+        try:
+            exists = has_pattern(size, rules, claims.search)
+        except UnfinishedError:
+            claims.skip(claim, "time ran out" if claims.search.over else "the grid is too large")
+        else:
+            claims.proves(not exists, f"{claim}, by trying every colouring", "there is one")
+
+
 def check_checked(saved: Checked, claims: Claims) -> None:
     grid = SavedGrid(saved.problem.pattern, claims)
     _validity(grid, claims, saved, saved.valid)
@@ -138,25 +165,33 @@ def check_counted(saved: Counted, claims: Claims) -> None:
     size, rules = saved.problem.parse()
     lower, upper, finished = saved.lower, saved.upper, saved.status == "optimal"
     agree = saved.value == lower <= upper and finished == (lower == upper)
-    claims.test(
-        agree and saved.count == (lower if finished else None), "the count and its bounds agree"
-    )
+    agree &= (saved.size, saved.window) == (str(size), str(rules.window))
+    agree &= saved.count == (lower if finished else None) and saved.exact in (None, str(lower))
     claim = f"there are {lower:,}{'' if finished else f' to {upper:,}'} patterns"
-    if size.area < 64 and rules.colours**size.area <= _COLOURINGS:
-        true = try_every_colouring(size, rules)
-        claims.proves(lower <= true <= upper, claim, f"there are {true:,}")
-    elif rules.places(size).area * len(rules.quarter_turns) > rules.colours**rules.window.area:
-        claims.proves(lower == 0, claim, "there are more places than windows")
-    else:
-        claims.skip(claim, "there are too many colourings to try")
+    kinds = saved.up_to_symmetry, saved.up_to_symmetry_and_colours
+    if not claims.test(agree, "the count and its bounds agree"):
+        return
+    try:
+        if not finished and (size.area > 64 or rules.colours**size.area > _COLOURINGS):
+            raise UnfinishedError
+        if not too_few_windows(size, rules):
+            limits.COUNTED_CELLS.enforce(size.area)
+        true = count_patterns(size, rules, claims.search, upper)
+        found = "there are more" if true > upper else f"there are {true:,}"
+        claims.proves(lower <= true <= upper, f"{claim}, by counting again", found)
+        if true == upper and kinds != (None, None):
+            claim = "the counts up to symmetry"
+            limits.SYMMETRY_COLOURS.enforce(rules.colours)
+            orbits = count_kinds(size, rules, true, claims.search)
+            claims.test(kinds == orbits, f"{claim}, by Burnside's lemma", f"they are {orbits}")
+    except UnfinishedError:
+        claims.skip(claim, "time ran out")
     if saved.patterns is not None:
         listed = [_cells(pattern) for pattern in saved.patterns]
         fit = all(shape_of(cells) == size and cells.max() < rules.colours for cells in listed)
         different = len({cells.tobytes() for cells in listed}) == len(listed) == saved.count
         valid = fit and different and (not listed or are_patterns(np.array(listed), rules).all())
         claims.test(valid, f"the list holds {saved.value:,} different patterns")
-    if saved.up_to_symmetry is not None:
-        claims.skip("the counts up to symmetry")
 
 
 def check_located(saved: Located, claims: Claims) -> None:

@@ -5,7 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from outplay.core.arrays import Flags, Ints
-from outplay.grid._model.rules import Cells, Rules, Shape
+from outplay.grid._model.rules import Cells, Rules
 
 
 def _windows(grids: Cells, rules: Rules) -> Cells:
@@ -65,12 +65,3 @@ def are_patterns(grids: Cells, rules: Rules) -> Flags:
     if rules.distance > 1 and valid.any():
         valid[valid] = far_apart(grids[valid], rules)
     return valid
-
-
-def try_every_colouring(size: Shape, rules: Rules) -> int:
-    everything, weights = rules.colours**size.area, rules.colours ** np.arange(size.area)
-    patterns = 0
-    for start in range(0, everything, 8192):
-        digits = np.arange(start, min(start + 8192, everything))[:, None] // weights % rules.colours
-        patterns += int(are_patterns(digits.astype(np.uint8).reshape(-1, *size), rules).sum())
-    return patterns
