@@ -1,20 +1,20 @@
-"""Checks on a saved reply: by counting if it is small, and else by a fresh simulation."""
+"""Checks on a saved reply: exact shares are found again, and simulated ones sampled afresh."""
 
 import math
 import random
 import statistics
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations_with_replacement
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from outplay.core.search import UnfinishedError
 from outplay.files.document import Document
 from outplay.files.verdict import Claims
 from outplay.guess._check.rules import Count, Game, Share, agrees, all_agree, share
+from outplay.guess._check.shares import Contest, by_counting, by_generating_functions, can_count
 
-_COUNTED_CASES = 4_000_000
 _SAMPLED_DRAWS = 2_000_000
 _MOST_TRIALS, _LEAST_TRIALS = 100_000, 200
 
@@ -24,6 +24,7 @@ class _Match(Game):
     step: Fraction
     values: list[str]
     counts: list[Count]
+    any_number: bool = False
 
 
 class _Chance(Struct, kw_only=True):
@@ -36,7 +37,7 @@ class _Reply(_Chance):
     problem: _Match
     lower: float
     upper: float
-    status: str
+    status: Literal["optimal", "heuristic"]
     stderr: Share | None
     trials: Count | None
     curve: list[_Chance]
@@ -59,51 +60,48 @@ def check_reply(document: Document, claims: Claims) -> None:
     if not claims.test(stated, "the guess, its value and its bounds match the top of the curve"):
         return
     unit = math.lcm(*{number.denominator for number in (*values, *tried)})
-    crowd = dict(zip((int(value * unit) for value in values), counts, strict=True))
-    scaled, best = [int(guess * unit) for guess in tried], top[0]
-    cases = math.comb(len(crowd) + rivals - 1, rivals) * rivals if rivals < 64 else math.inf
-    whole_curve = cases * len(tried) <= _COUNTED_CASES
-    if cases <= _COUNTED_CASES:
-        places = range(len(tried)) if whole_curve else [best]
-        exact = _count(game.factor, [scaled[i] for i in places], crowd, rivals)
-        found = dict(zip(places, exact, strict=True))
-        right = all(_matches(curve[i], found[i], saved) for i in places)
-        claim = "the share of every guess tried" if whole_curve else "the best guess's share"
-        claims.proves(right and _matches(saved, found[best], saved), f"{claim}, by counting")
-    elif rivals * _LEAST_TRIALS <= _SAMPLED_DRAWS:
-        _sample(game.factor, scaled[best], crowd, rivals, saved, claims)
-    else:
-        claims.skip("the best guess's share: too many players to simulate again")
-    if saved.status != "optimal":
-        claims.skip("no guess between those tried does better")
-    if not whole_curve:
-        claims.skip("no other guess of those tried does better")
+    crowd: Counter[int] = Counter()
+    for value, count in sorted(zip(values, counts, strict=True)):
+        crowd[int(value * unit)] += count
+    scaled = [int(guess * unit) for guess in tried]
+    contest = Contest(game.factor, scaled, list(crowd), list(crowd.values()), rivals)
+    claim = "the share of every guess tried"
+    try:
+        if saved.stderr is not None and rivals * _LEAST_TRIALS <= _SAMPLED_DRAWS:
+            _sample(game.factor, scaled[top[0]], crowd, rivals, saved, claims)
+        if saved.stderr is not None:
+            claims.skip(claim, "they were simulated")
+        elif saved.exact is not None and can_count(contest):
+            _check_counted(saved, by_counting(contest, claims.search), top[0], claims)
+        else:
+            _check_rounded(saved, contest, claims)
+    except UnfinishedError:
+        claims.skip(claim, "time ran out" if claims.search.over else "the game is too large")
+    if saved.status == "optimal" and game.any_number:
+        claims.test(saved.exact == 1, "no number between those tried does better than certainty")
+
+
+def _check_counted(saved: _Reply, exact: list[Fraction], best: int, claims: Claims) -> None:
+    told = zip([*saved.curve, saved], [*exact, exact[best]], strict=True)
+    right = all(chance.exact == true and agrees(chance.value, true) for chance, true in told)
+    claim = "the share of every guess tried, by counting"
+    claims.proves(right and exact[best] == max(exact), claim)
+
+
+def _check_rounded(saved: _Reply, contest: Contest, claims: Claims) -> None:
+    shares = by_generating_functions(contest, claims.search).tolist()
+    players = saved.problem.players if len(contest.values) > 1 else 1
+    claims.tolerance = 10.0 ** math.ceil(math.log10(4e-12 + 4e-15 * players))
+    within = claims.tolerance / 2
+    right = all(agrees(c.value, x, within) for c, x in zip(saved.curve, shares, strict=True))
+    claim = "the share of every guess tried, by generating functions"
+    claims.proves(right and saved.exact is None, claim)
 
 
 def _bounds_hold(saved: _Reply) -> bool:
     if saved.status == "optimal":
         return saved.lower == saved.value == saved.upper and saved.stderr is None
     return saved.lower <= saved.value and saved.upper == 1
-
-
-def _count(
-    factor: Fraction, guesses: list[int], crowd: dict[int, int], rivals: int
-) -> list[Fraction]:
-    ways: list[Counter[int]] = [Counter() for _ in guesses]
-    for profile in combinations_with_replacement(crowd, rivals):
-        orders = math.factorial(rivals) // math.prod(map(math.factorial, Counter(profile).values()))
-        draws = orders * math.prod(crowd[value] for value in profile)
-        for guess, tally in zip(guesses, ways, strict=True):
-            if part := share(factor, guess, profile):
-                tally[part.denominator] += draws
-    total = sum(crowd.values()) ** rivals
-    return [Fraction(sum(Fraction(n, k) for k, n in tally.items()), total) for tally in ways]
-
-
-def _matches(chance: _Chance, exact: Fraction, saved: _Reply) -> bool:
-    trials = math.inf if saved.stderr is None else saved.trials or 1
-    within = 1e-10 + 6 * math.sqrt(exact / trials) + 6 / trials
-    return chance.exact in (None, exact) and agrees(chance.value, exact, within)
 
 
 def _sample(

@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement, pairwise
-from math import comb, isclose
+from math import comb, isclose, log1p
 from typing import Annotated
 
+import numpy as np
 from msgspec import Meta, Struct
 
+from outplay.core.search import Deadline, UnfinishedError
 from outplay.files.document import Document
 from outplay.files.verdict import Claims
 from outplay.guess._check.rules import Game, share
 
-_BRUTE_WORK = 1_500_000
+_BRUTE_WORK = 150_000
+_MOST_PAYOFFS = 200_000_000
+_LISTED_ROUNDS = 100_000
 
 Span = tuple[int, int]
 
@@ -58,19 +62,36 @@ def check_solution(document: Document, claims: Claims) -> None:
     )
     if small:
         _check_by_brute_force(game.factor, players, whole, saved, claims)
-        alive, history = _delete(game.factor, players, whole)
-        right = (rounds, bounds, survivors) == (len(history), history, _joined(alive))
-        claims.test(right, "the rounds of deletion, by comparing all payoffs")
     else:
-        claims.skip("there is no other pure equilibrium: the game is too large to list")
+        _check_by_argument(game.factor, players, whole, saved, claims)
+    if small or (2 < players <= 2 * game.factor and whole[0] < 0 < whole[1]):
+        try:
+            alive, history = _delete(game.factor, players, whole, claims.search)
+        except UnfinishedError:
+            claims.skip("the rounds of deletion", "there are too many payoffs to compare")
+        else:
+            right = (rounds, bounds, survivors) == (len(history), history, _joined(alive))
+            claims.test(right, "the rounds of deletion, by comparing all payoffs")
+    else:
         _check_by_duels(game.factor, players, [whole, *bounds], rounds, survivors, claims)
     starts: list[list[float]] = [list(whole), *([bound] for bound in textbook)]
     follows = (
         any(isclose(bound, start * float(game.factor), rel_tol=1e-9) for start in before)
         for before, bound in zip(starts, textbook, strict=False)
     )
-    counted = min(saved.textbook_rounds, 100_000) == len(textbook)
+    counted = min(saved.textbook_rounds, _LISTED_ROUNDS) == len(textbook)
+    counted &= _textbook_lasts(game.factor, whole, saved.textbook_rounds)
     claims.test(counted and all(follows), "the textbook's bound moves by the factor each round")
+
+
+def _textbook_lasts(factor: Fraction, whole: Span, rounds: int) -> bool:
+    """Whether one end takes so many rounds to pass the other, or 1 on its way to zero."""
+    near, far = sorted(whole, key=abs)
+    if near == far or factor == 1 or (factor > 1 and near * far <= 0):
+        return rounds == 0
+    goal = Fraction(far, near) if near * far > 0 else abs(far)
+    needed = log1p(goal - 1) / log1p(max(factor, 1 / factor) - 1)
+    return needed * (1 - 1e-12) <= rounds <= needed * (1 + 1e-12) + 1
 
 
 def _spans(runs: list[int | _Run]) -> list[Span]:
@@ -121,8 +142,10 @@ def _check_by_duels(
     if players == 1 or factor == 1:
         claims.test(rounds == 0 and spans == survivors, "no guess is dominated")
         return
-    if players <= 2 * factor and spans[0][0] < 0 < spans[0][1]:
-        claims.skip("the rounds of deletion")
+    if players == 2 and factor > 1 and spans[0][0] < 0 < spans[0][1]:
+        ends = [(end, end) for end in spans[0] if abs(end) == max(map(abs, spans[0]))]
+        right = (rounds, spans[1:], survivors) == (1, [(ends[0][0], ends[-1][0])], ends)
+        claims.test(right, "of two players, the one farther from zero wins")
         return
 
     def follows(before: Span, after: Span) -> bool:
@@ -137,12 +160,69 @@ def _check_by_duels(
         return low <= first <= last <= high and top and base
 
     steps = all(a != b and follows(a, b) for a, b in pairwise(spans))
-    if rounds > len(spans) - 1 >= 100_000:
-        claims.test(steps, claim)
-        claims.skip("the rounds after those listed")
-    else:
-        ended = rounds == len(spans) - 1 and follows(spans[-1], spans[-1])
-        claims.test(steps and ended and survivors == spans[-1:], claim)
+    done, (low, high) = len(spans) - 1, spans[-1]
+    if steps and done == _LISTED_ROUNDS and players > 2 * factor:
+        falls, last = _descend(factor, players, high, low, claims.search)
+        rises, first = _descend(factor, players, -low, -high, claims.search)
+        done, low, high = done + max(falls, rises), -first, last
+    if claims.search.over and not follows((low, high), (low, high)):
+        claims.skip(claim, "time ran out")
+        return
+    ended = rounds == done and follows((low, high), (low, high))
+    claims.test(steps and ended and survivors == [(low, high)], claim)
+
+
+def _descend(factor: Fraction, players: int, top: int, floor: int, deadline: Deadline) -> Span:
+    """The rounds for which the highest survivor falls, and where it ends.
+
+    While the rest say `top`, k beats k - 1 if (2k - 1)(n - 2p) < 2p(n - 2) top. The fall changes
+    one way only as `top` does, so a run of equal falls is measured by doubling and halving.
+    """
+    pull, hold = 2 * factor.numerator * (players - 2), players * factor.denominator
+    hold -= 2 * factor.numerator
+
+    def fall(top: int) -> int:
+        return top - max((pull * top + hold - 1) // (2 * hold), floor)
+
+    rounds = 0
+    while (step := fall(top)) > 0 and not deadline.over:
+        run = 1
+        while fall(top - run * step) == step:
+            run *= 2
+        known = run // 2
+        while run - known > 1:
+            middle = (known + run) // 2
+            known, run = (middle, run) if fall(top - middle * step) == step else (known, middle)
+        rounds, top = rounds + run, top - run * step
+    return rounds, top
+
+
+def _check_by_argument(
+    factor: Fraction, players: int, whole: Span, saved: _Solution, claims: Claims
+) -> None:
+    """In an equilibrium all win, so three or more say the same: docs/guess-methods.md has why.
+
+    Two who differ tie only if the factor is 1, or if they say opposites. With a factor below 1,
+    0 then beats either, and with one above, any number farther out does.
+    """
+    (low, high), alike = whole, _spans(saved.equilibria)
+    any_two = players == 2 and factor == 1
+    split = comb(high - low + 1, 2) if any_two else players == 2 and factor > 1 and -low == high > 0
+    count = sum(last - first + 1 for first, last in alike) + split
+    right = saved.pure_equilibria_count == count
+    if saved.pure_equilibria is not None:
+        listed = {tuple(sorted(profile)) for profile in saved.pure_equilibria}
+        right &= len(listed) == len(saved.pure_equilibria) == count and all(
+            len(p) == players
+            and low <= p[0] <= p[-1] <= high
+            and (
+                any(first <= p[0] <= last for first, last in alike)
+                if p[0] == p[-1]
+                else any_two or (split and p == whole)
+            )
+            for p in listed
+        )
+    claims.test(right, "these are all the pure equilibria, since in one everybody wins")
 
 
 def _check_by_brute_force(
@@ -161,19 +241,34 @@ def _check_by_brute_force(
     claims.test(right, "these are all the pure equilibria, by trying every profile")
 
 
-def _delete(factor: Fraction, players: int, whole: Span) -> tuple[list[Span], list[Span]]:
+def _delete(
+    factor: Fraction, players: int, whole: Span, deadline: Deadline
+) -> tuple[list[Span], list[Span]]:
     """The survivors, each as a span, and their bounds after each round."""
-    alive = list(range(whole[0], whole[1] + 1))
+    size = whole[1] - whole[0] + 1
+    if size * players > 10**9 or min(size, players - 1) > 40:
+        raise UnfinishedError
+    if comb(size + players - 2, size - 1) * size * max(size, players) > _MOST_PAYOFFS:
+        raise UnfinishedError
+    alive, scale = list(range(whole[0], whole[1] + 1)), players * factor.denominator
+    fits = (scale + players * factor.numerator) * (1 + max(map(abs, whole))) < 2**62
     history: list[Span] = []
-    while True:
+    while not deadline.over:
         profiles = list(combinations_with_replacement(alive, players - 1))
-        table = [[float(share(factor, own, rivals)) for rivals in profiles] for own in alive]
+        rivals = np.array(profiles, np.int64 if fits else object).T
+        table = np.zeros((len(alive), len(profiles)))
+        for own, row in zip(alive, table, strict=True):
+            said = np.vstack([np.full(len(profiles), own, rivals.dtype), rivals])
+            distances = abs(said * scale - factor.numerator * said.sum(axis=0))
+            winners = distances == distances.min(axis=0)
+            row[:] = winners[0] / winners.sum(axis=0)
         kept = [
             own
             for own, row in zip(alive, table, strict=True)
-            if not any(other != row and all(map(float.__ge__, other, row)) for other in table)
+            if not ((table >= row).all(axis=1) & (table != row).any(axis=1)).any()
         ]
         if kept == alive:
             return [(own, own) for own in alive], history
         alive = kept
         history.append((alive[0], alive[-1]))
+    raise UnfinishedError
