@@ -10,6 +10,7 @@ import shapely
 
 from benchmarks.harness import Row, best_of, case, main, peak_memory, seconds, timed, version
 from outplay import voronoi
+from outplay.core.search import Search
 from outplay.voronoi._check.proof import Proof, find_fault
 from outplay.voronoi._geometry.shares import newcomer_shares
 
@@ -106,7 +107,7 @@ def wisconsin(setting):
 
 
 def replay_proof(found, board):
-    return find_fault(msgspec.convert(found.proof, Proof), board, len(found.sites))
+    return find_fault(msgspec.convert(found.proof, Proof), board, len(found.sites), Search(None))
 
 
 def conspiracy_row(name, conspirators, target, limit):

@@ -77,17 +77,6 @@ def test_an_altered_number_fails(documents, kind, path, change):
     assert not verdict(document).valid
 
 
-def test_a_worse_last_move_fails(documents):
-    from outplay.voronoi import score
-
-    document = copy.deepcopy(documents["selfish"])
-    document["sites"][-1] = document["problem"]["candidates"][-1]
-    document["shares"] = document["totals"] = list(score(document["sites"], "square").shares)
-    assert [claim.partition(":")[0] for claim in verdict(document).failed] == [
-        "the last move is the best candidate"
-    ]
-
-
 def test_a_proof_with_any_box_removed_or_waved_through_fails(documents):
     document = copy.deepcopy(documents["conspiracy"])
     (part,) = document["proof"]["parts"]

@@ -10,6 +10,7 @@ from outplay.core.result import status_of
 from outplay.core.search import Search
 from outplay.files.result import timed
 from outplay.voronoi._best_response.branch_and_bound import maximise, rounding
+from outplay.voronoi._best_response.proof import ReplyProof, Tree
 from outplay.voronoi._best_response.rivals import rivals_of
 from outplay.voronoi._best_response.witness import Spot, spot_at
 from outplay.voronoi._model.limits import RIVALS
@@ -75,10 +76,10 @@ def reply(
         if not len(placed.points) and owner is None:
             middle = board.nearest(board.path.mean(keepdims=True))
             spot = Spot(site=as_pairs(board.from_plane(middle))[0], share=1.0, attained=True)
-            held, gain, bound, boxes = 0.0, 1.0, 1.0, 0
+            held, gain, bound, boxes, tree = 0.0, 1.0, 1.0, 0, Tree(0, 0)
         else:
             rivals = rivals_of(board, placed, owner)
-            place, gain, bound, _, boxes = maximise(rivals, tolerance / 2, search)
+            place, gain, bound, _, boxes, tree = maximise(rivals, tolerance / 2, search)
             spot, held = spot_at(rivals, place, gain, tolerance / 4), rivals.held
     value = min(spot.share if spot.attained else held + gain, 1.0)
     lower = max(value - rounding(board), 0.0)
@@ -92,6 +93,7 @@ def reply(
         gain=max(value - held, 0.0),
         boxes=boxes,
         read=placed.read | Reading.of(board=board.read),
+        _proof=ReplyProof(tree, tolerance, lower, upper),
         _board=board,
         _placed=placed,
         _problem=problem | {"tolerance": tolerance},

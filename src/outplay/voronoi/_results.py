@@ -8,6 +8,7 @@ import numpy as np
 from outplay.core.arrays import Floats
 from outplay.core.result import Record, Status
 from outplay.files.result import Result, SearchResult, TableColumns
+from outplay.voronoi._best_response.proof import ReplyProof
 from outplay.voronoi._best_response.witness import Spot
 from outplay.voronoi._geometry.shares import shares_of
 from outplay.voronoi._model.board import Board
@@ -76,6 +77,10 @@ class Reply(Position, SearchResult[float], Spot):
     gain: float
     """What the new site adds to its owner's share."""
     boxes: int
+    _proof: ReplyProof = field(repr=False, compare=False)
+
+    def _saved(self) -> dict[str, Any]:
+        return super()._saved() | self._proof.saved("proof")
 
     def _final(self) -> Sites:
         owners = self._placed.owners
@@ -101,6 +106,7 @@ class Conspiracy(Position, SearchResult[float]):
     others: tuple[tuple[Site, ...], ...]
     boxes: int
     _proof: dict[str, Any] | None = field(default=None, repr=False, compare=False)
+    _reply_proof: ReplyProof = field(repr=False, compare=False)
 
     @property
     def proof(self) -> dict[str, Any] | None:
@@ -113,7 +119,8 @@ class Conspiracy(Position, SearchResult[float]):
 
     def _saved(self) -> dict[str, Any]:
         lost = {"proof_too_large": True} if self.proof_too_large else {}
-        return super()._saved() | {"proof": self._proof} | lost
+        proofs = {"proof": self._proof} | lost
+        return super()._saved() | proofs | self._reply_proof.saved("reply_proof")
 
     def _final(self) -> Sites:
         owners = ("conspirator",) * len(self.sites) + ("last player",)

@@ -12,6 +12,7 @@ from outplay.core.result import status_of
 from outplay.core.search import Deadline, Search
 from outplay.files.result import timed
 from outplay.voronoi._best_response.branch_and_bound import best_places, rounding
+from outplay.voronoi._best_response.proof import ReplyProof
 from outplay.voronoi._best_response.witness import spot_at
 from outplay.voronoi._conspiracy.local_search import standard
 from outplay.voronoi._conspiracy.minimax import GRACE_SECONDS, is_level, solve_minimax
@@ -150,6 +151,7 @@ def _conspire(board: Board, count: int, tolerance: float, search: Search) -> Con
         boxes=minimax.boxes,
         read=Reading.of(board=board.read),
         _proof=minimax.proof,
+        _reply_proof=ReplyProof(maxima.tree, tolerance, minimax.lower, upper),
         _board=board,
         _placed=Sites(board.from_plane(sites)),
         _problem={"players": count + 1, "conspire": True, "tolerance": tolerance},

@@ -22,7 +22,8 @@ from outplay.voronoi._model.points import Points
 # The columns of a table of boxes. The pass reads the first six and fills in the others.
 ANCHOR, ANGLE, HALF_ANGLE, NEAREST, FARTHEST, INTERIOR = range(6)
 BOUND, SPLIT_DISTANCE, TRIED_GAIN, TRIED_ANGLE, TRIED_DISTANCE = range(6, 11)
-COLUMNS = 11
+NUMBER = 11  # In the tree of the proof.
+COLUMNS = 12
 
 _LINEAR_WEIGHT = 0.02
 

@@ -9,6 +9,7 @@ import numpy as np
 from outplay.core.arrays import Floats
 from outplay.core.search import Deadline, Search
 from outplay.voronoi._best_response import boxes as table
+from outplay.voronoi._best_response.proof import Tree
 from outplay.voronoi._best_response.rivals import Place, Rivals, boundary_of, facing
 from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.points import Points
@@ -29,6 +30,7 @@ class Maxima(NamedTuple):
     bound: float
     close: Floats
     boxes: int
+    tree: Tree
 
 
 def rounding(board: Board) -> float:
@@ -42,6 +44,7 @@ def maximise(rivals: Rivals, tolerance: float, deadline: Deadline) -> Maxima:
     ceiling = float(rivals.diagram.cells.areas @ rivals.diagram.weights)
     waiting, close = [_first_boxes(rivals, ceiling)], np.empty((0, table.COLUMNS))
     best, bound, count = -math.inf, 0.0, 0
+    tree = Tree(*[_FIRST_SECTORS * len(rivals.sites)] * 2)
     while waiting and not (deadline.over and best > -math.inf):
         boxes = _bound_batch(rivals, waiting, deadline)
         count += len(boxes)
@@ -52,14 +55,15 @@ def maximise(rivals: Rivals, tolerance: float, deadline: Deadline) -> Maxima:
         open_ = (bounds > best + tolerance) & _divisible(boxes)
         bound = max(bound, bounds.max(where=~open_, initial=0))
         if open_.any():
-            waiting.append(_halves(boxes[open_]))
+            waiting.append(_halves(boxes[open_], tree))
         if isinstance(deadline, Search):
             deadline.report(lower=rivals.held + max(best, 0))
     bound = min(max([bound, *(boxes[:, table.BOUND].max() for boxes in waiting)]), ceiling)
     place, best = polished(rivals, _place(close[close[:, table.TRIED_GAIN].argmax()]))
     if rivals.joining.max() > best + tolerance:
         place, best = Place(int(rivals.joining.argmax()), math.nan, 0.0), rivals.joining.max()
-    return Maxima(place, float(best), float(max(bound, best, rivals.joining.max())), close, count)
+    bound = max(bound, best, rivals.joining.max())
+    return Maxima(place, float(best), float(bound), close, count, tree)
 
 
 def _bound_batch(rivals: Rivals, waiting: list[Floats], deadline: Deadline) -> Floats:
@@ -88,6 +92,7 @@ def _first_boxes(rivals: Rivals, ceiling: float) -> Floats:
     boxes[:, table.ANGLE] = sector * 2 * math.pi / _FIRST_SECTORS
     boxes[:, table.HALF_ANGLE] = math.pi / _FIRST_SECTORS
     boxes[:, table.INTERIOR], boxes[:, table.BOUND] = rivals.board.convex, ceiling
+    boxes[:, table.NUMBER] = np.arange(len(boxes))
     return boxes[boxes[:, table.FARTHEST] > 0]
 
 
@@ -97,7 +102,7 @@ def _divisible(boxes: Floats) -> Any:
     return np.where(boxes[:, table.SPLIT_DISTANCE], long, boxes[:, table.HALF_ANGLE] > 1e-14)
 
 
-def _halves(boxes: Floats) -> Floats:
+def _halves(boxes: Floats, tree: Tree) -> Floats:
     halves = np.repeat(boxes, 2, axis=0)
     lower, upper, radial = halves[::2], halves[1::2], boxes[:, table.SPLIT_DISTANCE] > 0
     middle = (boxes[radial, table.NEAREST] + boxes[radial, table.FARTHEST]) / 2
@@ -106,6 +111,7 @@ def _halves(boxes: Floats) -> Floats:
     for half, sign in ((lower, -1), (upper, 1)):
         half[:, table.ANGLE] += sign * step
         half[:, table.HALF_ANGLE] -= step
+    halves[:, table.NUMBER] = tree.split(boxes[:, table.NUMBER].astype(np.int64), radial)
     return halves
 
 

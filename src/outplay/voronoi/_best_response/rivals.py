@@ -20,6 +20,7 @@ from outplay.voronoi._best_response.upper_bound import (
 )
 from outplay.voronoi._geometry.cells import cut_cells
 from outplay.voronoi._model.board import Board
+from outplay.voronoi._model.edges import edge_blur
 from outplay.voronoi._model.points import Points
 from outplay.voronoi._model.rules import Sites
 
@@ -63,7 +64,7 @@ class Rivals:
 
 
 def boundary_of(board: Board) -> Boundary:
-    return Boundary(*board.edges, float(8 * np.spacing(np.abs(board.path).max())))
+    return Boundary(*board.edges, edge_blur(board))
 
 
 def rivals_of(board: Board, sites: Sites, owner: object) -> Rivals:
@@ -87,12 +88,13 @@ def facing(board: Board, sites: Points, own: Flags | None = None) -> Rivals:
     radii = np.zeros(len(places))
     np.maximum.at(radii, np.repeat(np.arange(len(places)), counts), np.abs(cells.corners))
     weights = (1 - owned / sharing) / board.area
+    joinable = board.shape is None or board.admits(board.from_plane(places))
     return Rivals(
         board=board,
         diagram=Diagram(cells, weights, radii * (1 + 1e-12), proper, board.disc),
         numbers=numbers,
         held=float(cells.areas @ (owned / sharing)) / board.area,
-        joining=cells.areas * weights / (sharing + 1),
+        joining=cells.areas * weights / (sharing + 1) * joinable,
         near=np.empty(len(places), np.int64),
         work=np.empty(2 * counts.max() + 8, np.complex128),
     )
@@ -103,4 +105,5 @@ def taken_at(rivals: Rivals, points: Points) -> Floats:
     gains = np.empty(len(points))
     gains_at(rivals.diagram, points, rivals.near, rivals.work, gains)
     site = np.searchsorted(rivals.sites, points).clip(max=len(rivals.sites) - 1)
-    return rivals.held + np.where(rivals.sites[site] == points, rivals.joining[site], gains)
+    gains = np.where(rivals.sites[site] == points, rivals.joining[site], gains)
+    return np.minimum(rivals.held + gains, 1.0)

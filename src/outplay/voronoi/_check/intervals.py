@@ -93,3 +93,35 @@ def left_of(a: Vector) -> Vector:
 def reach(direction: Vector, half: complex) -> float:
     """The most that `direction . e` can be, for e in a box of these half-widths about 0."""
     return up(up(most(direction[0]) * half.real) + up(most(direction[1]) * half.imag))
+
+
+@inner_kernel
+def plus(a: Vector, b: Vector) -> Vector:
+    return add(a[0], b[0]), add(a[1], b[1])
+
+
+@inner_kernel
+def minus(a: Vector, b: Vector) -> Vector:
+    return sub(a[0], b[0]), sub(a[1], b[1])
+
+
+@inner_kernel
+def scaled(a: Vector, factor: Interval) -> Vector:
+    return mul(a[0], factor), mul(a[1], factor)
+
+
+@inner_kernel
+def unit(a: Vector) -> Vector:
+    return scaled(a, inverse(root(inner(a, a))))
+
+
+@inner_kernel
+def turned(a: Vector, direction: Vector) -> Vector:
+    """The parts of `a` along a unit `direction` and to its left."""
+    return inner(direction, a), inner(left_of(direction), a)
+
+
+@inner_kernel
+def part_way(start: Vector, end: Vector, part: float) -> Vector:
+    x, y = minus(end, start)
+    return plus(start, (times(x, part), times(y, part)))

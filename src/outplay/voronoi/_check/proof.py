@@ -1,16 +1,16 @@
 """Replays the proof of a conspiracy's lower bound: every box, and that none is missing."""
 
-import zlib
 from fractions import Fraction
 from typing import Annotated
 
 import numpy as np
 from msgspec import Meta, Struct
-from numpy.typing import NDArray
 
 from outplay.core.arrays import Floats, Ints
 from outplay.core.errors import InputError
 from outplay.core.jit import inner_kernel, kernel
+from outplay.core.search import Search, UnfinishedError
+from outplay.files.packing import unpack
 from outplay.voronoi._check import intervals as iv
 from outplay.voronoi._check.area import Region, region_of
 from outplay.voronoi._check.box import Workspace, add_reply
@@ -34,8 +34,8 @@ _FAULTS = {
 
 
 class Part(Struct):
-    marks: bytes
-    replies: bytes
+    marks: str
+    replies: str
 
 
 class Proof(Struct):
@@ -191,17 +191,9 @@ def _replay(
     return _SOUND, len(marks), top
 
 
-def _unpacked(packed: bytes) -> NDArray[np.uint8]:
-    try:
-        data = zlib.decompressobj().decompress(packed, PROOF_BYTES.most + 1)
-    except zlib.error:
-        raise InputError("a part of the proof is not compressed data") from None
-    PROOF_BYTES.enforce(len(data))
-    return np.frombuffer(data, np.uint8)
-
-
 def _read_part(part: Part) -> tuple[Ints, Floats]:
-    marks, planes = _unpacked(part.marks).astype(np.int64), _unpacked(part.replies)
+    marks = unpack(part.marks, np.uint8, "marks", PROOF_BYTES.most).astype(np.int64)
+    planes = unpack(part.replies, np.uint8, "replies", PROOF_BYTES.most)
     if len(planes) % 16:
         raise InputError("a reply in the proof is cut short")
     with np.errstate(invalid="ignore"):
@@ -217,7 +209,7 @@ def _fits(board: Board, frame: Floats) -> bool:
     return holds and half <= board.size / (1 if board.name == "polygon" else 2)
 
 
-def find_fault(proof: Proof, board: Board, sites: int) -> tuple[str, int]:
+def find_fault(proof: Proof, board: Board, sites: int, search: Search) -> tuple[str, int]:
     """What is wrong with a proof, or nothing; and how many of its boxes were followed."""
     bound, frame = proof.bound, np.array(proof.frame)
     if not _fits(board, frame):
@@ -232,9 +224,14 @@ def find_fault(proof: Proof, board: Board, sites: int) -> tuple[str, int]:
         stack[0, :, 0] = 0.5
     top = boxes = 0
     shared = region, board.name == "square", frame, bound, stack
-    for part in proof.parts:
+    for number, part in enumerate(proof.parts):
         marks, replies = _read_part(part)
+        if len(replies) > (marks - _LEAF).clip(0).sum():
+            return "it has replies that belong to no box", boxes
         for start in range(0, len(marks), _MARKS_PER_CALL):
+            if search.over:
+                raise UnfinishedError
+            search.report(done=number / len(proof.parts), note=f"{boxes:,} boxes")
             some = marks[start : start + _MARKS_PER_CALL]
             fault, passed, top = _replay(*shared, top, some, replies, space)
             boxes, replies = boxes + passed, replies[np.maximum(some - _LEAF, 0).sum() :]

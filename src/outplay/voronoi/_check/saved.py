@@ -5,9 +5,11 @@ from typing import Annotated, Any, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from outplay.voronoi._check.proof import Proof
+from outplay.voronoi._check.reply import ReplyProof
 from outplay.voronoi._model.points import Site
 
 Share: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
+TieRule: TypeAlias = Literal["first", "pessimistic"]
 
 
 class Problem(Struct):
@@ -48,11 +50,16 @@ class Bounds(Saved):
     status: Literal["optimal", "bounded"]
 
 
+class Reply(Bounds):
+    proof: ReplyProof | None = None
+
+
 class Conspiracy(Bounds):
     sites: list[Site]
     replies: list[Spot]
     others: list[Any]
     proof: Proof | None = None
+    reply_proof: ReplyProof | None = None
     proof_too_large: bool = False
 
 
@@ -61,3 +68,6 @@ class Play(Saved):
     shares: list[float]
     totals: list[float]
     status: Literal["optimal", "heuristic"]
+    candidates: int
+    ties: TieRule
+    by_ties: dict[TieRule, list[float]]

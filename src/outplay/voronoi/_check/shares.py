@@ -1,6 +1,6 @@
 """Every site's share, by the checker's own areas."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -28,12 +28,17 @@ class Measure:
             )
         return cell_share(self.region, site, others[np.argsort(abs(others - site))], facing)
 
+    def with_newcomer(self, sites: Points, own: Sequence[bool], point: complex) -> float:
+        """The share of a new site at `point`, together with that of the sites `own`."""
+        everyone, mine = np.append(sites, point), np.array([*own, True])
+        if mine.sum() > _FEW:
+            return float(self.shares(everyone)[mine].sum())
+        return float(sum(self.cell(p, everyone) / (everyone == p).sum() for p in everyone[mine]))
+
     def shares(self, sites: Points) -> Floats:
         """Every site's share. Cells cut by near sites only are exact once they add up to 1."""
         places, place, sharing = np.unique(sites, return_inverse=True, return_counts=True)
-        if len(places) <= _FEW:
-            return np.asarray((np.array([self.cell(p, places) for p in places]) / sharing)[place])
-        for neighbours in _neighbours(np.column_stack([places.real, places.imag])):
+        for neighbours in neighbour_guesses(places):
             pairs = zip(places, neighbours, strict=True)
             cells = np.array([self.cell(site, places[near]) for site, near in pairs])
             if cells.sum() <= 1:
@@ -41,10 +46,14 @@ class Measure:
         return np.asarray((cells / sharing)[place])
 
 
-def _neighbours(rows: Floats) -> Iterator[Iterable[Any]]:
+def neighbour_guesses(places: Points) -> Iterator[Iterable[Any]]:
     """Guesses at the neighbours of every site: Delaunay's, then ever more of the nearest."""
+    if len(places) <= _FEW:
+        yield np.argsort(np.abs(places[:, None] - places))
+        return
     from scipy.spatial import Delaunay, KDTree
 
+    rows = np.column_stack([places.real, places.imag])
     starts, joined = Delaunay(rows - rows[0], qhull_options="QJ").vertex_neighbor_vertices
     tree, near = KDTree(rows), _FEW
     guessed = np.split(joined, starts[1:-1])
