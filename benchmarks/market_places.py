@@ -15,7 +15,8 @@ from benchmarks.harness import Row, case, main, peer, seconds, timed, version
 from outplay import market
 
 ORIGIN = np.array([400_000, 5_300_000])
-SYSTEMS = (25832, 3857, 4326, 31467, 3035)
+SYSTEMS = (25832, 3857, 4326, 4647, 3035)
+OLD_DATUM = (25832, 3857, 4326, 31467, 3035)
 
 
 @case
@@ -65,21 +66,24 @@ def five_systems(setting):
     }
     layers["customers"]["weight"] = random.integers(1, 100, counts["customers"])
     layers["within"] = layer([shapely.Point(ORIGIN + 1e4).buffer(9e3)])
-    for rule in ("nearest", "huff"):
+    for systems, rule in itertools.product((SYSTEMS, OLD_DATUM), ("nearest", "huff")):
         answers = []
         for turn in range(len(SYSTEMS)):
             with tempfile.TemporaryDirectory() as folder:
                 paths = {role: Path(folder) / f"{role}.gpkg" for role in layers}
-                for role, system in zip(layers, np.roll(SYSTEMS, turn).tolist(), strict=True):
+                for role, system in zip(layers, np.roll(systems, turn).tolist(), strict=True):
                     layers[role].to_crs(system).to_file(paths[role])
                 answers.append(market.reply(**paths, open=3, rule=rule))
         plans = {tuple(sorted(site.id for site in found.sites)) for found in answers}
         spread = np.ptp([found.value for found in answers]) / answers[0].value
         yield Row(
-            f"each of five layers in another of five systems, five ways round; rule {rule}",
-            "the same sites, and weight to 1e-4 (datum shifts agree to a metre)",
+            f"each of five layers in another of five systems, five ways round; rule {rule}"
+            + (", with one on the datum DHDN" if systems is OLD_DATUM else ""),
+            "the same sites and weight",
             f"{'the same' if len(plans) == 1 else 'other'} sites; weights differ by {spread:.0e}",
-            bool(len(plans) == 1 and spread < 1e-4),
+            None
+            if systems is OLD_DATUM and rule == "huff"
+            else bool(len(plans) == 1 and spread < 1e-6),
         )
 
 

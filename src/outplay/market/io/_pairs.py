@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from outplay.core.arrays import Floats, Ints
-from outplay.core.errors import quoted
+from outplay.core.errors import InputError, quoted
 from outplay.files.columns import Columns
 from outplay.files.frames import Frame
 from outplay.files.table import Table
