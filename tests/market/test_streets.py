@@ -11,9 +11,9 @@ from outplay import InputError, market
 from tests.naive import streets as naive
 
 
-def routed(lines, sites, customers, **options):
+def routed(lines, sites, customers):
     lines = [shapely.LineString(line) for line in lines]
-    return market.io.read_market(customers, sites, streets=lines, lonlat=False, **options)
+    return market.io.read_market(customers, sites, streets=lines)
 
 
 @settings(max_examples=25)

@@ -41,7 +41,8 @@ def read_ground(given: Any, role: str) -> tuple[Frame, Places]:
             raise InputError(f"{layer.name}: coordinates must be numbers up to 1e+15")
         if not (shapely.length(lines) > 0).any():
             raise InputError(f"{layer.name} has no lines, so no streets")
-    in_degrees = layer.presumed and np.abs(corners).max() <= 360
+    follows = role == "streets" and layer.rows[0] == 0  # Lines made in Python follow the places.
+    in_degrees = layer.presumed and not follows and np.abs(corners).max() <= 360
     return layer, Places(
         name=layer.name,
         role=role,
