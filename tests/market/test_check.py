@@ -41,12 +41,13 @@ def test_what_is_saved_now_is_valid(cli, examples, tmp_path, monkeypatch, words)
     assert cli("market", *words.split(), *town, "--out", tmp_path / "saved.json").status == 0
     ran = cli("check", tmp_path / "saved.json", "--json")
     assert (ran.status, ran.json["failed"]) == (0, [])
+    assert ran.json["proved"] or "--time-limit" in words
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_format_1_is_valid_until_its_value_changes(check, load, kind):
     document = load(kind)
-    assert check(document).json["valid"]
+    assert check(document).json["proved"]
     raised = dict.fromkeys(("value", "lower", "upper", "exact"), document["value"] + 1)
     assert check(document | raised).status == 1
 

@@ -106,7 +106,7 @@ def test_huff_reply_matches_enumeration(random, count, decay):
     candidates = {"id": range(3, 12), "x": places[3:, 0], "y": places[3:, 1], "size": sizes[3:]}
     found = market.reply(
         people, sites[:2], own=sites[2:3], candidates=candidates, weights=weights,
-        open=count, rule="huff", decay=decay,
+        open=count, rule="huff", decay=decay, min_distance=0,
     )  # fmt: skip
     distances = [[math.dist(place, person) for person in people] for place in places]
     best = max(

@@ -1,15 +1,19 @@
 """Whole weights are exact at any size, or else the bounds stay apart."""
 
 import json
+from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import sparse
 
 from outplay import market
-from outplay.market._check.covering import covering_more
+from outplay.core.search import Deadline
+from outplay.market._check.covering import covering
+from outplay.market._check.tree import Ending, settle
 from tests.market.strategies import numbers, randoms, some_coverage, some_roads
 from tests.naive import market as naive
 
@@ -63,8 +67,19 @@ def test_the_checker_tells_the_optimum_from_one_less(random, size, count):
     coverage, sets, _ = some_coverage(random, 9, 20)
     wins, weights = np.array([coverage.won_by([site]) for site in range(9)]), huge(random, 20, size)
     best = naive.best_cover(sets, weights, count)
-    for claimed in (best, best - 1):
-        assert covering_more(wins, np.array(weights, object), count, claimed, 0) == best
+    past, reached = (
+        settle(
+            covering(sparse.csr_array(wins), np.array(weights, float), count, Fraction(goal)),
+            None,
+            Deadline(),
+        )
+        for goal in (best + 1, best)
+    )
+    assert past is Ending.HOLDS
+    assert (
+        naive.best_cover([sets[site] for site in reached.sites], weights, len(reached.sites))
+        == best
+    )
 
 
 @pytest.mark.parametrize("heavy", [1, 20])
@@ -83,6 +98,7 @@ def test_a_saved_reply_that_is_short_by_one_fails(cli, tmp_path, monkeypatch, he
 
     saved |= dict.fromkeys(("value", "lower", "upper", "exact", "gain"), best - 1)
     saved |= {"status": "optimal", "sites": [{"id": "S1"}], "by_site": {"R": 2, "S1": best - 1}}
+    saved.pop("proof", None)
     (tmp_path / "r.json").write_text(json.dumps(saved))
     (failed,) = cli("check", "r.json", "--json").json["failed"]
     assert "one reaches" in failed

@@ -12,8 +12,7 @@ from outplay import market
 from outplay.core.search import Deadline, Search
 from outplay.market._discrete.p_median import descend
 from outplay.market._leader import centroid
-from outplay.market._leader.cuts import best_addition
-from outplay.market._leader.follower import Pool, best_response, make_game
+from outplay.market._leader.nearest import nearest_game
 from tests.market.strategies import numbers, randoms, some_roads, some_weights
 from tests.naive import market as naive
 
@@ -22,7 +21,7 @@ counts = st.integers(1, 3)
 
 def open_game(roads, weights, opened, answered):
     nobody = np.full(len(weights), np.inf)
-    return make_game(roads, nobody, nobody, weights, 0.0, (opened, answered))
+    return nearest_game(roads, nobody, nobody, weights, 0.0, (opened, answered))
 
 
 @given(randoms, counts, counts, st.booleans(), st.booleans())
@@ -55,8 +54,8 @@ def test_the_proof_alone_finds_the_optimum_in_pieces_of_any_size(random, opened,
     with pytest.MonkeyPatch.context() as patch, Search(None, 1) as search:
         for name, value in (("PIECE_WORK", work), ("_MOST_STEPS", 0), ("_GOALS_FROM", 0)):
             patch.setattr(centroid, name, value)
-        plan, upper = centroid.best_plan(
-            game, best_response(game, tuple(range(opened)), search), search, 0
+        plan, upper, _ = centroid.best_plan(
+            game, game.respond(tuple(range(opened)), search), search, 0
         )
     answers = np.array([roads[list(pair)].min(axis=0) for pair in combinations(range(10), 2)])
     best = max(
@@ -71,9 +70,9 @@ def test_best_addition_is_best_against_the_pool(random):
     roads, weights = some_roads(random, 9, 70), some_weights(random, 70)
     game = open_game(roads, weights, 3, 2)
     answers = [tuple(random.permutation(9)[:2].tolist()) for _ in range(5)]
-    pool = Pool(game, best_response(game, (0, 1, 2), Deadline()), answers[1:])
+    pool = game.pool(game.respond((0, 1, 2), Deadline()), answers[1:])
     pool.add(answers[0])
-    site, value = best_addition(pool.cuts, np.array([0, 1]), np.arange(2, 9), -1.0)
+    site, value = pool.best_addition(np.array([0, 1]), np.arange(2, 9), -1.0)
     worst = {
         extra: min(naive.kept(roads, weights, (0, 1, extra), answer) for answer in answers)
         for extra in range(2, 9)

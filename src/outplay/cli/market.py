@@ -153,7 +153,6 @@ def solve(
     run.will_save(outplay.market.Solution)
     rule = _rule_of(run)
     market = _read(run, {"candidates": candidates}, rule=rule["rule"], leader=True)
-    rule = rule if rule["rule"] != "nearest" else {}  # TEMP
     found = outplay.market.solve(
         market, open=open, answer=answer, seed=run.seed, **rule, **run.search
     )

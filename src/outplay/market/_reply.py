@@ -1,7 +1,8 @@
 """`reply`: the best new sites against rivals who stay where they are."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,12 @@ from outplay.core.search import Search
 from outplay.files.result import timed
 from outplay.market._allocation.outcome import Outcome
 from outplay.market._allocation.pulls import pulls_by_customers, settled, shares_of
-from outplay.market._discrete.huff import best_pulls
+from outplay.market._discrete.huff import best_pulls, relative_pulls
 from outplay.market._discrete.lagrangian import coverage_of_sets
 from outplay.market._discrete.maximal_covering import Selection, best_sites
+from outplay.market._discrete.trace import TOO_LARGE, Trace
 from outplay.market._geometry.space import Space
-from outplay.market._model.huff import Asked, Decay, Huff, as_huff
+from outplay.market._model.huff import Decay, Huff, as_huff
 from outplay.market._model.limits import CAPTURES, OPENED_ANYWHERE, enforce_reply
 from outplay.market._model.market import Market, free_candidates, sites_as
 from outplay.market._model.places import Places, named_places
@@ -30,7 +32,6 @@ from outplay.market.io import Layer, read_market
 
 _SAMPLED_CUSTOMERS = 1_000
 _GRACE_SECONDS = 0.2
-_STRONGEST = 1e15  # A pull of this many times all the others takes the customer whole.
 
 
 @timed
@@ -106,7 +107,8 @@ def reply(
                 "there are no rivals, so any site wins everyone; give `rivals` or `max_distance`"
             )
             raise InputError(cause, "rivals")
-        return _Follower(market, count, asked, search).reply()
+        space = Space(market)
+        return _Follower(space, count, settled(asked, space), search).reply()
 
 
 def has_contest(market: Market) -> bool:
@@ -116,14 +118,28 @@ def has_contest(market: Market) -> bool:
     return bool(sites_as(market, "rivals")) or market.max_distance is not None or holes
 
 
+def require_sizes(market: Market, candidates: Places) -> None:
+    """Under Huff's rule, candidates that come from a table need sizes if other sites have them."""
+    if any(sites.weighted for sites in market.sites.values()) and not candidates.weighted:
+        raise InputError(
+            f"the open sites have sizes, but {candidates.name} has none; give `candidates` with "
+            'their sizes, or `attractiveness="none"`',
+            "attractiveness",
+        )
+
+
+def _tree(trace: Trace) -> dict[str, Any]:
+    return {"tree": trace.packed()}
+
+
 class _Follower:
-    def __init__(self, market: Market, count: int, asked: Asked | None, search: Search) -> None:
-        self.market, self.count, self.search = market, count, search
-        self.space = Space(market)
-        self.huff = settled(asked, self.space)
+    def __init__(self, space: Space, count: int, huff: Huff | None, search: Search) -> None:
+        self.space, self.market, self.huff = space, space.market, huff
+        self.count, self.search = count, search
         self.now = Outcome(self.space, {}, self.huff)
+        self.trace = Trace()
         self.held = self.now.value
-        self.doubt = doubt_of(self.space.weights) if asked is None else 0
+        self.doubt = doubt_of(self.space.weights) if huff is None else 0
 
     def reply(self) -> Reply:
         candidates = free_candidates(self.market, open=self.count)
@@ -134,7 +150,8 @@ class _Follower:
             choice = self._nearest(candidates)  # With no rivals, all who are in reach are won.
         else:
             choice = self._huff(candidates, self.huff)
-        return self._result(candidates.take(choice.sites), choice.upper)
+        proof = partial(_tree, self.trace) if self.trace.whole else TOO_LARGE
+        return self._result(candidates.take(choice.sites), choice.upper, proof)
 
     @property
     def _late(self) -> bool:
@@ -165,7 +182,11 @@ class _Follower:
                 seen = best_sites(coverage_of_sets(sets, weights), self.count, self.search)
                 return seen._replace(upper=float(weights.sum()))
         return best_sites(
-            coverage_of_sets(sets, weights), self.count, self.search, report=self._report
+            coverage_of_sets(sets, weights),
+            self.count,
+            self.search,
+            report=self._report,
+            trace=self.trace,
         )
 
     def _refuse_too_many_captures(self, candidates: Places, customers: Ints, reach: Floats) -> None:
@@ -179,12 +200,7 @@ class _Follower:
             CAPTURES.enforce(wins.sum() * len(customers) / size, "candidates")
 
     def _huff(self, candidates: Places, huff: Huff) -> Selection:
-        if self.now.groups[0].sites.weighted and not candidates.weighted:
-            raise InputError(
-                f"the rivals have sizes, but {candidates.name} has none; give `candidates` with "
-                'their sizes, or `attractiveness="none"`',
-                "attractiveness",
-            )
+        require_sizes(self.market, candidates)
         self.space.table(candidates, slice(0))
         rivals, existing = self.now.starts[1:]
         pulls, weights = (
@@ -195,14 +211,12 @@ class _Follower:
         for customers, table in pulls_by_customers(self.space, groups, huff, existing):
             present = table[:existing].sum(axis=0)
             weights[customers] *= 1 - shares_of(table[rivals:existing].sum(axis=0), present)
-            with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
-                relative = np.minimum(table[existing:] / present, _STRONGEST)
-            pulls[:, customers] = np.where(table[existing:] > 0, relative, 0.0)
+            pulls[:, customers] = relative_pulls(table[existing:], present)
             if customers.stop is not None and customers.stop < len(weights) and self._late:
                 few = slice(min(customers.stop, _SAMPLED_CUSTOMERS))
-                seen = best_pulls(pulls[:, few].copy(), weights[few], self.count, self.search, None)
+                seen = best_pulls(pulls[:, few].copy(), weights[few], self.count, self.search)
                 return seen._replace(upper=float(self.space.weights.sum()))
-        return best_pulls(pulls, weights, self.count, self.search, self._report)
+        return best_pulls(pulls, weights, self.count, self.search, self._report, trace=self.trace)
 
     def _anywhere(self) -> Reply:
         from outplay.market._continuous.best_response import best_anywhere
@@ -212,9 +226,16 @@ class _Follower:
         OPENED_ANYWHERE.enforce(self.count, "open")
         found = best_anywhere(self.space, self._contested(), self.count, self.search, self._report)
         sites = named_places([f"new {number + 1}" for number in range(self.count)], "new", "new")
-        return self._result(replace(sites, points=found.coordinates), found.upper, found.regions)
+        sites = replace(sites, points=found.coordinates)
+        return self._result(sites, found.upper, found.proof.copy, found.regions)
 
-    def _result(self, sites: Places, most_gained: float, regions: Sequence[Any] = ()) -> Reply:
+    def _result(
+        self,
+        sites: Places,
+        most_gained: float,
+        proof: Callable[[], Mapping[str, Any]] | str,
+        regions: Sequence[Any] = (),
+    ) -> Reply:
         """The value is counted afresh from the sites, by the rules."""
         outcome = Outcome(self.space, {"new": sites}, self.huff, regions)
         upper = min(self.held + outcome.amount(most_gained) + self.doubt, outcome.total)
@@ -227,5 +248,6 @@ class _Follower:
             status=status_of(outcome.value, upper),
             sites=sites_of(outcome, "new"),
             gain=outcome.amount(max(outcome.value - self.held, 0)),
+            _proof=proof,
             **shared_fields(outcome, open=self.count),
         )

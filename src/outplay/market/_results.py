@@ -1,16 +1,18 @@
 """What `score`, `reply` and `solve` return."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from outplay.core.result import Record
+from outplay.files.packing import omitted
 from outplay.files.result import Result, SearchResult, TableColumns
 from outplay.market._allocation import export
 from outplay.market._allocation.outcome import OURS, Outcome
 from outplay.market._allocation.problem import problem_of
 from outplay.market._model.huff import Huff
 from outplay.market._model.market import Market
+from outplay.market._model.proof import PROVED_WITHIN, digest_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -125,7 +127,24 @@ class Score(Allocation):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reply(Allocation, SearchResult[float]):
+class Choice(Allocation, SearchResult[float]):
+    """Sites that a search chose. `_proof` packs the parts of its proof, or is why there is none."""
+
+    _proof: Callable[[], Mapping[str, Any]] | str = field(repr=False, compare=False)
+
+    def _saved(self) -> Mapping[str, Any]:
+        saved = dict(super()._saved())
+        if self.status != "optimal":
+            return saved
+        if isinstance(self._proof, str):
+            return {**saved, **omitted(self._proof)}
+        tolerance = 0 if self._outcome.whole else PROVED_WITHIN
+        made_for = {"problem": digest_of(saved["problem"]), "upper": self.upper}
+        return saved | {"proof": {**made_for, "tolerance": tolerance, **self._proof()}}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reply(Choice):
     """The `sites` to open. `value` is all that our firm then holds, `gain` more than before."""
 
     command: ClassVar[str] = "market reply"
@@ -149,7 +168,7 @@ class Median(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Solution(Allocation, SearchResult[float]):
+class Solution(Choice):
     """The leader's `sites` keep `value` against the rival's best `answer`.
 
     That is `gain` more than the `median` choice keeps, which ignores the rival. If the answer

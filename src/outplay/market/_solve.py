@@ -1,25 +1,36 @@
 """`solve`: the leader's best sites, given that a rival will answer."""
 
 from collections.abc import Mapping
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from outplay.core.arrays import Floats
 from outplay.core.control import Control
 from outplay.core.errors import InputError
 from outplay.core.numbers import Number, as_whole
 from outplay.core.result import status_of
 from outplay.core.search import Deadline, Search
+from outplay.files.packing import pack
 from outplay.files.result import timed
 from outplay.market._allocation.outcome import Outcome
+from outplay.market._allocation.pulls import pulls_by_customers, settled
+from outplay.market._discrete.huff import best_pulls, relative_pulls
 from outplay.market._discrete.p_median import median_sites
+from outplay.market._discrete.trace import TOO_LARGE, Trace
 from outplay.market._geometry.space import Space
-from outplay.market._leader.centroid import best_plan
-from outplay.market._leader.follower import Game, Plan, Sites, best_response, make_game
+from outplay.market._leader.centroid import Conclusion, best_plan
+from outplay.market._leader.huff import HuffGame, huff_game
+from outplay.market._leader.nearest import nearest_game
+from outplay.market._leader.pool import Game, Plan, Sites
+from outplay.market._model.huff import MOST_EXPONENT, Decay, Huff, as_huff
 from outplay.market._model.limits import enforce_solve
 from outplay.market._model.market import Market, free_candidates, sites_as
 from outplay.market._model.places import Places
 from outplay.market._model.rules import count_of, doubt_of
+from outplay.market._reply import has_contest, require_sizes
 from outplay.market._results import Median, Solution, shared_fields, sites_of
 from outplay.market.io import Layer, read_market
 
@@ -43,6 +54,11 @@ def solve(
     streets: Layer | None = None,
     max_distance: Number | None = None,
     sparse: bool = False,
+    rule: str = "nearest",
+    decay: Decay = None,
+    decay_kind: str | None = None,
+    size_power: Number | None = None,
+    min_distance: Number | None = None,
     seed: int = 0,
     time_limit: float | None = 60,
     workers: int | None = None,
@@ -58,6 +74,8 @@ def solve(
         As for `io.read_market`.
     open, answer : int
         How many candidates we open, and how many the rival then opens.
+    rule, decay, decay_kind, size_power, min_distance
+        As for `score`. Under Huff's rule the rival cannot open a candidate that we have taken.
     seed : int
         Steers the first search, and so may decide between equally good plans.
     time_limit, workers, control
@@ -71,6 +89,7 @@ def solve(
     References
     ----------
     Hakimi's (r|p)-centroid, by the cuts of Alekseeva and Kochetov and of Roboredo and Pessoa.
+    Under Huff's rule, the sequential problem of Qi, Jiang and Shen (arXiv 2103.04259).
 
     Examples
     --------
@@ -81,23 +100,34 @@ def solve(
     """
     counts = count_of(open, "open"), count_of(answer, "answer")
     seed = as_whole(seed, "seed", 0)
+    asked = as_huff(rule, decay, decay_kind, size_power, min_distance)
     with Search(time_limit, workers, control) as search:
         market = read_market(
             customers, rivals, own, candidates=candidates, distances=distances,
             weights=weights, columns=columns, lonlat=lonlat, crs=crs, streets=streets,
-            max_distance=max_distance, sparse=sparse, leader=True,
+            max_distance=max_distance, sparse=sparse, rule="huff" if asked else rule, leader=True,
         )  # fmt: skip
         listed = free_candidates(market, open=counts[0], answer=counts[1])
         if listed is None:
             cause = "the two firms need sites to choose from; give `candidates`"
             raise InputError(cause, "candidates")
+        enforce_solve(len(market.customers), len(listed))
         space = Space(market)
-        game, nearest = _prepare(space, listed, counts, search)
-        median = best_response(game, nearest, _with_grace(search))
-        plan, upper = best_plan(game, median, search, seed)
-        if plan.left > plan.value and not search.over:
-            plan = max(best_response(game, plan.sites, search), plan, key=lambda plan: plan.value)
-    return _result(space, game, listed, plan, upper, median)
+        huff = settled(asked, space)
+        game, usual, method = _prepare(space, listed, huff, counts, _with_grace(search))
+        ignoring = game.respond(usual, _with_grace(search))
+        found, trace = best_plan(game, ignoring, search, seed), Trace()
+        proved = found.upper <= found.best.value
+        if proved or (found.best.left > found.best.value and not search.over):
+            again = game.respond(found.best.sites, _with_grace(search), trace=trace)
+            if again.left > again.value:
+                found = found._replace(answers="time ran out before it was written down")
+            if found.best.left > found.best.value and again.value >= found.best.value:
+                found = found._replace(best=again)
+    new, theirs = listed.take(found.best.sites), listed.take(_answer_to(found.best, len(listed)))
+    outcome = Outcome(space, {"new": new, "answer": theirs}, huff)
+    fields = shared_fields(outcome, open=counts[0], answer=counts[1])
+    return _result(outcome, listed, found, trace, (ignoring, method), fields)
 
 
 def _with_grace(search: Search) -> Deadline:
@@ -105,24 +135,61 @@ def _with_grace(search: Search) -> Deadline:
 
 
 def _prepare(
-    space: Space, candidates: Places, counts: tuple[int, int], search: Search
-) -> tuple[Game, Sites]:
-    """The problem as numbers, and the p-median choice."""
-    enforce_solve(len(space.weights), len(candidates))
+    space: Space, candidates: Places, huff: Huff | None, counts: tuple[int, int], deadline: Deadline
+) -> tuple[Game, Sites, str]:
+    """The problem as numbers, and the choice of a planner who ignores the rival, with its name."""
+    deadline = deadline.within(deadline.remaining / 3)
+    if huff is not None:
+        game = _huff_game(space, candidates, huff, counts)
+        if has_contest(space.market):
+            return game, _reply_sites(game, deadline), "reply"
+        return game, _median_sites(space, space.table(candidates), counts[0], deadline), "p-median"
     distances = space.table(candidates)
+    median = _median_sites(space, distances, counts[0], deadline)
     rival, own = (
         space.nearest(sites_as(space.market, role)).distance for role in ("rivals", "own")
     )
-    deadline = _with_grace(search)
+    return nearest_game(distances, own, rival, space.weights, space.tie, counts), median, "p-median"
+
+
+def _huff_game(space: Space, candidates: Places, huff: Huff, counts: tuple[int, int]) -> HuffGame:
+    require_sizes(space.market, candidates)
+    rivals, own = sites_as(space.market, "rivals"), sites_as(space.market, "own")
+    existing, customers = len(rivals) + len(own), len(space.weights)
+    pulls, ours, theirs = np.empty((len(candidates), customers)), *np.empty((2, customers))
+    for part, table in pulls_by_customers(space, [rivals, own, candidates], huff, existing):
+        theirs[part] = table[: len(rivals)].sum(axis=0)
+        ours[part], pulls[:, part] = table[len(rivals) : existing].sum(axis=0), table[existing:]
+    if huff.decay_kind == "exponential":
+        _refuse_steep_decay(pulls / candidates.weights[:, None] ** huff.size_power, ours + theirs)
+    return huff_game(pulls, ours, theirs, space.weights, counts)
+
+
+def _refuse_steep_decay(decays: Floats, present: Floats) -> None:
+    """Any two candidates may meet, so no pull that could matter may have been cut off."""
+    most = np.exp(MOST_EXPONENT - 1)
+    if (decays > most).any() or ((decays > 0) & (decays < 1 / most) & (present == 0)).any():
+        raise InputError(
+            f"the decay is so steep that pulls differ by more than e^{MOST_EXPONENT:.0f}. It is "
+            "per unit of distance, a metre on a map; lower `decay`, or give `max_distance`",
+            "decay",
+        )
+
+
+def _reply_sites(game: HuffGame, deadline: Deadline) -> Sites:
+    present = game.own + game.rival
+    pulls, weights = relative_pulls(game.pulls, present), game.weights * (game.rival / present)
+    return best_pulls(pulls, weights, game.opened, deadline).sites
+
+
+def _median_sites(space: Space, distances: Floats, count: int, deadline: Deadline) -> Sites:
+    own = space.nearest(sites_as(space.market, "own")).distance
     costs = space.travelled(distances)
     if not np.isfinite(costs).all():  # To be out of reach costs twice the longest trip.
         costs = np.minimum(costs, 2 * costs.max(initial=0.0, where=np.isfinite(costs)) or 1.0)
     ceiling = np.minimum(space.travelled(own), costs.max(axis=0)) * space.weights
     costs = np.ascontiguousarray(costs * space.weights)
-    nearest = median_sites(costs, ceiling, counts[0], deadline.within(deadline.remaining / 3))
-    del costs  # It is as large as each table of the game.
-    game = make_game(distances, own, rival, space.weights, space.tie, counts)
-    return game, tuple(nearest.tolist())
+    return tuple(median_sites(costs, ceiling, count, deadline).tolist())
 
 
 def _answer_to(plan: Plan, sites: int) -> list[int]:
@@ -132,11 +199,20 @@ def _answer_to(plan: Plan, sites: int) -> list[int]:
     return sorted([*kept, *spare][: len(plan.answer)])
 
 
+def _proof(answers: list[Sites], trace: Trace) -> dict[str, Any]:
+    return {"answers": pack(np.array(answers, np.uint16)), "tree": trace.packed()}
+
+
 def _result(
-    space: Space, game: Game, candidates: Places, plan: Plan, upper: float, median: Plan
+    outcome: Outcome,
+    candidates: Places,
+    found: Conclusion,
+    trace: Trace,
+    usual: tuple[Plan, str],
+    fields: Mapping[str, Any],
 ) -> Solution:
-    new, answer = candidates.take(plan.sites), candidates.take(_answer_to(plan, len(candidates)))
-    outcome, doubt = Outcome(space, {"new": new, "answer": answer}), doubt_of(space.weights)
+    (plan, upper, answers), (median, method) = found, usual
+    doubt = doubt_of(outcome.space.weights) if outcome.huff is None else 0
     proved = plan.left <= plan.value and not doubt
     guaranteed = max(outcome.amount(plan.value) - doubt, 0)
     value = outcome.value if proved else min(guaranteed, outcome.value)
@@ -146,7 +222,9 @@ def _result(
         sites=tuple(candidates.take(median.sites).ids),
         answer=tuple(candidates.take(_answer_to(median, len(candidates))).ids),
         value=value if median.sites == plan.sites else outcome.amount(median.left),
+        method=method,
     )
+    answers = answers if trace.whole else TOO_LARGE
     return Solution(
         value=value,
         lower=value,
@@ -157,5 +235,6 @@ def _result(
         answer_proved=proved,
         median=ignoring,
         gain=max(value - ignoring.value, 0),
-        **shared_fields(outcome, open=game.opened, answer=game.answered),
+        _proof=answers if isinstance(answers, str) else partial(_proof, answers, trace),
+        **fields,
     )

@@ -144,7 +144,7 @@ class Outcome:
         """`chances[site, customer]`: the part of the customer's weight that goes to the site."""
         sites, holder = self.starts[-1], self.after.holder
         CHANCES.enforce(sites * len(holder))
-        chances = (np.arange(sites)[:, None] == holder).astype(float)
+        chances: Floats = (np.arange(sites)[:, None] == holder).astype(float)
         for customers, pulls in self._pulls(len(self.groups)):
             chances[:, customers] = shares_of(pulls, pulls.sum(axis=0))
         return chances

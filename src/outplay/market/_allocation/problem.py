@@ -17,13 +17,14 @@ def problem_of(market: Market, settings: Mapping[str, Any]) -> dict[str, Any]:
     }
     for role, places in ({"customers": market.customers} | market.sites).items():
         points = None if places.points is None else places.points.tolist()
-        group = {"ids": list(places.ids), "weights": places.weights.tolist(), "points": points}
-        problem[role] = group | ({"table_ids": list(places.keys)} if places.table_ids else {})
+        group = {"ids": list(map(str, places.ids)), "weights": places.weights.tolist()}
+        keys = {"table_ids": list(places.keys)} if places.table_ids else {}
+        problem[role] = {**group, "points": points, **keys}
     if table := market.distances:
         listed = "candidates" in market.sites or "open" not in settings
         rows: dict[str, Any] = {}
         for sites in market.sites.values() if listed else [table.sites]:
             rows.update(zip(sites.keys, table.rows_of(sites).tolist(), strict=True))
-        sizes = {} if listed else {"weights": table.sites.weights.tolist()}
+        sizes = {"routed": table.routed} if listed else {"weights": table.sites.weights.tolist()}
         problem["distances"] = {"sites": list(rows), "rows": list(rows.values()), **sizes}
     return problem

@@ -8,7 +8,7 @@ from outplay.market._check.saved import SavedReply, SavedScore, SavedSolution
 
 
 def verify(document: Document, claims: Claims) -> None:
-    """Recount the value; and where the problem is small enough, solve it again another way."""
+    """Recount the value, and replay the proof or solve the problem again another way."""
     if document.command == "market fit":
         check_fit(document, claims)
         return

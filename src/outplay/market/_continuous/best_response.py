@@ -11,6 +11,7 @@ from outplay.core.errors import InputError
 from outplay.core.search import Deadline
 from outplay.files.areas import Area, polygons_of
 from outplay.files.geojson import geometry_of
+from outplay.files.packing import pack
 from outplay.files.projection import Projection
 from outplay.market._continuous.column_generation import best_points
 from outplay.market._continuous.maximum_overlap import Plane
@@ -32,6 +33,7 @@ class Found(NamedTuple):
     coordinates: Floats
     regions: list[dict[str, Any] | None]
     upper: float
+    proof: dict[str, Any]
 
 
 def best_anywhere(
@@ -53,7 +55,10 @@ def best_anywhere(
         if not (site and grace.over):
             points[site], region = best_region(plane.discs, points[site], allowed, grace)
             outlines[site] = _outline(region, flat, space.lonlat)
-    return Found(flat.restore(np.array(points)), outlines, best.upper)
+    proof = {}
+    if best.multipliers is not None:
+        proof = {"multipliers": pack(best.multipliers), "top": best.top}
+    return Found(flat.restore(np.array(points)), outlines, best.upper, proof)
 
 
 def _discs(space: Space, flat: Flat, customers: Ints, distances: Floats) -> Discs:

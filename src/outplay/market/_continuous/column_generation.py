@@ -33,9 +33,13 @@ _FILTER_DEPTH = 24
 
 
 class BestPoints(NamedTuple):
+    """For several points, no one point collects more than `top` of the discs' `multipliers`."""
+
     points: list[Floats]
     value: float
     upper: float
+    multipliers: Floats | None = None
+    top: float = 0.0
 
 
 def best_points(
@@ -75,7 +79,8 @@ class _Points:
         if self._unsettled:
             self._close_gap()
         points = (self.best + [self.plane.any_point()] * self.count)[: self.count]
-        return BestPoints(points, self.value, tighten(self.bound, self.value, self.weights))
+        upper = tighten(self.bound, self.value, self.weights)
+        return BestPoints(points, self.value, upper, self.multipliers, self.top)
 
     def _try_multipliers(self, multipliers: Floats) -> None:
         """Take a bound from these, and learn the points that are best in turn under them."""

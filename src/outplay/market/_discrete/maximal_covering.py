@@ -25,6 +25,7 @@ from outplay.market._discrete.lagrangian import (
     relax,
     restrict,
 )
+from outplay.market._discrete.trace import Trace
 from outplay.market._model.rules import leading, margin_of, quantised, quantum_of, tighten
 
 _HELD_ENTRIES = 50_000_000
@@ -40,7 +41,10 @@ class Selection(NamedTuple):
 
 
 class _Node(NamedTuple):
-    """`opened` sites have won `won`; the rest come from `coverage`, whose sites are `names`."""
+    """`opened` sites have won `won`; the rest come from `coverage`, whose sites are `names`.
+
+    `number` is the node's in the trace.
+    """
 
     bound: float
     opened: tuple[int, ...]
@@ -48,6 +52,7 @@ class _Node(NamedTuple):
     coverage: Coverage
     names: Ints
     multipliers: Floats
+    number: int
 
 
 def good_sites(coverage: Coverage, start: Ints, deadline: Deadline) -> Ints:
@@ -63,9 +68,10 @@ def best_sites(
     *,
     enough: float = math.inf,
     report: Callable[[float, float], None] | None = None,
+    trace: Trace | None = None,
 ) -> Selection:
     """The `count` sites that together win most, or the first found that win `enough`."""
-    return _BranchAndBound(coverage, count, deadline, enough, report).solve()
+    return _BranchAndBound(coverage, count, deadline, enough, report, trace or Trace(0)).solve()
 
 
 class _BranchAndBound:
@@ -76,9 +82,10 @@ class _BranchAndBound:
         deadline: Deadline,
         enough: float,
         report: Callable[[float, float], None] | None,
+        trace: Trace,
     ) -> None:
         self.coverage, self.count, self.deadline = coverage, min(count, coverage.sites), deadline
-        self.enough, self.report = enough, report
+        self.enough, self.report, self.trace = enough, report, trace
         self.margin, self.quantum = margin_of(coverage.weights), quantum_of(coverage.weights)
         self.best: tuple[int, ...] = ()
         self.value = 0.0
@@ -86,8 +93,8 @@ class _BranchAndBound:
     def solve(self) -> Selection:
         names = np.arange(self.coverage.sites)
         multipliers = quantised(self.coverage.weights / 2, self.quantum)
-        whole = _Node(math.inf, (), 0.0, self.coverage, names, multipliers)
-        root = self._tighten(_narrow(whole, names), start=True)
+        whole = _Node(math.inf, (), 0.0, self.coverage, names, multipliers, 0)
+        root = self._tighten(_narrow(whole, names, 0), start=True)
         upper = self.value if root is None else self._branch(root)
         taken = set(self.best)
         spare = [site for site in range(self.count) if site not in taken]
@@ -132,7 +139,8 @@ class _BranchAndBound:
     def _children(self, node: _Node) -> list[_Node]:
         """What is left with the node's first site open, and with it closed."""
         others = np.arange(1, node.coverage.sites)
-        parts = (_narrow(node, others, opened=0), _narrow(node, others))
+        opened, closed = self.trace.split(node.number, int(node.names[0]))
+        parts = (_narrow(node, others, opened, opened=0), _narrow(node, others, closed))
         return [child for child in map(self._tighten, parts) if child]
 
     def _tighten(self, node: _Node, *, start: bool = False) -> _Node | None:
@@ -161,10 +169,13 @@ class _BranchAndBound:
             useful = self._useful(node, left)
             if node.bound - self.value > (0.97 if start else 0.7) * gap:
                 doubt = np.abs(state.shares[useful] - 0.6)
-                return _narrow(node, useful[np.argsort(doubt, kind="stable")])
+                return self._keep(node, useful[np.argsort(doubt, kind="stable")])
             if len(useful) <= max(left, 0.7 * node.coverage.sites):
-                return self._tighten(_narrow(node, useful), start=start)
+                return self._tighten(self._keep(node, useful), start=start)
         return node if node.bound > self.value + self.margin else None
+
+    def _keep(self, node: _Node, sites: Ints) -> _Node:
+        return _narrow(node, sites, self.trace.narrow(node.number, node.names[sites]))
 
     def _relax(self, node: _Node, left: int, state: Relaxation) -> _Node:
         work = len(node.coverage.members) + left * node.coverage.sites
@@ -174,6 +185,7 @@ class _BranchAndBound:
             bound = node.won + relax(node.coverage, left, state, target, steps)
             if self.deadline.over:
                 break
+        self.trace.hint(node.number, state.multipliers)
         return node._replace(bound=min(node.bound, bound), multipliers=state.multipliers)
 
     def _useful(self, node: _Node, left: int) -> Ints:
@@ -204,7 +216,7 @@ def _fresh(node: _Node, quantum: float) -> Relaxation:
     return Relaxation(node.multipliers.copy(), shares, excess, np.array([0.1]), quantum)
 
 
-def _narrow(node: _Node, sites: Ints, opened: int | None = None) -> _Node:
+def _narrow(node: _Node, sites: Ints, number: int, opened: int | None = None) -> _Node:
     """The node in which only `sites` may still open, once the site `opened` has."""
     extra = [] if opened is None else [opened]
     won = node.coverage.won_by(extra)
@@ -217,4 +229,5 @@ def _narrow(node: _Node, sites: Ints, opened: int | None = None) -> _Node:
         coverage,
         node.names[sites],
         np.minimum(multipliers, coverage.weights),
+        number,
     )

@@ -1,9 +1,9 @@
 """The leader's best sites when the rival answers: the (r|p)-centroid.
 
 Tabu search finds a good plan and a first pool of answers. Then every choice is ruled out by a
-cut or answered exactly (see `cuts`), and each new answer becomes a cut, as in the methods of
-Alekseeva and Kochetov and of Roboredo and Pessoa. To show that nothing keeps more than a high
-goal is far quicker than the full proof, so a few falling goals come first: each is a bound.
+cut or answered exactly (see `cuts` and `tangents`), and each new answer becomes a cut, as in the
+methods of Alekseeva and Kochetov and of Roboredo and Pessoa. To show that nothing keeps more than
+a high goal is far quicker than the full proof, so a few falling goals come first: each is a bound.
 
 The proof runs in rounds of independent pieces. Each piece starts from the round's pool, does a
 fixed amount of work and hands back what is left, so the outcome depends on neither the number
@@ -18,13 +18,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from outplay.core.search import Deadline, Search
-from outplay.market._leader.cuts import FINISHED, SURVIVOR, Tree, advance
-from outplay.market._leader.follower import Game, Plan, Pool, Sites, pool_room
+from outplay.market._leader.cuts import FINISHED, SURVIVOR, Tree
+from outplay.market._leader.pool import Game, Plan, Sites
 from outplay.market._leader.tabu import TabuSearch
-from outplay.market._model.rules import are_exact, tighten
 
 PIECE_WORK = 160_000_000
-"""Words of bitsets that one piece reads."""
+"""Numbers, or words of bitsets, that one piece reads."""
 
 _ROUND = 64
 _PARTS = 8
@@ -36,6 +35,8 @@ _STEPS_IN_ROUND = 150
 _GOALS_FROM = 10**6
 _GOAL_FALL = 0.6
 _LAST_GAP = 0.04
+_MOST_USED = 2_000_000
+"""The sites in all the answers that a proof keeps."""
 
 
 class Piece(NamedTuple):
@@ -66,21 +67,36 @@ class Findings(NamedTuple):
     best: Plan
     answers: list[Sites]
     rest: list[Piece]
+    added: list[Sites]
 
 
-def best_plan(game: Game, first: Plan, search: Search, seed: int) -> tuple[Plan, float]:
+class Conclusion(NamedTuple):
+    """No plan keeps more than `upper`, since one of the `answers` holds each plan to that.
+
+    Where they could not be kept, `answers` says why instead.
+    """
+
+    best: Plan
+    upper: float
+    answers: list[Sites] | str
+
+
+def best_plan(game: Game, first: Plan, search: Search, seed: int) -> Conclusion:
     """The best plan found from `first`, and a bound on what any plan keeps."""
     proof = _Proof(game, first, search, seed)
     if not proof.resume():
         proof.explore()
     proof.finish()
-    return proof.best, proof.upper
+    answers = proof.lost or list(dict.fromkeys([proof.best.answer, *proof.answers, *proof.used]))
+    return Conclusion(proof.best, proof.upper, answers)
 
 
 class _Proof:
     def __init__(self, game: Game, first: Plan, search: Search, seed: int) -> None:
         self.game, self.best, self.search, self.seed = game, first, search, seed
         self.answers: list[Sites] = []
+        self.used: dict[Sites, None] = {}
+        self.lost = ""
         self.bound = float(game.weights.sum())
         self.goal = self.bound
         self.pieces: list[Piece] = []
@@ -88,7 +104,9 @@ class _Proof:
 
     @property
     def upper(self) -> float:
-        return tighten(self.bound, self.best.value, self.game.weights)
+        if self.bound <= self.best.value + self.game.margin:
+            return self.best.value
+        return float(math.floor(self.bound)) if self.game.exact else self.bound
 
     @property
     def _unsettled(self) -> bool:
@@ -98,7 +116,7 @@ class _Proof:
         """Tabu search, for longer if there are more choices."""
         if not self._unsettled:
             return
-        pool = Pool(self.game, self.best)
+        pool = self.game.pool(self.best)
         walk = TabuSearch(pool, self.seed)
         for _ in range(0, round(min(self.choices, _MOST_STEPS**5) ** 0.2), _STEPS_AT_ONCE):
             if not self._unsettled:
@@ -122,8 +140,8 @@ class _Proof:
         game, gap = self.game, _GOAL_FALL * (self.bound - self.best.value)
         if self.choices < _GOALS_FROM or gap < _LAST_GAP * game.weights.sum():
             gap = 0.0
-        self.goal = self.best.value + (math.floor(gap) if are_exact(game.weights) else gap)
-        self.pieces = [Piece((), tuple(range(game.sites)), game.sites - game.opened + 1)]
+        self.goal = self.best.value + (math.floor(gap) if game.exact else gap)
+        self.pieces = [Piece((), game.first_sites(self.answers), game.sites - game.opened + 1)]
 
     def _round(self) -> None:
         waiting, taken = self.pieces[:-_ROUND], self.pieces[-_ROUND:]
@@ -135,7 +153,7 @@ class _Proof:
             self.seed += 1
             tasks[0] = tasks[0]._replace(walk=self.seed)
         done = 1 - sum(piece.choices(self.game.opened) for piece in self.pieces) / self.choices
-        outcomes = [Findings(self.best, [], [piece]) for piece in taken]
+        outcomes = [Findings(self.best, [], [piece], []) for piece in taken]
         for number, outcome in self.search.map(
             search_piece, range(len(tasks)), prepare=tasks.__getitem__
         ):
@@ -143,13 +161,20 @@ class _Proof:
             self.search.report(lower=self.best.value, upper=self.upper, done=done, note="proving")
         self.best = max((outcome.best for outcome in outcomes), key=lambda plan: plan.value)
         self.pieces = waiting + [piece for outcome in outcomes for piece in outcome.rest]
-        self.answers = _merged(outcomes, pool_room(self.game)) or self.answers
+        self._keep([*self.answers, *(answer for outcome in outcomes for answer in outcome.added)])
+        self.answers = _merged(outcomes, self.game.room) or self.answers
+
+    def _keep(self, answers: list[Sites]) -> None:
+        if not self.lost:
+            self.used |= dict.fromkeys(answers)
+        if len(self.used) * self.game.answered > _MOST_USED:
+            self.used, self.lost = {}, "it rests on too many of the rival's answers"
 
     def resume(self) -> bool:
         if self.search.control.checkpoint is None:
             return False
         game, digest = self.game, hashlib.sha256()
-        for table in (game.distances, game.reach, game.weights):
+        for table in game.tables:
             digest.update(table.tobytes())
         counts = {"open": game.opened, "answer": game.answered, "candidates": game.sites}
         state = self.search.resume(
@@ -166,6 +191,8 @@ class _Proof:
             for piece in state["pieces"]
         ]
         self.goal = state["goal"]
+        self.used = dict.fromkeys(map(tuple, state.get("used", ())))
+        self.lost = state.get("lost", "the search went on from a checkpoint that held none")
         return bool(self.pieces) or self.bound < game.weights.sum()
 
     def _state(self) -> dict[str, Any]:
@@ -175,6 +202,8 @@ class _Proof:
             "goal": self.goal,
             "answers": self.answers,
             "pieces": self.pieces,
+            "used": list(self.used),
+            "lost": self.lost,
         }
 
 
@@ -191,22 +220,24 @@ def _merged(outcomes: list[Findings], room: int) -> list[Sites]:
 def search_piece(task: Task, deadline: Deadline) -> Findings:
     """Work on one piece until it is settled or the task's work is spent."""
     game, piece, budget = task.game, task.piece, task.work
-    pool, tree = Pool(game, task.best, task.answers), _plant(game, piece)
+    pool, tree = game.pool(task.best, task.answers), _plant(game, piece)
     if task.walk is not None:
         TabuSearch(pool, task.walk).run(_STEPS_IN_ROUND, deadline)
     pool.goal = task.goal
     base = depth = len(piece.chosen)
     while budget > 0 and not deadline.over:
-        event, depth, work = advance(pool.cuts, tree, base, depth, pool.target, min(budget, _SLICE))
+        event, depth, work = pool.advance(tree, base, depth, min(budget, _SLICE))
         budget -= work
         if event == FINISHED:
             break
         if event == SURVIVOR:
-            budget -= _ANSWER_WORK + game.reach.size
+            budget -= _ANSWER_WORK + (game.sites + 1) * len(game.weights)
             most = pool.test(tuple(tree.chosen.tolist()), math.inf, deadline)
             if most > pool.target and deadline.over:
                 tree.taken[depth] -= 1  # Its answer was cut short, so this choice is still open.
-    return Findings(pool.best, pool.answers, _unfinished(tree, base, depth))
+    return Findings(
+        pool.best, pool.answers, _unfinished(tree, base, depth), [*pool.added, pool.best.answer]
+    )
 
 
 def _plant(game: Game, piece: Piece) -> Tree:

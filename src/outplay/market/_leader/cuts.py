@@ -52,7 +52,7 @@ class Tree(NamedTuple):
 
 @kernel
 def mark(distances: Floats, reach: Floats, tie: float, answers: Ints, holds: Words) -> None:
-    """Fill `holds[cut]` for each of the `answers`. The tables are those of a `Game`."""
+    """Fill `holds[cut]` for each of the `answers`. The tables are those of a `NearestGame`."""
     nearest = np.empty(reach.shape[1])
     for cut in range(len(answers)):
         nearest.fill(1e308)  # Finite, so that a site out of reach holds nobody.
@@ -105,7 +105,7 @@ def _gains(cuts: Cuts, cut: int, lost: Words, sites: Ints, gains: Floats) -> Non
 
 
 @kernel(inline="always")
-def _promote(order: Ints, place: int) -> None:
+def promote(order: Ints, place: int) -> None:
     cut = order[place]
     for later in range(place, 0, -1):
         order[later] = order[later - 1]
@@ -113,7 +113,7 @@ def _promote(order: Ints, place: int) -> None:
 
 
 @lean_kernel
-def _largest(gains: Floats, size: int, top: Floats) -> float:
+def largest(gains: Floats, size: int, top: Floats) -> float:
     """Fill `top` with the largest of `gains[:size]`, in falling order. Gives their sum."""
     for place in range(len(top)):
         top[place] = 0.0
@@ -149,7 +149,7 @@ def _narrow(
         _gains(cuts, cut, lost, sites[:size], gains)
         least = short
         if left > 1:
-            reachable = _largest(gains, size, top[:left])
+            reachable = largest(gains, size, top[:left])
             least = short - (reachable - top[left - 1])
         kept = heavy = 0
         for index in range(size):
@@ -158,7 +158,7 @@ def _narrow(
             heavy += gains[index] * left > short
         size = kept
         if size < left:
-            _promote(cuts.order, place)
+            promote(cuts.order, place)
             break
         if heavy < fewest:
             tightest, fewest = cut, heavy
@@ -167,12 +167,12 @@ def _narrow(
     if size >= left > 1 and tightest >= 0:
         short = target - _keep(cuts, tightest, tree.chosen, depth, lost)
         _gains(cuts, tightest, lost, sites[:size], gains)
-        tree.branches[depth] = _rank(sites[:size], gains, left, short)
+        tree.branches[depth] = rank(sites[:size], gains, left, short)
     return work * len(lost)
 
 
 @lean_kernel
-def _rank(sites: Ints, gains: Floats, left: int, short: float) -> int:
+def rank(sites: Ints, gains: Floats, left: int, short: float) -> int:
     """Sort by falling gain. Gives how many sites can lead `left` that gain more than `short`."""
     for end in range(1, len(sites)):
         site, gain, place = sites[end], gains[end], end
@@ -252,7 +252,7 @@ def best_addition(cuts: Cuts, others: Ints, sites: Ints, floor: float) -> tuple[
                 _gains(cuts, cut, lost[cut], sites[index : index + 1], gain)
                 worst = min(worst, kept[cut] + gain[0])
                 if worst <= floor:
-                    _promote(cuts.order, place)
+                    promote(cuts.order, place)
                     break
         if worst > floor:
             best, floor = sites[index], worst

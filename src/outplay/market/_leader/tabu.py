@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from outplay.core.search import Deadline
-from outplay.market._leader.cuts import best_addition
-from outplay.market._leader.follower import Pool, Sites
+from outplay.market._leader.pool import Pool, Sites
 
 _SECOND_THOUGHTS = 4
 _PATIENCE = 150
@@ -58,7 +57,7 @@ class TabuSearch:
         best = None
         for closed in movable:
             others = self._sites[self._sites != closed]
-            site, floor = best_addition(self.pool.cuts, others, candidates, floor)
+            site, floor = self.pool.best_addition(others, candidates, floor)
             if site >= 0:
                 best = (*others.tolist(), site), floor
             if deadline.over:
