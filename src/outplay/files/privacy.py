@@ -7,8 +7,13 @@ _LOGIN_WORDS = re.compile(
     r"\b(e?mail|log ?in|user( ?name)?|account|(pass)?code|password|token|pin|\w*id)\b",
     re.IGNORECASE,
 )
-_ADDRESS = re.compile(r"\S*\s*[@\uff20]\s*\S*")
-_CODE = re.compile(r"\W*(?=[\w.-]*\d)\w[\w.-]{3,}\w\W*")
+_ADDRESS = re.compile(r"\S*\s*[@\uff20]\s*\S+\.\S+|\S+[@\uff20]\S{3,}")
+# A student number, or a generated code that goes back and forth between letters and digits.
+# What people choose, such as Team7, Agent007, Class2026 and R2D2, is neither.
+_CODE = re.compile(
+    r"\W*(?:[a-z]{0,2}\d{5,}[a-z]?|\S*\d{7}\S*|(?=\w{7})\w*\d[a-z]+\d+[a-z]+\d\w*)\W*",
+    re.IGNORECASE,
+)
 _LONGEST_NAME = 200
 
 
