@@ -9,6 +9,7 @@ from outplay.guess._estimation.bins import Bins
 from outplay.guess._estimation.cognitive_hierarchy import Poisson
 from outplay.guess._estimation.level_k import LevelK, maximise_shares
 from outplay.guess._model.rules import Rules
+from scripts.guess_calibration import stated_and_right
 from tests.naive import guess as naive
 
 GAME = {"low": 0, "high": 100}
@@ -143,6 +144,44 @@ def test_noise_wider_than_the_gaps_gives_no_levels(cli):
         assert least <= level.share <= most
     shown = cli("guess", "fit", "-", "--draws", 5, stdin="\n".join(map(str, SMOOTH))).out
     assert "no levels" in shown and "likeliest for" not in shown
+
+
+@pytest.mark.parametrize("experiment", [1, 3, 5, 8, 10, 12, 13, 16])
+def test_real_classes(data, experiment):
+    path = data / "guess" / "beauty_contest_2002.csv"
+    fitted = guess.fit(guess.io.read_guesses(path, where=f"experiment={experiment}"), draws=0)
+    for level, (least, most) in zip(fitted.levels, fitted.intervals["levels"], strict=True):
+        assert least < level.share < min(most, 0.75)
+    aimed = {level.level: level.guess for level in fitted.levels[1:]}
+    placed = [player for player in fitted.players() if player["level"] in aimed]
+    assert all(abs(player["guess"] - aimed[player["level"]]) < 20 for player in placed)
+    assert fitted.separated == (experiment in (1, 8, 10, 16))
+
+
+def test_knights_classes_show_no_levels(data):
+    for name in ("knight-all.csv", "knight-namibia-2016.csv"):
+        assert set(guess.fit(data / "guess" / name, draws=0).likeliest) == {None}
+
+
+def test_the_posterior_is_that_of_plain_importance_sampling():
+    guesses, random = [33, 34, 22, 31, 25, 21, 38, 90, 28, 5], np.random.default_rng(0)
+    model, places = LevelK.on(BINS, RULES, 2), BINS.place(np.array(guesses))
+    shares, rungs = random.dirichlet([0.5] * 4, 100_000), random.integers(513, size=100_000)
+    joint = shares[:, :, None] * model.table[:, :, places][rungs]
+    weights = joint.sum(axis=1).prod(axis=1)
+    chances = np.average(joint / joint.sum(axis=1, keepdims=True), 0, weights)
+    fitted = guess.fit(guesses, levels=2, draws=0)
+    assert [k.share for k in fitted.levels] == pytest.approx(
+        np.average(shares, 0, weights), abs=0.02
+    )
+    assert fitted._posterior.chances[:, places] == pytest.approx(chances, abs=0.04)
+
+
+@pytest.mark.slow
+def test_a_players_stated_chance_is_calibrated():
+    stated, right = stated_and_right(150)
+    for band in (stated < 0.7, (stated >= 0.7) & (stated < 0.9), stated >= 0.9):
+        assert right[band].mean() == pytest.approx(stated[band].mean(), abs=0.05)
 
 
 def test_only_levels_that_stand_apart_are_given():

@@ -30,7 +30,7 @@ def test_the_report_stands_alone_and_names_stay_text(cli, tmp_path):
     cli("guess", "score", "-", "--report", file, "--title", name, "--full-list", stdin=text)
     page = Page(file.read_text(encoding="utf-8"))
     assert not {"script", "img", "b", "link"} & set(page.tags)
-    assert page.tags.count("svg") == 5
+    assert page.tags.count("svg") == 6
     assert all(link.startswith("#") for link in page.links)
     assert page.text.count(name) >= 3
     assert "Bosch-Domènech" in page.text
@@ -57,6 +57,7 @@ def test_the_report_names_only_the_winners_unless_asked():
         ("Username,Guess\nqwertz,10\nelm,30\n", {}, "qwertz"),
         ("Your login code,Guess\nqwertz,10\nelm,30\n", {}, "qwertz"),
         ("Name,Guess\nAsh (s1234567),10\nElm,30\n", {}, "s1234567"),
+        ("Name,Guess\nx7k2p9qa,10\nElm,30\n", {}, "x7k2p9qa"),
         ("Tutor,Guess\nt@x.example,10\nu@x.example,30\n", {"by": "Tutor"}, "x.example"),
         (OTREE + "qwertzui,s,10\nasdfghjk,s,30\n", {}, "qwertzui"),
         (OTREE + "a,qwertzui,10\nb,asdfghjk,30\n", {}, "qwertzui"),
@@ -66,6 +67,11 @@ def test_no_address_or_code_is_in_a_report(sheet, options, secret):
     outcome = guess.score(read_guesses(Source.from_text(sheet), **options), factor=1)
     assert secret in str(outcome.to_dict())
     assert secret not in guess.report(outcome, full_list=True)
+
+
+@pytest.mark.parametrize("name", ["Team7", "Agent007", "Class2026", "R2D2", "Ash @ home", "4ever"])
+def test_a_chosen_name_shows(name):
+    assert guess.score([5], names=[name]).for_class().names == (name,)
 
 
 def test_a_report_replaces_only_an_earlier_report(cli, tmp_path):

@@ -23,11 +23,16 @@ app = new_app(
 )
 
 
-_FILE = typer.Argument(metavar="FILE", help="A bare list, a form's export, or oTree's export.")
-File: TypeAlias = Annotated[str, _FILE]
+_FILE = typer.Argument(
+    metavar="FILE...", help="A bare list, a form's export or oTree's; or a file for each round."
+)
+Files: TypeAlias = Annotated[list[str], _FILE]
 Low: TypeAlias = Annotated[str, option("X", "The lowest guess allowed.")]
 High: TypeAlias = Annotated[str, option("X", "The highest guess allowed.")]
 Factor: TypeAlias = Annotated[str, option("P", "The target is this times the mean.")]
+OwnFactor: TypeAlias = Annotated[
+    str | None, option("P", "The target is this times the mean.  [default: 2/3]")
+]
 Players: TypeAlias = Annotated[str, option("N", "How many play.")]
 Report: TypeAlias = Annotated[str | None, option("FILE.html", "Write a report for the class.")]
 FullList: TypeAlias = Annotated[bool, option("--full-list", "List every guess in the report.")]
@@ -52,9 +57,9 @@ _command = partial(command, app, plot=True, out=TABLES)
 _sheet_command = partial(_command, reads=True, seed=True, shared=[_sheet])
 
 
-def _read(run: Run, file: str) -> "Guesses":
+def _read(run: Run, files: list[str]) -> "Guesses":
     said = {name: run.options[name] or None for name in signature(_sheet).parameters}
-    guesses = guess.io.read_guesses(run.source(file), **said)
+    guesses = guess.io.read_guesses(list(map(run.source, files)), **said)
     run.report(guesses.read)
     return guesses
 
@@ -70,12 +75,13 @@ def _reporter(run: Run, path: str | None, **options: Any) -> Callable[["guess.Sc
 @_sheet_command(
     "guess score",
     "outplay guess score class.csv --report class.html\n"
+    "outplay guess score round-1.csv round-2.csv\n"
     "outplay guess score term.csv --where section=A --keep last",
 )
 def score(
     run: Run,
-    file: File,
-    factor: Factor = "2/3",
+    file: Files,
+    factor: OwnFactor = None,
     median: Annotated[bool, option("--median", "Use the median for the mean.")] = False,
     report: Report = None,
     title: Annotated[str | None, option("TEXT", "The report's title.")] = None,
@@ -86,7 +92,7 @@ def score(
 
     run.will_save(guess.Score)
     write_report = _reporter(run, report, title=title, full_list=full_list)
-    outcome = guess.score(_read(run, file), factor=factor, median=median)
+    outcome = guess.score(_read(run, file), factor=factor, median=median or None)
     write_report(outcome)
     return Answer(outcome, partial(show_score, outcome))
 
@@ -108,9 +114,9 @@ def solve(
 )
 def reply(
     run: Run,
-    file: File,
+    file: Files,
     players: Annotated[str, option("N", "How many play, oneself included.")],
-    factor: Factor = "2/3",
+    factor: OwnFactor = None,
     step: Annotated[str | None, option("X", "Only the multiples of this are legal.")] = None,
     against: Annotated[
         str, option("CROWD", "entries, or a model fitted to them: level-k or poisson.")
@@ -140,9 +146,9 @@ def reply(
 )
 def fit(
     run: Run,
-    file: Annotated[str | None, _FILE] = None,
+    file: Annotated[list[str] | None, _FILE] = None,
     mean: Annotated[str | None, option("X", "A bare mean, in place of a file.")] = None,
-    factor: Factor = "2/3",
+    factor: OwnFactor = None,
     levels: Annotated[str, option("K", "The deepest level short of the equilibrium.")] = "4",
     draws: Annotated[str, option("B", "Bootstrap draws for the intervals.")] = "1000",
     report: Report = None,
@@ -152,11 +158,11 @@ def fit(
     from outplay.cli.guess_screen import show_depth, show_fit, show_fits
 
     run.will_save(guess.Depth)  # Every kind of fit may replace another.
-    if file is None and mean is not None and report is None:
+    if not file and mean is not None and report is None:
         low, high = run.options["low"] or 0, run.options["high"] or 100
-        found = guess.depth(mean, low=low, high=high, factor=factor)
+        found = guess.depth(mean, low=low, high=high, factor=factor or "2/3")
         return Answer(found, partial(show_depth, found))
-    if file is None or mean is not None:
+    if not file or mean is not None:
         raise InputError("give a file of guesses; or else --mean, which makes no report", "mean")
     write_report, guesses = _reporter(run, report, full_list=full_list), _read(run, file)
     if report is not None:

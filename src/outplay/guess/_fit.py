@@ -1,6 +1,7 @@
 """`fit`: how deeply a crowd reasons, by two models, with intervals and a test of each."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,14 +11,15 @@ from outplay.core.arrays import Floats
 from outplay.core.numbers import Number, as_whole
 from outplay.files.result import timed
 from outplay.guess._estimation.bins import Bins, goodness
-from outplay.guess._estimation.bootstrap import interval, resample, share_interval
+from outplay.guess._estimation.bootstrap import interval, resample
 from outplay.guess._estimation.cognitive_hierarchy import MOST_TAU, Poisson
 from outplay.guess._estimation.convergence import converge
 from outplay.guess._estimation.level_k import LevelK
 from outplay.guess._estimation.moments import depths_of, finite, taus_of
+from outplay.guess._estimation.posterior import Posterior, sample
 from outplay.guess._model import limits
-from outplay.guess._model.rules import EQUILIBRIUM, TWO_THIRDS
-from outplay.guess._results import TITLES, Fit, GroupFits, Level, Model, distinct_levels
+from outplay.guess._model.rules import EQUILIBRIUM
+from outplay.guess._results import TITLES, Fit, GroupFits, Level, Model
 from outplay.guess.io import GuessesLike, as_guesses
 
 _SIGNIFICANCE = 0.01
@@ -29,28 +31,29 @@ def fit(
     *,
     low: Number | None = None,
     high: Number | None = None,
-    factor: Number = TWO_THIRDS,
+    factor: Number | None = None,
     levels: Number = 4,
     draws: Number = 1000,
     seed: int = 0,
     names: Iterable[object] | None = None,
     rounds: Sequence[object] | None = None,
 ) -> Fit:
-    """Fit the level-k model and the Poisson cognitive hierarchy by maximum likelihood.
+    """Fit the level-k model, by its posterior, and the Poisson cognitive hierarchy.
 
     With several rounds, the models are fitted to the first, and the speed of convergence to all.
 
     Parameters
     ----------
-    guesses : numbers, path, Source or Guesses
+    guesses : numbers, path, Source, a list of files, or Guesses
         A float stands for its shortest decimal. For a file's options, see `io.read_guesses`.
     low, high, factor : number
-        The range of guesses, by default the one they were read in or 0 to 100, and the multiple
-        of the mean that is the target.
+        The range of guesses, and the multiple of the mean that is the target. By default they are
+        those that the guesses were read under, or 0 to 100 and 2/3.
     levels : int
         The deepest level short of the equilibrium.
     draws, seed : int
-        The number of bootstrap resamples for the intervals, and their seed.
+        The number of bootstrap resamples for the other intervals than the shares', and the seed
+        of those and of the posterior.
     names, rounds : sequence, optional
         A name, and a round, for each guess.
 
@@ -82,9 +85,7 @@ def fit(
     bins, mean = Bins.of(first.floats, rules), first.mean()
     counts, means = bins.count(first.floats), np.array([float(mean)])
     resampled, resampled_means = resample(first.floats, bins, draws, random)
-    found, level_k, posterior, shares = _fit_levels(
-        LevelK.on(bins, rules, levels), counts, resampled
-    )
+    found, level_k, posterior = _fit_levels(LevelK.on(bins, rules, levels), counts, seed)
     tau, poisson, taus = _fit_poisson(Poisson(bins, rules), counts, resampled)
     estimates = {
         "depth": depths_of(resampled_means, rules),
@@ -92,10 +93,7 @@ def fit(
         "tau_ml": taus,
     }
     intervals: dict[str, Any] = {key: interval(row, len(first)) for key, row in estimates.items()}
-    intervals["levels"] = [
-        share_interval(level.share, again, len(first))
-        for level, again in zip(found, shares.T, strict=True)
-    ]
+    intervals["levels"] = posterior.intervals
     models = {"level_k": level_k, "poisson": poisson}
     depth, tau_mean = finite(depths_of(means, rules)[0]), finite(taus_of(means, rules)[0])
     return Fit(
@@ -107,7 +105,8 @@ def fit(
         tau_mean=tau_mean,
         tau_ml=tau,
         levels=found,
-        separated=bool(distinct_levels(found, level_k.noise)),
+        separated=bool(posterior.distinct.any()),
+        noise=posterior.noise,
         intervals=intervals,
         models=models,
         warnings=_warnings(models, depth, tau_mean, tau),
@@ -124,7 +123,7 @@ def fit(
 def fit_groups(
     guesses: GuessesLike,
     *,
-    factor: Number = TWO_THIRDS,
+    factor: Number | None = None,
     levels: Number = 4,
     draws: Number = 1000,
     seed: int = 0,
@@ -159,16 +158,16 @@ def fit_groups(
 
 
 def _fit_levels(
-    model: LevelK, counts: Floats, resampled: Floats
-) -> tuple[tuple[Level, ...], Model, Floats, Floats]:
-    """The levels, their model, each level's chance given a bin, and each resample's shares."""
-    rung, shares, again = model.fit(counts, resampled)
-    labels: list[int | str] = [*range(len(shares) - 1), EQUILIBRIUM]
-    levels = tuple(map(Level, labels, model.guesses.tolist(), shares.tolist()))
-    joint = shares[:, None] * model.table[rung]
-    chances = joint.sum(axis=0)
-    judged = _judge(counts, chances, model.noises[rung], parameters=len(shares))
-    return levels, judged, joint / np.maximum(chances, 1e-300), again
+    model: LevelK, counts: Floats, seed: int
+) -> tuple[tuple[Level, ...], Model, Posterior]:
+    """The levels, the model at its likeliest, and its posterior."""
+    profile = model.profile(counts)
+    rung, likeliest = profile.rungs[-1], profile.shares[-1]
+    posterior = sample(model, counts, profile, np.random.default_rng(seed))
+    labels: list[int | str] = [*range(len(likeliest) - 1), EQUILIBRIUM]
+    levels = tuple(map(Level, labels, model.guesses.tolist(), posterior.shares.tolist()))
+    judged = _judge(counts, likeliest @ model.table[rung], model.noises[rung], len(likeliest))
+    return levels, replace(judged, shares=tuple(likeliest.tolist())), posterior
 
 
 def _fit_poisson(model: Poisson, counts: Floats, resampled: Floats) -> tuple[float, Model, Floats]:

@@ -17,7 +17,7 @@ from outplay.guess._fit import fit
 from outplay.guess._model import limits
 from outplay.guess._model.guesses import Guesses
 from outplay.guess._model.result import RuledResult
-from outplay.guess._model.rules import TWO_THIRDS, Rules
+from outplay.guess._model.rules import Rules
 from outplay.guess.io import GuessesLike, as_guesses
 
 if TYPE_CHECKING:
@@ -65,6 +65,7 @@ class Reply(RuledResult, SearchResult[Fraction | float]):
     step: Fraction
     curve: tuple[Chance, ...] = field(repr=False)
     _crowd: Crowd = field(repr=False, compare=False)
+    _any_number: bool = field(repr=False)
 
     @property
     def crowd(self) -> Crowd:
@@ -81,7 +82,8 @@ class Reply(RuledResult, SearchResult[Fraction | float]):
 
     def _saved(self) -> dict[str, Any]:
         crowd = {"values": list(map(str, self._crowd.values)), "counts": self._crowd.counts}
-        return self._problem(players=self.players, step=str(self.step), **crowd)
+        legal = {"step": str(self.step), "any_number": self._any_number}
+        return self._problem(players=self.players, **legal, **crowd)
 
 
 @timed
@@ -91,7 +93,7 @@ def reply(
     *,
     low: Number | None = None,
     high: Number | None = None,
-    factor: Number = TWO_THIRDS,
+    factor: Number | None = None,
     step: Number | None = None,
     against: str = "entries",
     trials: Number | None = None,
@@ -107,13 +109,13 @@ def reply(
 
     Parameters
     ----------
-    guesses : numbers, path, Source or Guesses
+    guesses : numbers, path, Source, a list of files, or Guesses
         A float stands for its shortest decimal. For a file's options, see `io.read_guesses`.
     players : int
         How many play. All but oneself are drawn independently from the first round of `guesses`.
     low, high, factor : number
-        The range of guesses, by default the one they were read in or 0 to 100, and the multiple
-        of the mean that is the target.
+        The range of guesses, and the multiple of the mean that is the target. By default they are
+        those that the guesses were read under, or 0 to 100 and 2/3.
     step : number, optional
         The legal guesses are its multiples and the ends of the range. Without it every number is
         legal but only a grid is tried, as a rule of whole numbers, so the status is `heuristic`.
@@ -179,6 +181,7 @@ def reply(
         step=spacing,
         curve=chances,
         _crowd=match.crowd,
+        _any_number=step is None,
         **vars(rules),
     )
 

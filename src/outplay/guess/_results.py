@@ -13,6 +13,7 @@ from outplay.files.result import Result, TableColumns, columns_of
 from outplay.guess._estimation.bins import Bins
 from outplay.guess._estimation.bootstrap import Interval
 from outplay.guess._estimation.convergence import Convergence
+from outplay.guess._estimation.posterior import Posterior
 from outplay.guess._model.guesses import Guesses
 from outplay.guess._model.result import FIT_MARKS, RuledResult, TextTable
 from outplay.guess._model.rules import shown
@@ -41,14 +42,18 @@ class Level:
 
 @dataclass(frozen=True, kw_only=True)
 class Model(Record):
-    """How well a fitted model matches. `gap` is the widest difference between its cumulative
-    distribution and the entries'. It `fits_badly` when `p_value` is below 0.01."""
+    """How well a model matches at its likeliest, where level-k has these `shares`.
+
+    `gap` is the widest difference between its cumulative distribution and the entries'. It
+    `fits_badly` when `p_value` is below 0.01.
+    """
 
     noise: float
     log_likelihood: float
     p_value: float
     gap: float
     fits_badly: bool
+    shares: tuple[float, ...] | None = None
     _chances: Floats = field(repr=False, compare=False)
 
     @property
@@ -59,11 +64,12 @@ class Model(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Fit(RuledResult):
-    """`depth` and `tau_mean` match the mean; `tau_ml` and `levels` maximise the likelihood.
+    """`depth` and `tau_mean` match the mean; `tau_ml` maximises the likelihood.
 
-    `intervals` holds 95% intervals under the same names. `likeliest` is each entry's level, or
-    None where the noise is wider than the gap from that level to the next. If that is so of all
-    levels, the fit is not `separated`, and the shares in `levels` say nothing.
+    The shares in `levels` are posterior means, and `noise` is the posterior median. `intervals`
+    holds 95% intervals under the same names. `likeliest` is each entry's level, or None where the
+    noise may be wider than the gap from that level to the next. If that is so of all levels, the
+    fit is not `separated`, and the shares say little.
     With several rounds, all but `convergence` is about the first.
     """
 
@@ -78,6 +84,7 @@ class Fit(RuledResult):
     tau_ml: float
     levels: tuple[Level, ...]
     separated: bool
+    noise: float
     intervals: dict[str, Any]
     models: dict[str, Model]
     warnings: tuple[str, ...]
@@ -85,7 +92,7 @@ class Fit(RuledResult):
     draws: int
     seed: int
     _guesses: Guesses = field(repr=False, compare=False)
-    _posterior: Floats = field(repr=False, compare=False)
+    _posterior: Posterior = field(repr=False, compare=False)
 
     @property
     def guesses(self) -> Guesses:
@@ -97,9 +104,9 @@ class Fit(RuledResult):
 
     @property
     def likeliest(self) -> list[int | str | None]:
-        distinct = distinct_levels(self.levels, self.models["level_k"].noise)
-        labels = [level.level if level in distinct else None for level in self.levels]
-        by_bin = [labels[place] for place in self._posterior.argmax(axis=0)]
+        pairs = zip(self.levels, self._posterior.distinct, strict=True)
+        labels = [level.level if distinct else None for level, distinct in pairs]
+        by_bin = [labels[place] for place in self._posterior.chances.argmax(axis=0)]
         return [by_bin[place] for place in self.bins.place(self._guesses.floats).tolist()]
 
     def players(self) -> list[dict[str, Any]]:
@@ -109,7 +116,7 @@ class Fit(RuledResult):
 
     def to_columns(self) -> TableColumns:
         said, levels = self._guesses, self.likeliest
-        chances = self._posterior.max(axis=0)[self.bins.place(said.floats)].tolist()
+        chances = self._posterior.chances.max(axis=0)[self.bins.place(said.floats)].tolist()
         chances = [None if k is None else chance for k, chance in zip(levels, chances, strict=True)]
         names: Sequence[str | None] = said.names or [None] * len(said)
         columns = (said.rows.tolist(), names, said.floats.tolist(), levels, chances)
@@ -137,13 +144,14 @@ class Fit(RuledResult):
         ]
 
     def _describe_levels(self) -> list[str | TextTable]:
-        noise = f"Levels miss their guess by about {shown(self.models['level_k'].noise, 2)}"
+        noise = f"Levels miss their guess by about {shown(self.noise, 2)}"
         if not self.separated:
-            return [f"{noise}, more than the gaps between them, so these guesses show no levels."]
+            doubt = "and perhaps by more than the gaps between them"
+            return [f"{noise}, {doubt}, so these guesses show no levels."]
         likeliest = self.likeliest
         if unplaced := likeliest.count(None):
             players = counted(unplaced, "player")
-            noise += f", more than some gaps between them, which leaves {players} with no level"
+            noise += f". Some lie too close together for that, which leaves {players} with no level"
         rows = [
             [
                 str(level.level),
@@ -187,22 +195,13 @@ class GroupFits(Result):
         return {"problem": {"groups": [fitted._saved()["problem"] for _, fitted in self.groups]}}
 
 
-def distinct_levels(levels: Sequence[Level], noise: float) -> list[Level]:
-    """The levels that lie farther than the noise from every other, and level 0 if any does."""
-    aimed = levels[1:]
-    distinct = [
-        level
-        for level in aimed
-        if all(abs(level.guess - other.guess) > noise for other in aimed if other is not level)
-    ]
-    return [levels[0], *distinct] if distinct else []
-
-
 def _describe_rounds(convergence: Convergence) -> list[str | TextTable]:
-    rows = [
-        [r.round, f"{r.entries:,}", shown(r.mean), _estimate(r.depth)] for r in convergence.rounds
-    ]
-    table = ["round", "entries", "mean", "steps from the mean before"], rows
+    header, rounds = ["round", "entries", "mean", "steps from the mean before"], convergence.rounds
+    rows = [[r.round, f"{r.entries:,}", shown(r.mean), _estimate(r.depth)] for r in rounds]
+    if any(r.moves for r in rounds):
+        header.append("players who went")
+        rows = [[*row, str(r.moves or "")] for row, r in zip(rows, rounds, strict=True)]
+    table = header, rows
     if convergence.rate is None:
         return [
             table,

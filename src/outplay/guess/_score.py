@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from outplay.core.arrays import Floats
+from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import Number
 from outplay.core.reading import Rejected
 from outplay.core.result import Record
@@ -18,7 +19,7 @@ from outplay.files.result import TableColumns, timed
 from outplay.guess._model.guesses import Guesses
 from outplay.guess._model.labels import ranks
 from outplay.guess._model.result import RuledResult, TextTable
-from outplay.guess._model.rules import TWO_THIRDS, Exact, Rules, shown, shown_guess
+from outplay.guess._model.rules import Exact, Rules, shown, shown_guess
 from outplay.guess.io import GuessesLike, as_guesses
 
 if TYPE_CHECKING:
@@ -94,10 +95,8 @@ class Score(RuledResult):
         rows: list[list[object]] = []
         for contest in self.groups:
             said, labels = contest.guesses, list(contest.group.values())
-            distances, won = (
-                abs(said.floats - float(contest.target)),
-                np.isin(said.rows, contest.winners),
-            )
+            distances, won = abs(said.floats - float(contest.target)), np.zeros(len(said), bool)
+            won[said.nearest(contest.target)] = True
             order = np.lexsort((distances, ~won)).tolist()
             guesses = list(map(_for_table, said.exact, said.floats.tolist()))
             cells = said.rows.tolist(), said.names or [""] * len(said), guesses, distances.tolist()
@@ -151,6 +150,14 @@ class Score(RuledResult):
         order = ranks(self._guesses.labels[self._guesses.round_heading or ""])
         return tuple(c for c, label in zip(self.groups, rounds, strict=True) if order[label] == 0)
 
+    def of_round(self, label: object) -> tuple[Contest, ...]:
+        """The contests of the round with this `label`."""
+        rounds = self.rounds or ["1"] * len(self.groups)
+        if str(label) not in rounds:
+            held = some(list(map(quoted, dict.fromkeys(rounds))), 15)
+            raise InputError(f"there is no round {quoted(label)}, but {held}", "round")
+        return tuple(c for c, own in zip(self.groups, rounds, strict=True) if own == str(label))
+
     def for_class(self) -> "Score":
         """The same outcome without e-mail addresses and login codes, fit to be shown to all."""
         said = self._guesses
@@ -169,8 +176,8 @@ def score(
     *,
     low: Number | None = None,
     high: Number | None = None,
-    factor: Number = TWO_THIRDS,
-    median: bool = False,
+    factor: Number | None = None,
+    median: bool | None = None,
     names: Iterable[object] | None = None,
     by: Mapping[str, Sequence[object]] | None = None,
 ) -> Score:
@@ -178,12 +185,12 @@ def score(
 
     Parameters
     ----------
-    guesses : numbers, path, Source or Guesses
+    guesses : numbers, path, Source, a list of files, or Guesses
         A float stands for its shortest decimal. For a file's options, see `io.read_guesses`.
     low, high, factor : number
-        The range of guesses, by default the one they were read in or 0 to 100, and the multiple
-        of the mean that is the target.
-    median : bool
+        The range of guesses, and the multiple of the mean that is the target. By default they are
+        those that the guesses were read under, or 0 to 100 and 2/3.
+    median : bool, optional
         Put the median in place of the mean.
     names : iterable, optional
         A name for each guess.
@@ -203,7 +210,8 @@ def score(
     """
     entered = as_guesses(guesses, low, high).named(names)
     entered = entered if by is None else entered.labelled(by, "by")
-    return _score(entered, entered.rules(low, high, factor), median)
+    by_median = entered.by_median if median is None else median
+    return _score(entered, entered.rules(low, high, factor), by_median)
 
 
 def _score(entered: Guesses, rules: Rules, median: bool) -> Score:

@@ -54,12 +54,19 @@ def plot_score(outcome: Score, ax: Axes | None = None) -> Axes:
     return (plot_rounds if len(set(outcome.rounds or ())) > 1 else plot_guesses)(outcome, ax)
 
 
-def plot_guesses(outcome: Score, ax: Axes | None = None) -> Axes:
-    """Draw an `outcome`'s first round on `ax`: the histogram, with mean, target and levels."""
-    contests, rules = outcome.first_round, outcome.rules
+def plot_guesses(outcome: Score, ax: Axes | None = None, *, round: str | None = None) -> Axes:
+    """Draw the histogram of one `round` of an `outcome` on `ax`, with its mean and target.
+
+    By default it is the first, in which the levels are marked.
+    """
+    contests, rules = (
+        outcome.first_round if round is None else outcome.of_round(round),
+        outcome.rules,
+    )
     guesses = np.concatenate([contest.guesses.floats for contest in contests])
     title = f"{len(guesses):,} guesses"
-    title += " in the first round" if len(contests) < len(outcome.groups) else ""
+    if len(contests) < len(outcome.groups):
+        title += " in the first round" if round is None else f" in round {label(str(round), 30)}"
     title += f", {len(contests):,} groups together" if len(contests) > 1 else ""
     axes = _chart(ax, title, "guess", "entries")
     _histogram(axes, guesses, rules)
@@ -72,7 +79,8 @@ def plot_guesses(outcome: Score, ax: Axes | None = None) -> Axes:
         axes.plot(
             stars, 0 * stars, "*", c=ORANGE, ms=15, mec=INK, clip_on=False, zorder=3, label=text
         )
-    _mark_levels(axes, rules)
+    if contests[0] is outcome.first_round[0]:
+        _mark_levels(axes, rules)
     return _with_legend(axes)
 
 

@@ -37,6 +37,11 @@ class _Level(Struct):
 class _Model(Struct):
     noise: Annotated[float, Meta(ge=1e-110, le=1e101)]
     log_likelihood: float
+    shares: list[Share] | None = None
+
+
+class _Intervals(Struct):
+    levels: list[tuple[float | None, float | None]] = []
 
 
 class _Fitted(Struct, kw_only=True):
@@ -47,6 +52,7 @@ class _Fitted(Struct, kw_only=True):
     tau_ml: Annotated[float, Meta(ge=0, le=25)] | None
     levels: Annotated[list[_Level], Meta(max_length=20)]
     models: dict[str, _Model] = field(default_factory=dict)
+    intervals: _Intervals = field(default_factory=_Intervals)
 
 
 class _Fit(_Fitted):
@@ -78,7 +84,7 @@ def check_fit(document: Document, claims: Claims) -> None:
         claims.test(holds, claim)
     if crowds[0].mean is None:
         claims.skip("no far-off parameters are likelier")
-        claims.note("the intervals, the tests of fit, each player's level and any convergence")
+        claims.note("the posterior, the intervals, the tests of fit and any convergence")
 
 
 def _findings(game: _Crowd, fitted: _Fitted, document: Document) -> dict[str, bool]:
@@ -94,9 +100,10 @@ def _findings(game: _Crowd, fitted: _Fitted, document: Document) -> dict[str, bo
     guesses = game.numbers(game.guesses, document)
     sample = _binned(game, guesses)
     return _by_mean(game, mean_of(guesses), fitted) | {
-        "the level-k shares have the stated likelihood, and no other shares are likelier": (
+        "the likeliest level-k shares have the stated likelihood, and none are likelier": (
             _level_k_holds(game, sample, fitted)
         ),
+        "the levels' shares add up to 1, and each lies in its interval": _shares_hold(fitted),
         "the hierarchy has the stated likelihood, and no tau nearby is likelier": (
             _poisson_holds(game, sample, fitted)
         ),
@@ -157,8 +164,20 @@ def _likelihood(sample: _Sample, levels: Levels, noise: float) -> float:
     return sum(sample.counts[b] * math.log(p) for b, p in _mixed(sample, levels, noise).items())
 
 
+def _shares_hold(fitted: _Fitted) -> bool:
+    shares, intervals = [level.share for level in fitted.levels], fitted.intervals.levels
+    if fitted.models["level_k"].shares is None:  # Format 1 has only the likeliest shares.
+        return math.isclose(sum(shares), 1)
+    inside = [(a or 0) <= x <= (b or 0) for x, (a, b) in zip(shares, intervals, strict=False)]
+    return math.isclose(sum(shares), 1) and sum(inside) == len(shares)
+
+
 def _level_k_holds(game: Game, sample: _Sample, fitted: _Fitted) -> bool:
-    model, levels = fitted.models["level_k"], [(one.share, one.guess) for one in fitted.levels]
+    model = fitted.models["level_k"]
+    likeliest = model.shares or [level.share for level in fitted.levels]
+    if len(likeliest) != len(fitted.levels):
+        return False
+    levels = [(share, one.guess) for share, one in zip(likeliest, fitted.levels, strict=True)]
     if len(levels) < 2 or not math.isclose(sum(share for share, _ in levels), 1):
         return False
     says = (game.clamp((game.low + game.high) / 2 * game.factor**k) for k in range(len(levels) - 1))

@@ -47,15 +47,3 @@ def interval(estimates: Floats, entries: int) -> Interval:
     skipped = max(int(tail * (len(known) + 1)) - 1, 0)
     least, most = (float(end) if np.isfinite(end) else None for end in known[[skipped, ~skipped]])
     return least, most
-
-
-def share_interval(share: float, estimates: Floats, entries: int) -> Interval:
-    """As `interval`, but holding the fitted `share`, and any that so few entries could miss.
-
-    No resample holds a level that the sample lacks, so its percentiles would all be 0.
-    """
-    least, most = interval(estimates, entries)
-    if least is None or most is None:
-        return None, None
-    unseen = 1 - ((1 - CONFIDENCE) / 2) ** (1 / entries)
-    return min(least, share, 1 - unseen), max(most, share, unseen)

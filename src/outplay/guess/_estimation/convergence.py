@@ -10,6 +10,7 @@ from outplay.core.result import Record
 from outplay.guess._estimation.bins import Bins
 from outplay.guess._estimation.bootstrap import Interval, interval, resample
 from outplay.guess._estimation.moments import finite
+from outplay.guess._estimation.moves import Moves, moves
 from outplay.guess._model.guesses import Guesses
 from outplay.guess._model.rules import Rules
 
@@ -22,6 +23,7 @@ class Round:
     entries: int
     mean: float
     depth: float | None
+    moves: Moves | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,10 +50,11 @@ def converge(
     rate = finite(_rates(np.abs(means[None] - limit))[0])
     with np.errstate(divide="ignore", invalid="ignore"):
         depths = np.log(means / [float(rules.middle), *means[:-1]]) / log(rules.factor) + 0.0
+    each = zip(rounds, samples, means, depths, moves(rounds.values()), strict=True)
     return Convergence(
         rounds=tuple(
-            Round(label, len(sample), float(mean), finite(depth))
-            for label, sample, mean, depth in zip(rounds, samples, means, depths, strict=True)
+            Round(label, len(sample), float(mean), finite(depth), moved)
+            for label, sample, mean, depth, moved in each
         ),
         limit=limit,
         rate=rate,

@@ -3,25 +3,33 @@
 Level 0 is uniform; the others miss their guess by normal errors of one size, the noise. At a
 given noise the likelihood is concave in the shares, and EM, sped up by squared extrapolation
 (Varadhan and Roland 2008), climbs it. The noise moves along a fine ladder, starting from every
-peak of the whole sample's profile.
+peak of a coarse scan.
 """
 
 from dataclasses import dataclass
 from math import log, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
-from outplay.core.arrays import Floats
+from outplay.core.arrays import Floats, Ints
 from outplay.core.jit import kernel
 from outplay.guess._estimation.bins import Bins
 from outplay.guess._model.rules import Rules
 
 _RUNGS = 513
 _SCAN = 16
-_RIVAL_PEAKS = 15.0  # A peak this far below the best log-likelihood never wins a resample.
-_GAP = 1e-4  # The most log-likelihood that the whole sample's climb may leave.
-_ROUGH_GAP = 0.002  # The same for a resample, per root of the entries, as its own noise grows.
+_RIVAL_PEAKS = 15.0  # A peak of the scan this far below the best is not worth a climb.
+_GAP = 1e-4  # The most log-likelihood that a climb may leave.
 _MOST_CYCLES = 300
+
+
+class Profile(NamedTuple):
+    """Some rungs, with the likeliest shares at each and their log-likelihood. The last is best."""
+
+    rungs: Ints
+    shares: Floats
+    heights: Floats
 
 
 @dataclass(frozen=True)
@@ -43,36 +51,21 @@ class LevelK:
             table[:, level] = bins.mixture(ones, guesses[level] * ones, noises)
         return cls(guesses, noises, table)
 
-    def fit(self, counts: Floats, resampled: Floats) -> tuple[int, Floats, Floats]:
-        """The likeliest rung and shares, and the likeliest shares for each resample."""
-        peaks, rough = self._peaks(counts), _ROUGH_GAP * sqrt(counts.sum())
-        again = [self._best(row, peaks, rough)[1] for row in resampled]
-        return *self._best(counts, peaks, _GAP), np.reshape(again, (-1, len(self.guesses)))
-
-    def _peaks(self, counts: Floats) -> list[tuple[int, Floats]]:
-        """The rung and the shares at each peak of the profile that is worth a climb."""
-        rungs = range(0, _RUNGS, _SCAN)
-        shares = np.full((len(rungs), len(self.guesses)), 1 / len(self.guesses))
+    def profile(self, counts: Floats) -> Profile:
+        rungs = list(range(0, _RUNGS, _SCAN))
+        shares = list(np.full((len(rungs), len(self.guesses)), 1 / len(self.guesses)))
         heights = [
             maximise_shares(self.table[rung], counts, shares[i], _GAP)
             for i, rung in enumerate(rungs)
         ]
-        worthy = max(heights) - _RIVAL_PEAKS
-        return [
-            (rung, shares[i])
-            for i, rung in enumerate(rungs)
-            if heights[i] >= max([worthy, *heights[max(i - 1, 0) : i + 2]])
-            and (i == 0 or heights[i] > heights[i - 1])
-        ]
-
-    def _best(
-        self, counts: Floats, peaks: list[tuple[int, Floats]], gap: float
-    ) -> tuple[int, Floats]:
-        climbs = []
-        for start, start_shares in peaks:
-            shares = start_shares.copy()
-            climbs.append((*maximise_noise(self.table, counts, start, shares, gap), shares))
-        return max(climbs, key=lambda found: found[0])[1:]
+        worthy, climbs = max(heights) - _RIVAL_PEAKS, []
+        for i, rung in enumerate(rungs):
+            is_peak = heights[i] >= max([worthy, *heights[max(i - 1, 0) : i + 2]])
+            if is_peak and (i == 0 or heights[i] > heights[i - 1]):
+                climbed = shares[i].copy()
+                climbs.append((*maximise_noise(self.table, counts, rung, climbed, _GAP), climbed))
+        height, rung, best = max(climbs, key=lambda found: found[0])
+        return Profile(*map(np.array, ([*rungs, rung], [*shares, best], [*heights, height])))
 
 
 @kernel

@@ -15,7 +15,8 @@ from outplay.core.numbers import Number, as_fraction
 from outplay.core.reading import Reading
 from outplay.guess._model import limits
 from outplay.guess._model.labels import is_round, ranks
-from outplay.guess._model.rules import Exact, Rules
+from outplay.guess._model.rules import TWO_THIRDS, Exact, Rules
+from outplay.guess._model.spelt import picked, quick_sum
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,8 @@ class Guesses:
 
     `rows` are those of the table that they came from, or else count from 1. `labels` holds, under
     each heading that parts contests, a label for each guess; `round_heading` is the one for
-    rounds. `low` and `high` are the range that they were read in.
+    rounds. `row_is_player` if a row holds one player's rounds. `low`, `high`, `factor` and
+    `by_median` are the rules that they were read under.
     """
 
     exact: Sequence[Exact] = field(repr=False)
@@ -33,8 +35,11 @@ class Guesses:
     names: Sequence[str] | None = field(default=None, repr=False)
     labels: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
     round_heading: str | None = None
+    row_is_player: bool = False
     low: Number = 0
     high: Number = 100
+    factor: Number = TWO_THIRDS
+    by_median: bool = False
     read: Reading = field(default_factory=Reading)
 
     @classmethod
@@ -48,10 +53,10 @@ class Guesses:
         """With a caller's names, if any, in place of its own."""
         return self if names is None else replace(self, names=self._each(names, "names"))
 
-    def rules(self, low: Number | None, high: Number | None, factor: Number) -> Rules:
-        """Checked rules, whose range holds every guess. An end that is None is the guesses' own."""
+    def rules(self, low: Number | None, high: Number | None, factor: Number | None) -> Rules:
+        """Checked rules, whose range holds every guess. What is None is the guesses' own."""
         least, most = self.low if low is None else low, self.high if high is None else high
-        rules = Rules.of(least, most, factor)
+        rules = Rules.of(least, most, self.factor if factor is None else factor)
         for place in outside(self.exact, self.floats, rules)[:1]:
             guess = f"guess {self.rows[place]}, {quoted(self.exact[place])},"
             raise InputError(f"{guess} is outside {rules}: set `low` and `high`", "guesses")
@@ -76,7 +81,7 @@ class Guesses:
         """The guesses at these places."""
         return replace(
             self,
-            exact=[self.exact[place] for place in places],
+            exact=picked(self.exact, places),
             floats=self.floats[places],
             rows=self.rows[places],
             names=None if self.names is None else [self.names[place] for place in places],
@@ -103,6 +108,8 @@ class Guesses:
         return {labels[heading]: part for labels, part in self.groups([heading])}
 
     def mean(self) -> Fraction:
+        if (total := quick_sum(self.exact, self.floats)) is not None:
+            return total / len(self)
         with localcontext(prec=MAX_PREC):
             try:
                 return Fraction(sum(self.exact)) / len(self)

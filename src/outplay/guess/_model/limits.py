@@ -5,6 +5,7 @@ from outplay.core.errors import Limit
 RANGE = Limit("units between zero and an end of the range of guesses", 10**100)
 FACTOR = Limit("units in the numerator or denominator of the factor", 10**30)
 GUESSES = Limit("guesses", 5_000_000)
+FILES = Limit("files of guesses read together", 1_000)
 DENOMINATOR = Limit("units in the denominator of a guess typed as a fraction", 300)
 GROUPS = Limit("groups scored apart", 50_000)
 FITTED_GROUPS = Limit("groups fitted apart", 100)

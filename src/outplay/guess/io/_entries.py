@@ -41,7 +41,13 @@ class Entries:
         labels = dict(self._labels(heading, "by") for heading in headings)
         rows = np.tile(np.fromiter(table.rows, np.int64, len(table)), len(layout.guesses))
         self.guesses = Guesses(
-            exact, floats, rows, names and self._each(names), labels, layout.rounds
+            exact,
+            floats,
+            rows,
+            names and self._each(names),
+            labels,
+            layout.rounds,
+            len(layout.guesses) > 1,
         )
 
     def select(self, conditions: Mapping[str, list[str]]) -> None:

@@ -3,6 +3,7 @@
 from decimal import Decimal
 from functools import cache
 from math import nan
+from typing import Any
 
 import numpy as np
 
@@ -11,12 +12,12 @@ from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import NUMBER_LENGTH, parse_number
 from outplay.guess._model import limits
 from outplay.guess._model.rules import Exact
+from outplay.guess._model.spelt import FLOAT_DIGITS, Spelt
 
-_SAMPLE = 20_000
 _HUGE = 10**300
 
 
-def parse_guesses(cells: list[str]) -> tuple[list[Exact], Floats, dict[int, str]]:
+def parse_guesses(cells: list[str]) -> tuple[Spelt, Floats, dict[int, str]]:
     """Exact values, floats, and a fault for each place that holds no number.
 
     A cell that `float` reads as an ordinary size is an ordinary decimal. Only the others, once
@@ -27,21 +28,19 @@ def parse_guesses(cells: list[str]) -> tuple[list[Exact], Floats, dict[int, str]
     except ValueError:
         floats = np.fromiter(map(_rough, cells), np.float64, len(cells))
     ordinary = (np.abs(floats) > 1e-200) & (np.abs(floats) < 1e200)
-    if max(map(len, cells)) > NUMBER_LENGTH.most:
+    if (longest := max(map(len, cells))) > NUMBER_LENGTH.most:
         ordinary &= np.array([len(cell) <= NUMBER_LENGTH.most for cell in cells])
     odd, faults = np.flatnonzero(~ordinary).tolist(), {}
-    plain = cells.copy() if odd else cells
-    for place in odd:
-        plain[place] = "0"
-    repetitive = 2 * len(set(cells[:_SAMPLE])) < _SAMPLE
-    exact: list[Exact] = list(map(cache(Decimal) if repetitive else Decimal, plain))
+    exact: list[Any] = cells.copy() if odd else cells
+    short = longest <= FLOAT_DIGITS
     careful = cache(_careful)
     for place in odd:
         if isinstance(found := careful(cells[place]), str):
-            faults[place], floats[place] = found, nan
+            faults[place], exact[place], floats[place] = found, 0, nan
         else:
             exact[place], floats[place] = found, min(max(found, -_HUGE), _HUGE)
-    return exact, floats, faults
+            short = short and not found
+    return Spelt(exact, short), floats, faults
 
 
 def _rough(cell: str) -> float:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from numpy.typing import ArrayLike
 
@@ -20,16 +21,20 @@ from outplay.guess._model.labels import is_round
 from outplay.guess._model.rules import TWO_THIRDS, Rules
 from outplay.guess.io import _layouts as layouts
 from outplay.guess.io._entries import Entries
+from outplay.guess.io._files import Conditions, read_files
 from outplay.guess.io._layouts import COUNT, GUESS, NAME, Layout
 from outplay.guess.io._otree import otree_layout, otree_names
+from outplay.guess.io._stated import stated_rules
 
-GuessesLike: TypeAlias = Sequence[Number] | ArrayLike | Path | Source | Guesses
+GuessesLike: TypeAlias = (
+    Sequence[Number] | ArrayLike | Path | Source | Sequence[Path | Source] | Guesses
+)
 
 _HEADINGS = (*GUESS.headings, "name", "timestamp", "participant.code", "round 1", "guess 1")
 
 
 def read_guesses(
-    file: File,
+    file: File | Sequence[File],
     *,
     low: Number | None = None,
     high: Number | None = None,
@@ -45,8 +50,8 @@ def read_guesses(
 
     Parameters
     ----------
-    file : path or Source
-        A text file or a workbook.
+    file : path or Source, or a list of them
+        A text file or a workbook; or one for each round, in order.
     low, high : number, optional
         The range, by default 0 to 100. A guess outside it is left out; but if many lie past an end
         that was not given, that end is asked for.
@@ -58,6 +63,7 @@ def read_guesses(
         Which of a player's entries in one contest count.
     by : str or sequence of str, optional
         The headings that part contests beside the rounds, in place of sections; or "none".
+        With "file", several files are classes and not rounds.
     where : str or sequence of str, optional
         Conditions such as "section=A". Those on one column are alternatives.
 
@@ -77,9 +83,46 @@ def read_guesses(
     >>> len(guesses), guesses.read["names"]
     (24, 'team')
     """
-    rules = Rules.of(0 if low is None else low, 100 if high is None else high, TWO_THIRDS)
-    said, by, conditions = _listed(column), _listed(by), _conditions(_listed(where))
+    files: Any = file if isinstance(file, list | tuple) else [file]
+    sources = list(map(Source.of, files))
+    if not sources:
+        raise InputError("give a file of guesses", "file")
+    read = partial(
+        _read_sheet,
+        low=low,
+        high=high,
+        said=_listed(column),
+        names=names,
+        rounds=rounds,
+        count=count,
+        keep=keep,
+    )
+    if len(sources) == 1:
+        return read(sources[0], _listed(by), _conditions(_listed(where)))
+    return read_files(sources, read, rounds, _listed(by), _conditions(_listed(where)))
+
+
+def _read_sheet(
+    file: Source,
+    by: list[str],
+    conditions: Conditions,
+    *,
+    low: Number | None,
+    high: Number | None,
+    said: list[str],
+    names: str | None,
+    rounds: str | None,
+    count: str | None,
+    keep: str | None,
+) -> Guesses:
     table = read_table(file, expect=(*_HEADINGS, *said), lone=True, vet=at_most(limits.GUESSES))
+    facts, factor, by_median = {"keep": keep} if keep else {}, TWO_THIRDS, False
+    if stated := stated_rules(table, said):
+        heading, own, by_median = stated
+        said, factor = said or [heading], own.factor
+        low, high = own.low if low is None else low, own.high if high is None else high
+        facts["rules_from"] = "the heading"
+    rules = Rules.of(0 if low is None else low, 100 if high is None else high, factor)
     columns = Columns(_upright(table))
     columns.named(COUNT, count)
     otree = otree_layout(columns, said, rounds)
@@ -102,16 +145,17 @@ def read_guesses(
     among = could_count if len(layout.guesses) == 1 and could_count and entries.all_differ() else []
     if (tally := columns.choose(COUNT, among=among)) is not None:
         entries.repeat(tally)
-    read = columns.reading(entries.rejected(), **({"keep": keep} if keep else {}))
-    return replace(entries.guesses, low=rules.low, high=rules.high, read=read)
+    read = columns.reading(entries.rejected(), **facts)
+    return replace(entries.guesses, **vars(rules), by_median=by_median, read=read)
 
 
 def as_guesses(
     guesses: GuessesLike, low: Number | None = None, high: Number | None = None
 ) -> Guesses:
     """`guesses` as the verbs take them. A file is read in the range from `low` to `high`."""
-    if isinstance(guesses, Path | Source):
-        return read_guesses(guesses, low=low, high=high)
+    files: Any = guesses if isinstance(guesses, list | tuple) else [guesses]
+    if files and all(isinstance(file, Path | Source) for file in files):
+        return read_guesses(files, low=low, high=high)
     return guesses if isinstance(guesses, Guesses) else Guesses.of(guesses)
 
 

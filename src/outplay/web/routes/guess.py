@@ -31,7 +31,7 @@ class Answers(Asked):
     file: File
     low: Typed | None = None
     high: Typed | None = None
-    factor: Typed = "2/3"
+    factor: Typed | None = None
     column: str | tuple[str, ...] | None = None
     names: str | None = None
     rounds: str | None = None
@@ -42,7 +42,7 @@ class Answers(Asked):
 
 
 class AskedScore(Answers):
-    median: bool = False
+    median: bool | None = None
 
 
 class AskedReport(AskedScore):
