@@ -4,7 +4,7 @@ from outplay.core.reading import Reading, Rejected
 from outplay.core.result import plain
 from outplay.files.document import FORMAT
 from outplay.files.source import File, Source
-from outplay.files.write import Guard, check_writable, make_folder, write_bytes
+from outplay.files.write import Guard, check_writable, csv_bytes, make_folder, write_bytes
 
 __all__ = [
     "FORMAT",
@@ -14,6 +14,7 @@ __all__ = [
     "Rejected",
     "Source",
     "check_writable",
+    "csv_bytes",
     "make_folder",
     "plain",
     "write_bytes",

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from outplay import __version__
-from outplay.cli import blotto, general, grid, guess, market, serve, tournament, voronoi
+from outplay.cli import blotto, general, grid, guess, host, market, serve, tournament, voronoi
 from outplay.cli.command import new_app
 from outplay.cli.screen import show_log
 
@@ -43,6 +43,7 @@ def build_app(first_argument: str = "") -> typer.Typer:
     app.callback()(_root)
     app.add_typer(general.app)
     app.add_typer(serve.app)
+    app.add_typer(host.app, name="host")
     for game in [first_argument] if first_argument in GAMES else GAMES:
         app.add_typer(GAMES[game], name=game)
     return app

@@ -109,12 +109,12 @@ class Guard:
     def _check_source(self, request: Request) -> None:
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
         if not self._access.answers_to(host):
-            raise Forbidden(f"the workbench does not answer to {quoted(host)}; see --allow-host")
+            raise Forbidden(f"this server does not answer to {quoted(host)}; see --allow-host")
         if origin is not None and origin not in (f"http://{host}", f"https://{host}"):
-            raise Forbidden(f"the workbench does not serve pages from {quoted(origin)}")
+            raise Forbidden(f"this server does not serve pages from {quoted(origin)}")
         foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
         if foreign and request.scope["path"].startswith("/api/"):
-            raise Forbidden("the workbench does not serve other sites' pages")
+            raise Forbidden("this server does not serve other sites' pages")
 
     def _check_token(self, request: Request) -> Response | None:
         """Refuse, let pass, or move the token from a page's address into a cookie."""

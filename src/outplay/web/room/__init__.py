@@ -1,0 +1,1 @@
+"""The room: a contest that players join from their phones, apart from the workbench."""
