@@ -20,7 +20,7 @@ from outplay.tournament.io import read_event, read_schedule
 
 _Trials: TypeAlias = Annotated[int, Meta(ge=0, le=10**15)]
 _CLOSE = 1e-12
-_FRACTION = re.compile(r"[0-9]{1,4000}(/[1-9][0-9]{0,4000})?")
+_FRACTION = re.compile(r"[0-9]{1,4300}(/[1-9][0-9]{0,4299})?")
 
 
 class _Problem(Struct):
@@ -102,7 +102,7 @@ def check_value(document: Document, claims: Claims) -> None:
         claims.skip("the simulated chance itself")
     elif saved.problem.format == "knockout":
         _check_exact(saved, knockout_chance(players, p), claims)
-    elif saved.status != "optimal":  # An optimal value is found again by `check_bounds`.
+    elif saved.status != "optimal" or saved.problem.fixed:  # Else `check_bounds` finds it again.
         claims.skip("the value", "no schedule was saved")
 
 

@@ -44,11 +44,13 @@ def _test_upper(
     claims: Claims,
 ) -> None:
     """`reached` is a lower bound on the optimum that the checker has for itself."""
-    if saved.status != "optimal":
-        claims.skip("no other site takes more than the upper bound", "the search did not end")
+    if saved.status != "optimal" and proof is None:
+        claims.skip("no new site takes more than the upper bound", "the file has no proof of it")
         return
     slack = _LIMIT_AGREES if saved.problem.conspire and rivals[0].board.projection else _ROUNDING
-    goal = min(saved.upper + slack, reached + saved.problem.tolerance)
+    goal = saved.upper + slack
+    if saved.status == "optimal":
+        goal = min(goal, reached + saved.problem.tolerance)
     bound_replies(*rivals, goal, claims, f"no new site takes more than {goal:.13g}", proof)
 
 
@@ -70,6 +72,8 @@ def check_reply(saved: Reply, spot: Spot, measure: Measure, claims: Claims) -> N
     agree = AGREE if real == limit or not measure.board.projection else _LIMIT_AGREES
     claim = "the reply has the value stated"
     holds &= claims.test(abs(limit - saved.value) <= agree, claim, f"it has {limit:.12g}")
+    held = measure.shares(sites)[own].sum() if any(own) else 0.0
+    holds &= claims.test(abs(held + saved.gain - saved.value) <= AGREE, "the gain is as stated")
     if _test_bounds(saved, saved.proof, 1e-9, claims) and holds:
         _test_upper(saved, saved.proof, max(shares), (measure, sites, own), claims)
 

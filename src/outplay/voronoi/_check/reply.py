@@ -138,6 +138,8 @@ def _halves(boxes: Floats, radial: Flags) -> Floats:
 
 def _leaves(boxes: Floats, marks: Array) -> Floats:
     """The boxes that `marks` leave whole, by anchor. None if the marks are not those of a tree."""
+    if len(marks) != len(boxes) + 2 * np.count_nonzero(marks):
+        return boxes[:0]
     leaves = []
     for _ in range(_DEEPEST):
         level, marks = marks[: len(boxes)], marks[len(boxes) :]
@@ -145,8 +147,6 @@ def _leaves(boxes: Floats, marks: Array) -> Floats:
             break
         split = level != _LEAF
         leaves.append(boxes[~split])
-        if 2 * np.count_nonzero(split) > len(marks):
-            break
         if not split.any():
             found = np.concatenate(leaves)
             return found[:0] if len(marks) else found[np.argsort(found[:, ANCHOR], kind="stable")]

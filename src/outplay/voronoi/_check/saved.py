@@ -51,6 +51,7 @@ class Bounds(Saved):
 
 
 class Reply(Bounds):
+    gain: float
     proof: ReplyProof | None = None
 
 
