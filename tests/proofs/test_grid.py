@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -5,6 +6,7 @@ from hypothesis import strategies as st
 from outplay import grid, verify
 from outplay.core.search import Search
 from outplay.grid._check.counts import count_kinds, count_patterns, has_pattern, too_few_windows
+from outplay.grid._check.windows import are_patterns
 from outplay.grid._model.rules import Rules, Shape
 from outplay.grid._model.saved import problem_of
 from tests.naive import grid as naive
@@ -74,3 +76,15 @@ def test_impossible_is_proved(size, torus, way):
 def test_what_is_possible_is_not_proved_impossible():
     assert not verdict(impossible(Shape(5, 5), Rules(Shape(2, 2)))).valid
     assert not verdict(saved_form(grid.make("5x5", "2x2")) | {"status": "impossible"}).valid
+
+
+@given(problems(2**25), st.integers(0, 2**32 - 1))
+def test_windows_are_told_apart_as_by_comparing_them(problem, seed):
+    size, rules = problem
+    grids = np.random.default_rng(seed).integers(rules.colours, size=(8, *size), dtype=np.uint8)
+    expected = [naive.is_pattern(naive.as_rows(cells), **_but_colours(rules)) for cells in grids]
+    assert are_patterns(grids, rules).tolist() == expected
+
+
+def _but_colours(rules):
+    return {name: value for name, value in vars(rules).items() if name != "colours"}

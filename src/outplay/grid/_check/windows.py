@@ -2,36 +2,36 @@
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
-from outplay.core.arrays import Flags, Ints
+from outplay.core.arrays import Array, Flags, Ints
 from outplay.grid._model.rules import Cells, Rules
 
 
-def _windows(grids: Cells, rules: Rules) -> Cells:
-    """By grid (if there are many), place and cell: a view of every window."""
-    if rules.torus:
-        extra = [(0, 0)] * (grids.ndim - 2) + [(0, side - 1) for side in rules.window]
-        grids = np.pad(grids, extra, "wrap")
-    return sliding_window_view(grids, rules.window, (-2, -1))
+def _unrolled(grids: Cells, rules: Rules) -> Cells:
+    extra = [(0, 0), *((0, side - 1) for side in rules.window)]
+    return np.pad(grids, extra, "wrap") if rules.torus else grids
 
 
-def _numbers(windows: Cells, colours: int) -> NDArray[np.uint64]:
-    """Each window read as one number."""
-    numbers = np.zeros(windows.shape[:-2], np.uint64)
-    for row, column in np.ndindex(windows.shape[-2:]):
-        numbers *= np.uint64(colours)
-        numbers += windows[..., row, column]
-    return numbers
+def _numbers(grids: Cells, rules: Rules, turn: int) -> Array:
+    """By grid and place: each window, turned, and read as one number a row at a time."""
+    numbers: Array = np.rot90(_unrolled(grids, rules), turn, (1, 2))
+    base = rules.colours
+    for axis, side in ((2, rules.window.columns), (1, rules.window.rows)):
+        digits = sliding_window_view(numbers, side, axis)
+        numbers = digits[..., 0].astype(np.min_scalar_type(base**side - 1))
+        for place in range(1, side):
+            numbers *= base
+            numbers += digits[..., place]
+        base **= side
+    return np.rot90(numbers, -turn, (1, 2)).reshape(len(grids), -1)
 
 
 def distinct_windows(grids: Cells, rules: Rules) -> tuple[Ints, Flags]:
     """For each grid: how many of its windows differ, and whether every one tells its place."""
-    windows = _windows(grids, rules)
-    least = _numbers(windows, rules.colours).reshape(len(grids), -1)
+    least = _numbers(grids, rules, 0)
     upright, symmetric = least.copy() if rules.turns else least, np.zeros(len(grids), np.bool_)
     for turn in rules.quarter_turns[1:]:
-        turned = _numbers(np.rot90(windows, turn, (-2, -1)), rules.colours).reshape(len(grids), -1)
+        turned = _numbers(grids, rules, turn)
         symmetric |= (turned == upright).any(axis=1)
         np.minimum(least, turned, out=least)
     least.sort(axis=1)
@@ -41,7 +41,8 @@ def distinct_windows(grids: Cells, rules: Rules) -> tuple[Ints, Flags]:
 
 def far_apart(grids: Cells, rules: Rules) -> Flags:
     """For each grid: whether every pair of windows differs in enough cells."""
-    windows, far = _windows(grids, rules), np.ones(len(grids), np.bool_)
+    windows = sliding_window_view(_unrolled(grids, rules), rules.window, (1, 2))
+    far = np.ones(len(grids), np.bool_)
     views = np.concatenate(
         [
             np.rot90(windows, turn, (-2, -1)).reshape(len(grids), -1, rules.window.area)

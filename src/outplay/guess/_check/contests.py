@@ -1,16 +1,18 @@
 """Checks on saved scores and simulations."""
 
 import math
-import statistics
+from bisect import bisect
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import accumulate
 from typing import Literal
 
 from msgspec import Struct
 
 from outplay.files.document import Document
 from outplay.files.verdict import Claims
-from outplay.guess._check.rules import Count, Game, agrees, all_agree, mean_of
+from outplay.guess._check.rules import Count, Game, agrees, all_agree
 
 
 class _Entered(Struct):
@@ -66,11 +68,13 @@ def check_score(document: Document, claims: Claims) -> None:
     all_winning: list[Fraction] = []
     all_winners: list[int] = []
     for inputs, contest in zip(game.groups, saved.groups, strict=True):
-        guesses = game.numbers(inputs.guesses, document)
-        mean, median = mean_of(guesses), statistics.median(sorted(guesses, key=float))
+        guesses, tally = inputs.guesses, Counter(inputs.guesses)
+        numbers = dict(zip(tally, game.numbers(list(tally), document), strict=True))
+        mean, median = _averages([(numbers[text], count) for text, count in tally.items()])
         target = game.factor * (median if game.average == "median" else mean)
-        winning = _nearest(guesses, target)
-        winners = [row for row, guess in zip(inputs.rows, guesses, strict=True) if guess in winning]
+        winning = _nearest(list(numbers.values()), target)
+        wins = {text for text, number in numbers.items() if number in winning}
+        winners = [row for row, guess in zip(inputs.rows, guesses, strict=True) if guess in wins]
         for told in [contest, saved] if len(game.groups) == 1 else [contest]:
             figures.append(
                 all(map(agrees, (told.mean, told.median, told.target), (mean, median, target)))
@@ -85,6 +89,18 @@ def check_score(document: Document, claims: Claims) -> None:
     figures.append(saved.entries == entries > 0)
     claims.test(all(figures), "the entries, mean, median and target follow from the guesses")
     claims.test(all(outcomes), "the winners are just those nearest to the target")
+
+
+def _averages(tally: list[tuple[Fraction, int]]) -> tuple[Fraction, Fraction]:
+    """The mean and the median of guesses that come with their counts."""
+    tally.sort(key=lambda entry: (float(entry[0]), entry[0]))
+    ends = list(accumulate(count for _, count in tally))
+    middle = [tally[bisect(ends, place)][0] for place in ((ends[-1] - 1) // 2, ends[-1] // 2)]
+    totals: Counter[int] = Counter()
+    for guess, count in tally:
+        totals[guess.denominator] += guess.numerator * count
+    total = sum(Fraction(part, unit) for unit, part in totals.items())
+    return Fraction(total, ends[-1]), (middle[0] + middle[1]) / 2
 
 
 def _nearest(guesses: Sequence[Fraction], target: Fraction) -> list[Fraction]:
