@@ -7,6 +7,7 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import outplay
 from outplay import InputError, market
 from tests.naive import streets as naive
 
@@ -70,4 +71,4 @@ def test_routes_are_in_metres_in_any_system(system):
     street = layer(shapely.LineString([(0, 0), (3000, 0), (3000, 4000)]))
     found = market.reply(home, shop, candidates=layer(shapely.Point(9, 0)), streets=street)
     assert found.market.distances.matrix[0, 0] == pytest.approx(7050, rel=5e-4)
-    assert found.value == 1
+    assert found.value == 1 and outplay.verify(found).proved

@@ -98,7 +98,8 @@ def _show_sites(screen: Screen, sites: Sequence["Site"], *, located: bool = Fals
     """The heaviest sites of ours first, with only the columns that say something."""
     ranked = sorted(sites, key=lambda site: (site.role in ("rival", "answer"), -site.weight))
     rows = [site.to_dict() for site in ranked[:_LISTED_SITES]]
-    axes = ("x", "y", "lon", "lat") if located else ()
+    on_globe = any("lon" in row for row in rows)
+    axes = () if not located else ("lon", "lat") if on_globe else ("x", "y")
     names = ["id", "role", *(axis for axis in axes if any(axis in row for row in rows)), "weight"]
     names += [name for name in ("before", "from_own") if any(row.get(name) for row in rows)]
     spelt = ([_cell(row.get(name), exact=name in axes) for name in names] for row in rows)
