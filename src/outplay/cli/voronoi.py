@@ -112,6 +112,7 @@ def reply(
 
 @_command(
     "voronoi solve",
+    "outplay voronoi solve --players 3 --plot play.png\n"
     "outplay voronoi solve --players 4 --conspire --out proof.json\n"
     "outplay voronoi solve --players 3 --resolution 15 --board square",
     search=True,
@@ -124,7 +125,7 @@ def solve(
     conspire: Annotated[
         bool, option("--conspire", "All but the last player leave the last one least.")
     ] = False,
-    tolerance: Annotated[str, option("SHARE", "How closely to prove a conspiracy.")] = "1e-6",
+    tolerance: Annotated[str, option("SHARE", "How closely to prove a share.")] = "1e-6",
     candidates: Annotated[str | None, option("FILE", "A table of the sites allowed.")] = None,
     resolution: Annotated[
         str | None, option("M", "Allow a lattice of sites, M across the board.")
@@ -134,10 +135,12 @@ def solve(
         str,
         option("RULE", "first (an indifferent player takes the first candidate) or pessimistic."),
     ] = "first",
+    seed: Annotated[str, option("N", "For the sites that a search of the board samples.")] = "0",
 ) -> Answer:
     """Optimal play for players who move in turn, selfishly or in conspiracy.
 
-    Any sites given are the first moves of the game, in order.
+    Any sites given are the first moves of the game, in order. Selfish players may stand anywhere,
+    unless --candidates or --resolution is given.
     """
     from outplay import voronoi
     from outplay.voronoi.io import CANDIDATES, MOVES, read_sites
@@ -149,9 +152,16 @@ def solve(
         said = {key: run.options[key] for key in ("x", "y", "crs")} | {"owner_column": "none"}
         allowed = read_sites(run.source(candidates), board, limit=CANDIDATES, **said)
     run.report(Reading.of(sites=sites.read, candidates=allowed.read if allowed else None))
-    options: dict[str, Any] = {"conspire": conspire, "tolerance": tolerance, "ties": ties}
+    options: dict[str, Any] = {
+        "conspire": conspire,
+        "tolerance": tolerance,
+        "ties": ties,
+        "seed": seed,
+    }
     options |= {"candidates": allowed, "resolution": resolution, "rounds": rounds}
     found = voronoi.solve(as_whole(players, "players"), board, sites=sites, **options, **run.search)
     if isinstance(found, voronoi.Conspiracy):
         return Answer(found, partial(words.show_conspiracy, found, board.name != "polygon"))
+    if isinstance(found, voronoi.WholeBoardPlay):
+        return Answer(found, partial(words.show_whole_board_play, found))
     return Answer(found, partial(words.show_play, found))

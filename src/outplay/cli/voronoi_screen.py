@@ -1,12 +1,13 @@
 """What each `outplay voronoi` command says."""
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from outplay.cli.screen import Screen, percent
 
 if TYPE_CHECKING:
-    from outplay.voronoi import Conspiracy, Play, Reply, Score, Spot
+    from outplay.voronoi import Conspiracy, Play, Reply, Score, Spot, WholeBoardPlay
 
 _SHOWN_SITES = 40
 _SHOWN_REPLIES = 16
@@ -78,12 +79,50 @@ def show_conspiracy(found: "Conspiracy", symmetric: bool, screen: Screen) -> Non
         screen.say("The proof of the lower bound is too large to save.")
 
 
-def show_play(found: "Play", screen: Screen) -> None:
+def _show_moves(found: "Play", screen: Screen) -> None:
     moves = enumerate(zip(found.owners, found.sites, found.shares, strict=True), 1)
     rows = ([move, who, *_numbers(site), _share(share)] for move, (who, site, share) in moves)
     screen.table(["move", "player", "x", "y", "share"], rows)
     if len(found.sites) > len(found.totals):
         screen.say(f"In all: {_shares(found.totals)}.")
+
+
+def show_whole_board_play(found: "WholeBoardPlay", screen: Screen) -> None:
+    _show_moves(found, screen)
+    names = found.owners
+    for move, rival in enumerate(found.beside):
+        if rival is not None:
+            east, north = (
+                a - b for a, b in zip(found.sites[move], found.sites[rival], strict=True)
+            )
+            if apart := math.hypot(east, north):
+                screen.say(
+                    f"Move {move + 1} is right next to move {rival + 1}, in the direction "
+                    f"{_point([east / apart, north / apart])}: its share is a limit."
+                )
+    for tie in found.indifferent:
+        losses = (f"{names[player]} {percent(tie.totals[player])}" for player in tie.hurts)
+        screen.say(
+            f"{names[tie.move]} does as well with move {tie.move + 1} at {_point(tie.site)}, "
+            f"which would leave {' and '.join(losses)}."
+        )
+    if found.indifferent:
+        screen.say("A share that rests on such a tie is a limit: the sites keep just clear of it.")
+    for span in found.ranges:
+        ends = zip(span.low, span.high, strict=True)
+        screen.say(
+            f"{names[span.move]} does nearly as well along a range of sites for move "
+            f"{span.move + 1}, over which the shares are "
+            f"{', '.join(f'{percent(low)} to {percent(high)}' for low, high in ends)}."
+        )
+    if found.status != "optimal":
+        gains = ("not audited" if gain is None else f"{100 * gain:.3f}" for gain in found.regret)
+        screen.say(f"Regret, in points (the most gain that an audit found): {', '.join(gains)}.")
+    screen.say(f"Status: {found.status} ({found.scope}).")
+
+
+def show_play(found: "Play", screen: Screen) -> None:
+    _show_moves(found, screen)
     _show_ties(screen, found)
     if len(found.refinements) > 1:
         screen.say("As the candidates get finer:")

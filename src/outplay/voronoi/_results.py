@@ -8,6 +8,8 @@ import numpy as np
 from outplay.core.arrays import Floats
 from outplay.core.result import Record, Status
 from outplay.files.result import Result, SearchResult, TableColumns
+from outplay.voronoi._audit.deviations import Audit
+from outplay.voronoi._audit.findings import Indifference, ShareRange
 from outplay.voronoi._best_response.proof import ReplyProof
 from outplay.voronoi._best_response.witness import Spot
 from outplay.voronoi._geometry.shares import shares_of
@@ -131,7 +133,7 @@ class Conspiracy(Position, SearchResult[float]):
 class Play(Position):
     """Selfish play: `sites` and their `shares` in order of play, and each player's total.
 
-    `status` is about the game on the candidates only, as `scope` says in words. `by_ties` has
+    `scope` says in words which game the `status` is about. `by_ties` has
     the players' totals under each tie rule; they differ if the play `depends_on_ties`.
     """
 
@@ -142,7 +144,7 @@ class Play(Position):
     totals: tuple[float, ...]
     status: Status
     scope: str
-    candidates: int
+    candidates: int | None
     resolution: int | None
     ties: str
     depends_on_ties: bool | None
@@ -152,12 +154,59 @@ class Play(Position):
     @property
     def choices(self) -> tuple[Site, ...]:
         """The candidates themselves, in the order that the tie rule `first` goes by."""
-        return tuple(self._problem["candidates"])
+        return tuple(self._problem.get("candidates", ()))
 
     @property
     def owners(self) -> tuple[str, ...]:
         """Who made each move: the owner of a site already placed, or "Player 2"."""
         return self._placed.owners or ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class WholeBoardPlay(Play):
+    """Selfish play in which a site may go anywhere. Moves and players count from 0.
+
+    Attributes
+    ----------
+    regret : tuple of float or None
+        For each player, the most that an audit found it could gain by moving otherwise, in the
+        moves not already placed. None if there was no time to look.
+    beside : tuple of int or None
+        For each move, the earlier site that it stands right next to, so that its share is a limit.
+    indifferent : tuple of Indifference
+        Other moves that are as good for their player, and whom they would hurt.
+    ranges : tuple of ShareRange
+        Where a player is nearly indifferent along a range of sites, the others' shares over it.
+    """
+
+    regret: tuple[float | None, ...]
+    beside: tuple[int | None, ...]
+    indifferent: tuple[Indifference, ...]
+    ranges: tuple[ShareRange, ...]
+    _audits: tuple[Audit, ...] = field(default=(), repr=False, compare=False)
+    _basis: "Conspiracy | Reply | None" = field(default=None, repr=False, compare=False)
+    """The result that proves the play `optimal`."""
+
+    def _saved(self) -> dict[str, Any]:
+        if self._basis is None:
+            return super()._saved()
+        basis = self._basis.to_document() | self._basis._saved()
+        del basis["seconds"], basis["problem"]  # The checker poses the problem itself.
+        return super()._saved() | {"proof": basis}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Move(Record):
+    """The next `site` of a game, for the `player` whose turn it is, counted from 0.
+
+    `beside` is the earlier site that it stands right next to, if any. `searched` says whether it
+    looked to the end of the game with every player at its best, and not merely greedy.
+    """
+
+    site: Site
+    player: int
+    beside: int | None
+    searched: bool
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,21 +11,26 @@ from outplay.core.reading import Reading
 from outplay.core.result import status_of
 from outplay.core.search import Deadline, Search
 from outplay.files.result import timed
+from outplay.voronoi._audit.findings import stands_beside
 from outplay.voronoi._best_response.branch_and_bound import best_places, rounding
 from outplay.voronoi._best_response.proof import ReplyProof
 from outplay.voronoi._best_response.witness import spot_at
 from outplay.voronoi._conspiracy.local_search import standard
 from outplay.voronoi._conspiracy.minimax import GRACE_SECONDS, is_level, solve_minimax
+from outplay.voronoi._geometry.shares import shares_of
 from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.limits import CANDIDATES, CONSPIRATORS, MOVES
 from outplay.voronoi._model.points import as_pairs
 from outplay.voronoi._model.rules import BoardLike, Sites, SitesLike, as_board
-from outplay.voronoi._results import Conspiracy, Play
+from outplay.voronoi._play import Line, searched_line, unopposed_line
+from outplay.voronoi._reply import reply
+from outplay.voronoi._results import Conspiracy, Play, Reply, WholeBoardPlay
 from outplay.voronoi._sequential.refinement import Outcome, Turns, play_selfishly
 from outplay.voronoi._sequential.subgame_perfect import TIE_RULES
 from outplay.voronoi.io import load_sites
 
 _DIFFERENT = 1e-9
+_PROVED = "on the whole board, proved to within {tolerance:g}"
 
 
 @overload
@@ -48,6 +53,7 @@ def solve(
     sites: SitesLike = (),
     rounds: int = 1,
     ties: str = "first",
+    seed: int = 0,
     time_limit: float | None = 60,
     workers: int | None = None,
     control: Control | None = None,
@@ -62,21 +68,23 @@ def solve(
         The region to be shared.
     conspire : bool
         Whether all but the last leave the last player least, anywhere on the board. Otherwise
-        each wants its own share, and the game is solved on a finite set of candidates.
+        each wants its own share: on the whole board, or exactly on a finite set of candidates.
     tolerance : float
-        How closely a conspiracy's share is proved; at least 1e-9.
+        How closely a share on the whole board is proved, where it can be; at least 1e-9.
     candidates : array_like of shape (m, 2), Path, Source or Sites, optional
         The points that may be taken, each once.
     resolution : int, optional
-        In their place, a lattice this many points across. With neither, the lattice is as fine
-        as takes a few seconds.
+        In their place, a lattice this many points across. With neither, a site may go anywhere,
+        and the play is audited; it is proved for two players, or for a last move.
     sites : array_like of shape (n, 2), Path, Source or Sites
         The first moves, already made, in order.
     rounds : int
         The sites that each player places, in rotation.
     ties : {"first", "pessimistic"}
         An indifferent player takes the first candidate; or each player expects later ones to
-        settle their indifference in the way that is worst for it.
+        settle their indifference in the way that is worst for it, as always on the whole board.
+    seed : int
+        For the sites that the search and the audit of the whole board sample.
     time_limit : float or None
         Seconds, after which the best answer so far is returned.
     workers : int, optional
@@ -86,7 +94,7 @@ def solve(
 
     Returns
     -------
-    Conspiracy or Play
+    Conspiracy, Play or WholeBoardPlay
 
     References
     ----------
@@ -114,7 +122,8 @@ def solve(
         with Search(time_limit, workers, control) as search:
             return _conspire(board, players - 1, tolerance, search)
     MOVES.enforce(players * rounds, "players")
-    if len(placed.points) >= players * rounds:
+    anywhere = candidates is None and resolution is None
+    if len(placed.points) > players * rounds - (0 if anywhere else 1):
         raise InputError(
             f"the {len(placed.points)} sites placed are the game's first moves, and it has only "
             f"{players * rounds}: count their owners among the players, or add rounds",
@@ -130,6 +139,8 @@ def solve(
     across = None if resolution is None else as_whole(resolution, "resolution", 1)
     turns = Turns(board, players, rounds, placed.points, ties)
     with Search(time_limit, workers, control) as search:
+        if anywhere:
+            return _play_anywhere(turns, tolerance, as_whole(seed, "seed", 0), owners, read, search)
         return _play(turns, play_selfishly(turns, rows, across, search), owners, read)
 
 
@@ -194,4 +205,74 @@ def _play(turns: Turns, outcome: Outcome, owners: tuple[str, ...], read: Reading
         _board=turns.board,
         _placed=Sites(sites, owners),
         _problem=problem,
+    )
+
+
+def _proved_line(
+    turns: Turns, tolerance: float, search: Search
+) -> tuple[Line, Conspiracy | Reply | None] | None:
+    """The line of play, and the result that proves it, where a proof can be had."""
+    board, placed, made = turns.board, turns.placed, len(turns.placed)
+    if turns.players == 1 or turns.moves == 0:
+        return unopposed_line(turns), None
+    if turns.moves > 1 and (made or turns.moves > 2):
+        return None
+    control = Control(progress=lambda _: control.stop() if search.over else None)
+    limit = search.remaining / 2
+    if turns.moves == 1:
+        owners = np.arange(made) % turns.players
+        owner = turns.players - 1 if turns.rounds > 1 else None
+        options = {"owners": owners, "owner": owner, "tolerance": tolerance, "time_limit": limit}
+        best = reply(placed, board, workers=search.workers, control=control, **options)
+        line = Line(np.vstack([placed, best.site]), _PROVED, {made: best.upper - best.share})
+        return (line, best) if best.upper - best.share <= tolerance else None
+    # What the second player gains the first loses, so the first is a conspiracy of one.
+    found = _conspire(board, 1, tolerance / 2, Search(limit, 1, control))
+    second = max(found.replies, key=lambda spot: spot.share)
+    regrets = {0: max(second.share - found.lower, 0.0), 1: max(found.upper - second.share, 0.0)}
+    line = Line(np.array([*found.sites, second.site]), _PROVED, dict(regrets))
+    return (
+        (line, found) if found.status == "optimal" and max(regrets.values()) <= tolerance else None
+    )
+
+
+def _play_anywhere(
+    turns: Turns,
+    tolerance: float,
+    seed: int,
+    owners: tuple[str, ...],
+    read: Reading,
+    search: Search,
+) -> WholeBoardPlay:
+    proved, board, players = _proved_line(turns, tolerance, search), turns.board, turns.players
+    line, basis = proved or (searched_line(turns, seed, search), None)
+    points, made = board.to_plane(line.rows), len(turns.placed)
+    shares = shares_of(board, points).clip(max=1)
+    totals = tuple(shares.reshape(-1, players).sum(axis=0).clip(max=1).tolist())
+    problem = {"players": players, "rounds": turns.rounds, "sites": turns.placed}
+    return WholeBoardPlay(
+        sites=as_pairs(line.rows),
+        shares=tuple(shares.tolist()),
+        totals=totals,
+        status="optimal" if proved else "heuristic",
+        scope=line.scope.format(tolerance=tolerance) if proved else line.scope,
+        candidates=None,
+        resolution=None,
+        ties="pessimistic",
+        depends_on_ties=None if proved else bool(line.indifferent),
+        by_ties={"pessimistic": totals},
+        refinements=(),
+        regret=tuple(line.regret(player, players) for player in range(players)),
+        beside=tuple(
+            stands_beside(board, points, move) if move >= made else None
+            for move in range(len(points))
+        ),
+        indifferent=line.indifferent,
+        ranges=line.ranges,
+        read=read,
+        _audits=line.audits,
+        _basis=basis,
+        _board=board,
+        _placed=Sites(line.rows, owners),
+        _problem=problem | {"whole_board": True, "tolerance": tolerance},
     )

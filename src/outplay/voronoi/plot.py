@@ -1,6 +1,7 @@
 """Pictures of a position: the cells with their shares, and what a newcomer would get."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,10 @@ from matplotlib.path import Path
 from matplotlib.ticker import PercentFormatter
 
 from outplay.files.figures import INK, PALETTE, RED, axes_for, label, side_by_side
+from outplay.voronoi._audit.maps import share_map
 from outplay.voronoi._best_response.witness import Spot
 from outplay.voronoi._model.board import Board
-from outplay.voronoi._results import Conspiracy, Outlines, Play, Position, Reply
+from outplay.voronoi._results import Conspiracy, Outlines, Play, Position, Reply, WholeBoardPlay
 from outplay.voronoi._score import heat_map, outlines
 
 __all__ = ["plot_cells", "plot_heat", "plot_position"]
@@ -22,11 +24,15 @@ __all__ = ["plot_cells", "plot_heat", "plot_position"]
 _LABELLED_SITES = 40
 _HEATED_SITES = 2_000
 _TINT = 0.45
+_MAPPED_MOVES = 5
+_STAR: dict[str, Any] = {"s": 130, "marker": "*", "edgecolors": INK, "linewidths": 0.6}
 _TITLES = {Reply: "The best reply", Conspiracy: "The conspiracy", Play: "Selfish play"}
 
 
 def plot_position(result: Position, ax: Axes | None = None) -> Axes:
     """Draw the cells of a `result` on `ax`, and beside them its heat map if a newcomer may come."""
+    if isinstance(result, WholeBoardPlay) and len(result._problem["sites"]) < len(result.sites):
+        return _plot_line(result, ax)
     if isinstance(result, Play) or len(result._placed.points) > _HEATED_SITES:
         return plot_cells(result, ax)
     cells, heat = side_by_side(axes_for(ax, 10.5, 5.2), [1, 1])
@@ -52,8 +58,11 @@ def _draw_cells(axes: Axes, result: Position) -> Axes:
     colours = [_tinted(PALETTE[hue % len(PALETTE)]) for hue in hues]
     if replies and not owners:
         colours = [_tinted(PALETTE[0], 0.25)] * len(placed.points) + [_tinted(PALETTE[1], 0.6)]
+    title = next(
+        (_TITLES[kind] for kind in _TITLES if isinstance(result, kind)), "Shares of the board"
+    )
     _add_cells(axes, drawn, facecolors=colours, edgecolors="white")
-    _add_board(axes, drawn, len(placed.points), _TITLES.get(type(result), "Shares of the board"))
+    _add_board(axes, drawn, len(placed.points), title)
     _add_replies(axes, result._board, replies)
     if len(drawn.cells) <= _LABELLED_SITES:
         _add_shares(axes, drawn, numbered=isinstance(result, Play))
@@ -78,6 +87,27 @@ def _draw_heat(axes: Axes, result: Position) -> Axes:
     _add_replies(axes, board, _replies(result))
     axes.figure.colorbar(image, ax=axes, shrink=0.7, format=PercentFormatter(1))
     return axes
+
+
+def _plot_line(result: WholeBoardPlay, ax: Axes | None) -> Axes:
+    """The cells, and for each of the first free moves what other sites would have brought."""
+    board, audits = result._board, {each.move: each for each in result._audits}
+    line, players = board.to_plane(result.sites), len(result.totals)
+    moves = range(len(result._problem["sites"]), len(line))
+    maps = ((move, share_map(board, players, line, move, audits.get(move))) for move in moves)
+    shown = list(islice(((move, found) for move, found in maps if found), _MAPPED_MOVES))
+    cells, *panels = side_by_side(axes_for(ax, 4.6 + 3 * len(shown), 4.6), [1.5] + [1] * len(shown))
+    for axes, (move, (shares, bounds, tried)) in zip(panels, shown, strict=True):
+        left, bottom, right, top = bounds
+        image = axes.imshow(_spread(shares), origin="lower", extent=(left, right, bottom, top))
+        title = f"Move {move + 1}: share of {label(result.owners[move], 14)}\n"
+        title += f"at the nearest of {tried:,} sites tried" if tried else "by where it stands"
+        image.set_clip_path(_add_board(axes, outlines(result.sites[:move], board), move, title))
+        axes.title.set_fontsize(9)
+        axes.scatter(line[move].real, line[move].imag, color=RED, zorder=6, **_STAR)
+        bar = {"location": "bottom", "shrink": 0.8, "pad": 0.03, "format": PercentFormatter(1, 0)}
+        axes.figure.colorbar(image, ax=axes, **bar)
+    return _draw_cells(cells, result)
 
 
 def _replies(result: Position) -> Sequence[Spot]:
@@ -132,8 +162,7 @@ def _add_replies(axes: Axes, board: Board, replies: Sequence[Spot]) -> None:
         if spot.direction is not None:
             away = board.to_plane([np.add(spot.site, np.multiply(spot.direction, 1e-3))])[0] - point
             point += away / abs(away) * 0.028 * board.size
-        star: dict[str, Any] = {"s": 130, "marker": "*", "edgecolors": INK, "linewidths": 0.6}
-        axes.scatter(point.real, point.imag, color="white" if index else RED, zorder=6, **star)
+        axes.scatter(point.real, point.imag, color="white" if index else RED, zorder=6, **_STAR)
 
 
 def _add_shares(axes: Axes, drawn: Outlines, numbered: bool) -> None:

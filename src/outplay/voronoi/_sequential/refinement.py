@@ -25,7 +25,6 @@ from outplay.voronoi._sequential.subgame_perfect import (
 )
 
 _RESOLUTIONS = (2, 3, 4, 5, 7, 9, 11, 15, 21, 29, 41, 57, 81, 115)
-_USUAL_EFFORT = 4e9  # Without a resolution: corners cut if nothing were pruned.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,10 +96,11 @@ def play_selfishly(
     turns: Turns, candidates: Floats | None, resolution: int | None, search: Search
 ) -> Outcome:
     """Solve the game on `candidates`, or on ever finer lattices up to `resolution`."""
+    stages: list[tuple[int | None, Floats]] = []
     if candidates is not None:
-        stages: list[tuple[int | None, Floats]] = [(None, turns.free(candidates))]
-    else:
-        stages = list(_lattices(turns, resolution))
+        stages.append((None, turns.free(candidates)))
+    if resolution is not None:
+        stages += _lattices(turns, resolution)
     _check_size(turns, *stages[-1])
     solved: list[Stage] = []
     with suppress(UnfinishedError):
@@ -112,26 +112,12 @@ def play_selfishly(
     return Outcome(final, exact, scope, _refinements(turns, solved))
 
 
-def _lattices(turns: Turns, resolution: int | None) -> list[tuple[int, Floats]]:
-    """The lattices to solve in turn. Without a `resolution` they stop at a few seconds' work."""
-    if resolution is not None:
-        CANDIDATES.enforce(resolution**2 // 50, "resolution")
-    stages: list[tuple[int, Floats]] = []
-    for across in _RESOLUTIONS:
-        if resolution is not None and across > 0.8 * resolution:
-            break
-        rows = turns.on_lattice(across)
-        cuts = len(rows) * turns.rounds * (turns.players * turns.rounds) * len(turns.board.path)
-        positions = turns.positions(len(rows))
-        dear = positions * cuts > _USUAL_EFFORT or positions > POSITIONS.most
-        if resolution is None and dear and stages:
-            break
-        if len(rows) >= turns.moves:
-            stages.append((across, rows))
-    if resolution is not None or not stages:
-        finest = resolution or _RESOLUTIONS[-1]
-        stages.append((finest, turns.on_lattice(finest)))
-    return stages
+def _lattices(turns: Turns, resolution: int) -> list[tuple[int, Floats]]:
+    """The lattices to solve in turn."""
+    CANDIDATES.enforce(resolution**2 // 50, "resolution")
+    coarser = ((size, turns.on_lattice(size)) for size in _RESOLUTIONS if size <= 0.8 * resolution)
+    stages = [(size, rows) for size, rows in coarser if len(rows) >= turns.moves]
+    return [*stages, (resolution, turns.on_lattice(resolution))]
 
 
 def _check_size(turns: Turns, resolution: int | None, rows: Floats) -> None:

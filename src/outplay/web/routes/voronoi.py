@@ -110,7 +110,9 @@ async def reply(asked: AskedReply, request: Request, bench: Bench) -> Response:
     return await bench.search(request, "voronoi reply", asked, work)
 
 
-@router.post("/solve", **gives(voronoi.Conspiracy, voronoi.Play, search=True))
+@router.post(
+    "/solve", **gives(voronoi.Conspiracy, voronoi.Play, voronoi.WholeBoardPlay, search=True)
+)
 async def solve(asked: AskedSolve, request: Request, bench: Bench) -> Response:
     """Optimal play in turn, from the `sites` already placed."""
 

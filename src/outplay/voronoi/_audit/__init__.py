@@ -1,0 +1,1 @@
+"""An audit of a line of play: what could each player gain by moving otherwise?"""
