@@ -73,7 +73,7 @@ class Audit:
         return max(0.0, *map(self.gain, self.trials)) if self.trials else None
 
     def run(self, batch: int, batches: int, deadline: Deadline) -> None:
-        """Try so many `batches` of sites: over the whole board, then more and more near the best."""
+        """Try so many `batches` of sites: over the whole board, then mostly near the best."""
         trying = deadline.within(0.6 * deadline.remaining)
         for number in range(batches):
             if trying.over:

@@ -14,7 +14,7 @@ _SIDE = 160
 
 
 class ShareMap(NamedTuple):
-    """`shares` over `bounds`, bottom row first. `tried` counts the sites behind it, if not exact."""
+    """`shares` over `bounds`, bottom row first. If not exact, they rest on `tried` sites."""
 
     shares: Floats
     bounds: tuple[float, float, float, float]
@@ -24,7 +24,7 @@ class ShareMap(NamedTuple):
 def share_map(
     board: Board, players: int, line: Points, move: int, audit: Audit | None
 ) -> ShareMap | None:
-    """Exact for the last move. For another, each point shows the nearest of the `audit`'s trials."""
+    """Exact for the last move. For another, each point shows the `audit`'s nearest trial."""
     from scipy.spatial import KDTree
 
     left, bottom, right, top = board.bounds

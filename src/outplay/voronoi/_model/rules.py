@@ -92,7 +92,7 @@ def as_board(board: BoardLike = "disc", *, planar: bool = False, crs: str | None
 def as_sites(
     sites: ArrayLike, board: Board, name: str = "sites", place: Callable[[int], str] | None = None
 ) -> Floats:
-    """The parameter `name` as rows of (x, y) that `board` admits. `place` says where one is from."""
+    """The parameter `name` as rows of (x, y) that `board` admits. `place` says whence each is."""
     try:
         rows = np.asarray(sites)
         rows = rows.astype(np.float64) if rows.dtype.kind != "c" else as_rows(rows)

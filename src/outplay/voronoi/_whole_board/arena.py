@@ -19,7 +19,6 @@ class Arena:
     """A `game` whose points are those of the board's plane, less `centre` and over `scale`."""
 
     game: Game
-    name: str
     centre: complex
     scale: float
 
@@ -43,16 +42,16 @@ class Arena:
             radii = (np.arange(count) + shift * 0.618034 % 1) / count
             return np.append(-0.9 * radii, -GAP) + 0j
         samples = self.game.samples
+        if self.game.square and not len(earlier):
+            eighth = samples[(samples.real <= samples.imag) & (samples.imag <= 0)]
+            return np.asarray(0.85 * np.roll(eighth, -17 * shift)[: max(count // 2, 8)])
         begin = shift * 37 % max(len(samples) - count, 1)
         turns = np.exp(
             1j * (shift * _GOLDEN_ANGLE + np.arange(around) * 2 * np.pi / max(around, 1))
         )
         beside = (earlier[:, None] + GAP * turns).ravel()
         points = np.concatenate([samples[begin : begin + count], beside])
-        if self.name == "square" and not len(earlier):
-            x, y = np.abs(points.real), np.abs(points.imag)
-            return np.asarray(-np.maximum(x, y) - 1j * np.minimum(x, y))[: max(count // 3, 6)]
-        if self.name != "polygon" and not earlier.imag.any():
+        if (self.game.disc or self.game.square) and not earlier.imag.any():
             return points[points.imag >= 0]
         return points
 
@@ -68,12 +67,13 @@ def arena_of(board: Board, players: int, moves: int, corners: int, seed: int) ->
         starts=starts,
         ends=ends,
         disc=board.disc,
+        square=board.name == "square",
         area=float(outline.area / scale**2),
         owners=np.arange(moves) % players,
         players=players,
         samples=(samples_of(board, np.random.default_rng(seed)) - centre) / scale,
     )
-    return Arena(game, board.name, centre, scale)
+    return Arena(game, centre, scale)
 
 
 def _simplified(board: Board, corners: int) -> Board:

@@ -25,6 +25,7 @@ NONE: Any = np.int64(0)  # A plain 0 would have each kernel that takes it compil
 FEW_DIRECTIONS: Any = np.int64(6)
 
 _STRIDE = 0.25
+_DISTINCT = 0.02
 
 
 @inlined_kernel
@@ -94,7 +95,8 @@ def keep_peak(sites: Points, share: float, peaks: Points, shares: Floats, found:
     """Add the last of `sites` to the `found` peaks, unless it is one of them; give their count."""
     last, worst = len(sites) - 1, 0
     for index in range(found):
-        if separation(sites, last, sites[last], peaks[index]) < 0.02:
+        near = length(sites[last] - peaks[index]) < _DISTINCT
+        if near and separation(sites, last, sites[last], peaks[index]) < _DISTINCT:
             if share > shares[index]:
                 peaks[index], shares[index] = sites[last], share
             return found

@@ -110,9 +110,9 @@ def _is_summit(starts: Starts, place: int, earlier: Points, spacing: float) -> b
         alike = length(starts.sites[index] - site) < reach
         alike &= not holds or starts.merits[index] == starts.shares[index]
         alike &= abs(starts.shares[index] - starts.shares[place]) < _ALIKE
+        alike &= length(starts.answers[index] - starts.answers[place]) < 0.1 + reach
         if alike and separation(earlier, len(earlier), site, starts.sites[index]) < reach:
-            if length(starts.answers[index] - starts.answers[place]) < 0.1 + reach:
-                return False
+            return False
     return True
 
 

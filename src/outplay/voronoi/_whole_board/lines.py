@@ -145,7 +145,7 @@ def drift(line: Points, earlier: Points) -> float:
 
 @lean_kernel
 def is_outclassed(game: Game, lines: Lines, row: int, earlier: Points, held: float) -> bool:
-    """Whether a line from a nearby position is too poor, or too far from holding, to matter here."""
+    """Whether a line from a nearby position is too poor or too far from holding to matter."""
     moved = drift(lines.sites[row], earlier)
     poor = lines.totals[row, game.owners[len(earlier)]] < held - 2e-3 - 0.7 * moved
     return bool(poor or (held > 0 and lines.shortfall[row] > 5e-4 + 0.4 * moved))

@@ -16,6 +16,7 @@ class Game(NamedTuple):
     starts: Points
     ends: Points
     disc: bool
+    square: bool
     area: float
     owners: Ints
     players: int
@@ -37,11 +38,8 @@ def nearest(sites: Points, count: int, point: complex) -> int:
     return best
 
 
-@lean_kernel
-def onto_board(game: Game, point: complex) -> complex:
-    """The nearest point of the board."""
-    if game.disc:
-        return point if dot(point, point) <= 1 else scaled(point, 1 / length(point))
+@inner_kernel
+def _onto_polygon(game: Game, point: complex) -> complex:
     inside = False
     for edge in range(len(game.starts)):
         start, end = game.starts[edge] - point, game.ends[edge] - point
@@ -59,45 +57,75 @@ def onto_board(game: Game, point: complex) -> complex:
 
 
 @inlined_kernel
+def onto_board(game: Game, point: complex) -> complex:
+    """The nearest point of the board."""
+    if game.disc:
+        return point if dot(point, point) <= 1 else scaled(point, 1 / length(point))
+    if game.square:
+        return complex(min(max(point.real, -1.0), 1.0), min(max(point.imag, -1.0), 1.0))
+    return _onto_polygon(game, point)
+
+
+@inlined_kernel
+def _crossing(disc: bool, middle: complex, along: complex) -> tuple[float, float]:
+    """The t at which `middle + t along` enters and leaves the disc, or else the square."""
+    if disc:
+        offset, squared = dot(middle, along), dot(along, along)
+        root = math.sqrt(max(offset * offset - squared * (dot(middle, middle) - 1), 0.0))
+        return (-offset - root) * (1 / squared), (root - offset) * (1 / squared)
+    x, y = 1 / (along.real + 1e-200), 1 / (along.imag + 1e-200)
+    across, up = -middle.real * x, -middle.imag * y
+    return max(across - abs(x), up - abs(y)), min(across + abs(x), up + abs(y))
+
+
+@inlined_kernel
+def _round_square(point: complex) -> float:
+    """How far a point of the square's edge is from the lower left corner, anticlockwise."""
+    along = point.real + point.imag + 2
+    return along if point.real >= point.imag else 8 - along
+
+
+@inlined_kernel
 def _by_chords(game: Game, sites: Points, count: int, index: int) -> tuple[float, complex]:
-    """A cell of the disc from its straight sides alone; -1 where its arcs are in doubt."""
-    site, twice, slope, turn, entries, exits = sites[index], 0.0, 0j, 1 + 0j, 0, 0
+    """A cell of the disc or square from its bisectors alone; -1 where its rim is in doubt.
+
+    The rim is everywhere 1 from the centre, so the triangles on it add up to half its length.
+    """
+    site, twice, slope, turn, rim, entries, exits = sites[index], 0.0, 0j, 1 + 0j, 0.0, 0, 0
     for rival in range(count):
         apart = sites[rival] - site
-        squared = dot(apart, apart)
-        if squared == 0:
+        if dot(apart, apart) == 0:
             continue
         middle, along = site + scaled(apart, 0.5), complex(-apart.imag, apart.real)
-        offset = dot(middle, along)
-        root = math.sqrt(max(offset * offset - squared * (dot(middle, middle) - 1), 0.0))
-        inverse = 1 / squared
-        enters, leaves = (-offset - root) * inverse, (root - offset) * inverse
-        low, high = enters, leaves
+        low, high = enters, leaves = _crossing(game.disc, middle, along)
         for other in range(count):
             if other != rival and other != index:
-                beyond = sites[other] - site
-                rate, room = cross(apart, beyond), dot(beyond, sites[other] - sites[rival]) / 2
-                if sites[other] == sites[rival]:
-                    high = low if other < rival else high
-                elif rate == 0:
-                    high = low if room < 0 else high
-                else:
+                beyond, between = sites[other] - site, sites[other] - sites[rival]
+                rate, room = cross(apart, beyond), dot(beyond, between) / 2
+                if rate != 0:
                     limit = room / rate
                     high = min(high, limit if rate > 0 else math.inf)
                     low = max(low, limit if rate < 0 else -math.inf)
+                if room < 0 == rate or (dot(between, between) == 0 and other < rival):
+                    high = -math.inf
         if low >= high:
             continue
         twice += (high - low) * dot(middle, apart)
         if game.owners[rival] != game.owners[index]:
             slope += scaled(apart + scaled(along, high + low), (high - low) / 2)
         if low == enters:
-            turn, entries = turn * (middle + scaled(along, low)), entries + 1
+            start, entries = middle + scaled(along, low), entries + 1
+            turn, rim = turn * start, rim + _round_square(start)
         if high == leaves:
-            turn, exits = turn * (middle + scaled(along, high)).conjugate(), exits + 1
-    arcs = math.atan2(turn.imag, turn.real) if entries else 0.0
-    if entries != exits or twice == 0 or (entries and abs(arcs) < 1e-7):
+            end, exits = middle + scaled(along, high), exits + 1
+            turn, rim = turn * end.conjugate(), rim - _round_square(end)
+    lap = 2 * math.pi if game.disc else 8.0
+    if game.disc:
+        rim = math.atan2(turn.imag, turn.real) if entries else 0.0
+    rim -= lap * math.floor(rim / lap)
+    if entries != exits or twice == 0 or (entries and not 1e-7 < rim < lap - 1e-7):
         return -1.0, slope
-    return (twice + (arcs + 2 * math.pi if arcs < 0 else arcs)) / 2, slope
+    return (twice + rim) / 2, slope
 
 
 @inner_kernel
@@ -113,7 +141,7 @@ def _by_clipping(
             corners = clip(polygon, corners, apart, dot(apart, apart) / 2, spare)
             polygon, spare = spare, polygon
     slope = 0j
-    for rival in range(count if index == count - 1 and corners and not game.disc else 0):
+    for rival in range(count if index == count - 1 and corners else 0):
         apart = sites[rival] - site
         squared = dot(apart, apart)
         if squared == 0 or game.owners[rival] == game.owners[index]:
@@ -129,14 +157,14 @@ def _by_clipping(
     return area_on_board(polygon, corners, site, game.disc), slope
 
 
-@inner_kernel
+@inlined_kernel
 def _cell(game: Game, sites: Points, count: int, index: int, work: Points) -> tuple[float, complex]:
     """One site's share; for the last site, also the slope of its owner's whole share.
 
     As the site p moves by e, its side towards a rival at distance d advances at x by
     e . (x - p) / d. Summed along the side, that is its length times the same at its middle.
     """
-    if game.disc:
+    if game.disc or game.square:
         area, slope = _by_chords(game, sites, count, index)
         if area < 0:
             area = _by_clipping(game, sites, count, index, work)[0]

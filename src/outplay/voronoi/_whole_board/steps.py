@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple, TypeAlias
 
 from outplay.core.arrays import Floats
-from outplay.core.jit import inlined_kernel, inner_kernel
+from outplay.core.jit import inlined_kernel, inner_kernel, lean_kernel
 from outplay.voronoi._geometry.clipping import cross, dot, scaled
 from outplay.voronoi._model.points import Points
 from outplay.voronoi._whole_board.payoffs import length
@@ -53,7 +53,7 @@ def excess(constraints: Constraints, count: int, step: complex) -> float:
     return total
 
 
-@inner_kernel
+@lean_kernel
 def best_step(
     constraints: Constraints, count: int, slope: complex, penalty: float, radius: float
 ) -> complex:

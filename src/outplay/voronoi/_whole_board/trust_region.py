@@ -12,7 +12,14 @@ from outplay.core.arrays import Floats
 from outplay.core.jit import inner_kernel
 from outplay.voronoi._geometry.clipping import dot, scaled, scratch
 from outplay.voronoi._model.points import Points
-from outplay.voronoi._whole_board.last_move import NONE, WINDOW, climb, find_peaks, keep_peak
+from outplay.voronoi._whole_board.last_move import (
+    NONE,
+    WINDOW,
+    climb,
+    find_peaks,
+    keep_peak,
+    separation,
+)
 from outplay.voronoi._whole_board.lines import (
     GAP,
     HOLDS,
@@ -38,6 +45,7 @@ from outplay.voronoi._whole_board.steps import (
 
 _PEAKS = 12
 _FLAT = 1e-6
+_CLOSE = 0.024  # During a climb, peaks further than this below the best are not followed.
 _NUDGE = 1e-4
 _WIDE_NUDGE = 5e-4
 _LONG_STEP = 0.04  # After a longer one, the peaks are sought afresh.
@@ -96,7 +104,7 @@ def answer(
     for index in range(found):
         best = max(best, space.shares[index])
     for index in range(found):
-        if space.shares[index] >= best - WINDOW:
+        if space.shares[index] >= best - (_CLOSE if flat == _FLAT else WINDOW):
             sites[last] = space.peaks[index]
             for move in range(last + 1):
                 space.there.sites[kept, move] = sites[move]
@@ -198,7 +206,7 @@ def _ascend(
         if not free:
             step = best_step(constraints, listed, slope, penalty, radius)
         hope = dot(slope, step) + penalty * (broken - excess(constraints, listed, step))
-        if not hope > 1e-3 * tolerance or radius < tolerance / 20:
+        if not hope > (1e-7 if broken > HOLDS / 2 else 4e-3 * tolerance) or radius < tolerance / 20:
             break
         found, share, shortfall = _try(game, space, count, step, directions)
         if shortfall > 0 and share - penalty * shortfall < merit + hope / 2:
@@ -245,8 +253,10 @@ def polish(
     for _ in range(5):
         if count == 0:
             return place
+        start = space.guide[move]
         count, merit = _ascend(game, space, count, penalty, radius, tolerance, directions)
-        count = answer(game, space, space.guide[move], count, directions, _FLAT)
+        afresh = separation(space.sites, move, start, space.guide[move]) > _LONG_STEP / 4
+        count = answer(game, space, space.guide[move], count, directions if afresh else NONE, _FLAT)
         aim, shortfall = pursue(game, space.there, count, move, space.guide)
         if abs(space.there.totals[aim, game.owners[move]] - penalty * shortfall - merit) < 1e-5:
             if shortfall <= HOLDS or penalty > 100 or (shortfall > 3e-3 and penalty > 10):
