@@ -217,16 +217,17 @@ def _proved_line(
         return unopposed_line(turns), None
     if turns.moves > 1 and (made or turns.moves > 2):
         return None
-    control = Control(progress=lambda _: control.stop() if search.over else None)
     limit = search.remaining / 2
     if turns.moves == 1:
         owners = np.arange(made) % turns.players
         owner = turns.players - 1 if turns.rounds > 1 else None
         options = {"owners": owners, "owner": owner, "tolerance": tolerance, "time_limit": limit}
-        best = reply(placed, board, workers=search.workers, control=control, **options)
+        best = reply(placed, board, workers=search.workers, control=search.control, **options)
         line = Line(np.vstack([placed, best.site]), _PROVED, {made: best.upper - best.share})
         return (line, best) if best.upper - best.share <= tolerance else None
     # What the second player gains the first loses, so the first is a conspiracy of one.
+    # It has a control of its own, since the checkpoint belongs to the search that may follow.
+    control = Control(progress=lambda _: control.stop() if search.over else None)
     found = _conspire(board, 1, tolerance / 2, Search(limit, 1, control))
     second = max(found.replies, key=lambda spot: spot.share)
     regrets = {0: max(second.share - found.lower, 0.0), 1: max(found.upper - second.share, 0.0)}

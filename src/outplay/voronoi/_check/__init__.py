@@ -7,6 +7,7 @@ from outplay.voronoi._check.optima import check_conspiracy, check_play, check_re
 from outplay.voronoi._check.positions import check_score
 from outplay.voronoi._check.saved import Conspiracy, Play, Reply, Saved, Score, Spot
 from outplay.voronoi._check.shares import Measure
+from outplay.voronoi._check.whole_board import check_whole_board, is_on_whole_board
 from outplay.voronoi._model.rules import as_board
 
 
@@ -24,6 +25,8 @@ def verify(document: Document, claims: Claims) -> None:
             check_reply(document.decode(Reply), document.decode(Spot), measure, claims)
         case "voronoi solve" if problem.conspire:
             check_conspiracy(document.decode(Conspiracy), measure, claims)
+        case "voronoi solve" if is_on_whole_board(document):
+            check_whole_board(document, measure, claims, verify)
         case "voronoi solve":
             check_play(document.decode(Play), measure, claims)
         case other:
