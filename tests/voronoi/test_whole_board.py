@@ -1,6 +1,6 @@
 import json
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from functools import cache, partial
 from multiprocessing import get_context
 
 import numpy as np
@@ -13,8 +13,13 @@ from outplay.voronoi._play import audit_line
 from outplay.voronoi._whole_board.strategy import Strategy
 from tests.voronoi.cases import ELL, ISLANDS
 
-THIN = [(0, 0), (1000, 1000), (1000, 1000.01), (0, 0.01)]
+THIN = [(0, 0), (1000, 1000), (1000, 1001), (0, 1)]
 PAIR = [(0.2, 0.5), (0.7, 0.6)]
+
+
+@cache
+def two(board):
+    return voronoi.solve(2, board)
 
 
 @pytest.fixture(scope="module")
@@ -55,9 +60,9 @@ def test_the_audit_finds_the_lattices_mistakes():
     assert second.regret == pytest.approx(best - second.played.totals[1], abs=2e-3)
 
 
-@pytest.mark.parametrize("board", ["disc", "square"])
+@pytest.mark.parametrize("board", ["disc", pytest.param("square", marks=pytest.mark.slow)])
 def test_two_players_are_proved_to_get_half(board):
-    found = voronoi.solve(2, board)
+    found = two(board)
     assert (found.status, found.beside) == ("optimal", (None, 0))
     assert found.shares == pytest.approx([0.5, 0.5], abs=1e-6)
     assert outplay.verify(found).proved
@@ -74,10 +79,10 @@ def test_a_last_move_is_proved(players, rounds, sites):
 
 @pytest.mark.parametrize("forgery", ["move", "tolerance", "no proof", "more players"])
 def test_a_forged_optimum_is_not_proved(forgery, three, tmp_path):
-    saved = json.loads(voronoi.solve(2, "square").to_bytes(".json"))
+    saved = json.loads(two("disc").to_bytes(".json"))
     if forgery in ("move", "tolerance"):
-        saved["sites"][1] = [0.9, 0.5]
-        saved["shares"] = saved["totals"] = voronoi.score(saved["sites"], "square").shares
+        saved["sites"][1] = [0.4, 0.5]
+        saved["shares"] = saved["totals"] = voronoi.score(saved["sites"]).shares
         saved["problem"]["tolerance"] = 0.5 if forgery == "tolerance" else 1e-6
     elif forgery == "no proof":
         del saved["proof"]

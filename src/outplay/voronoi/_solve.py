@@ -221,8 +221,8 @@ def _proved_line(
     if turns.moves == 1:
         owners = np.arange(made) % turns.players
         owner = turns.players - 1 if turns.rounds > 1 else None
-        options = {"owners": owners, "owner": owner, "tolerance": tolerance, "time_limit": limit}
-        best = reply(placed, board, workers=search.workers, control=search.control, **options)
+        options: dict[str, Any] = {"owners": owners, "owner": owner, "tolerance": tolerance}
+        best = reply(placed, board, time_limit=limit, control=search.control, **options)
         line = Line(np.vstack([placed, best.site]), _PROVED, {made: best.upper - best.share})
         return (line, best) if best.upper - best.share <= tolerance else None
     # What the second player gains the first loses, so the first is a conspiracy of one.

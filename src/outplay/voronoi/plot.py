@@ -105,8 +105,10 @@ def _plot_line(result: WholeBoardPlay, ax: Axes | None) -> Axes:
         image.set_clip_path(_add_board(axes, outlines(result.sites[:move], board), move, title))
         axes.title.set_fontsize(9)
         axes.scatter(line[move].real, line[move].imag, color=RED, zorder=6, **_STAR)
-        bar = {"location": "bottom", "shrink": 0.8, "pad": 0.03, "format": PercentFormatter(1, 0)}
-        axes.figure.colorbar(image, ax=axes, **bar)
+        percent = PercentFormatter(1, 0)
+        axes.figure.colorbar(
+            image, ax=axes, location="bottom", shrink=0.8, pad=0.03, format=percent
+        )
     return _draw_cells(cells, result)
 
 

@@ -103,7 +103,7 @@ class Audit:
         return np.asarray(sites)
 
     def _steps(self, count: int) -> Points:
-        return self.board.size * np.exp(2j * np.pi * self.random.random(count))
+        return np.asarray(self.board.size * np.exp(2j * np.pi * self.random.random(count)))
 
     def _near_the_best(self, count: int) -> Points:
         """Steps of every length from the move played, and from the best trials that lie apart."""

@@ -40,7 +40,7 @@ class Arena:
         if self.on_axis(earlier):
             count = int(2.5 * count**0.5)
             radii = (np.arange(count) + shift * 0.618034 % 1) / count
-            return np.append(-0.9 * radii, -GAP) + 0j
+            return np.append(-0.9 * radii, -GAP).astype(complex)
         samples = self.game.samples
         if self.game.square and not len(earlier):
             eighth = samples[(samples.real <= samples.imag) & (samples.imag <= 0)]

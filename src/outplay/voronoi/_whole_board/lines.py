@@ -57,7 +57,7 @@ def appeal(game: Game, totals: Floats, row: int, move: int) -> float:
     for earlier in range(move - 1, max(move - game.players, -1), -1):
         worth -= spite * totals[row, game.owners[earlier]]
         spite /= 2
-    return worth
+    return worth  # type: ignore[no-any-return]
 
 
 @lean_kernel
@@ -112,7 +112,7 @@ def carried(site: complex, before: Points, after: Points, count: int) -> complex
     anchor = nearest(before, count, site)
     if count == 0 or length(site - before[anchor]) > _CARRIED:
         return site
-    return after[anchor] + (site - before[anchor])
+    return after[anchor] + (site - before[anchor])  # type: ignore[no-any-return]
 
 
 @lean_kernel

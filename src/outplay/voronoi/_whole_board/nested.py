@@ -120,8 +120,8 @@ class Nested:
         for _ in range(2 if start.shortfall else _RETRIES):
             tops = self._climb(earlier, start, threats, radius, tolerance)
             top, hopes = tops[-1], tops[:-1]
-            if top.share < share - WINDOW / 2:
-                return [*hopes, *(checked or [top])]
+            if top.share < share - WINDOW / 2 and (not checked or origin.share < share):
+                return [*hopes, max(checked, key=Move.merit, default=top)]
             answers = self.solve(top.sites[: move + 1], effort + 1, top.answers)
             real, start = self.settled(move, answers), self.aimed(move, answers, top.sites)
             checked.append(real)
@@ -134,6 +134,10 @@ class Nested:
             back = self.follow(origin.sites[: move + 1], known, tolerance)
             if (again := self.aimed(move, back, origin.sites)).merit() > start.merit():
                 start, radius = again, max(abs(again.sites[move] - top.sites[move]) / 2, radius)
+        else:
+            if not origin.shortfall and held(checked) < origin.share:
+                answers = self.solve(origin.sites[: move + 1], effort + 1, back)
+                checked.append(self.settled(move, answers))
         return [*hopes, max(checked, key=Move.merit)]
 
     def follow(self, earlier: Points, known: Options, tolerance: float, aim: int = -1) -> Options:
@@ -184,6 +188,10 @@ class Nested:
             sites[move] = stepped(self.game, earlier, move, origin, step)
             known = top.answers if threats is None else top.answers.joined(threats)
             one = self.aimed(move, self.follow(sites, known, tolerance, top.aim), top.sites)
+            moved = separation(earlier, move, sites[move], top.sites[move])
+            jumped = one.share > top.share + 0.7 * moved + 2e-3
+            if jumped and one.merit(penalty) > top.merit(penalty):  # Most often an answer was lost.
+                one = self.aimed(move, self.solve(sites, 1, one.answers.joined(known)), top.sites)
             top = one if one.merit(penalty) > top.merit(penalty) else top
             safe = one if not one.shortfall and one.share > safe.share else safe
             return one.merit(penalty)
@@ -222,4 +230,4 @@ class Nested:
         )  # fmt: skip
         if not count:
             raise UnfinishedError
-        return Options(Lines(*[part[:count].copy() for part in out]))
+        return Options(Lines._make([part[:count].copy() for part in out]))

@@ -40,10 +40,10 @@ class Options(NamedTuple):
 
     def row(self, row: int) -> "Options":
         rows = slice(row, row + 1)
-        return Options(Lines(*[part[rows] for part in self.lines]), self.answers[rows])
+        return Options(Lines._make([part[rows] for part in self.lines]), self.answers[rows])
 
     def joined(self, more: "Options") -> "Options":
-        lines = Lines(*map(np.concatenate, zip(self.lines, more.lines, strict=True)))
+        lines = Lines._make(map(np.concatenate, zip(self.lines, more.lines, strict=True)))
         return Options(lines, [*self.answers, *more.answers])
 
 

@@ -54,7 +54,7 @@ class Rollouts:
         sites = np.append(self.peaks(earlier)[0][:4], game.samples[:_SAMPLES])
         sums, tries, phase = np.zeros(len(sites)), 0, deadline.within(deadline.remaining / 3)
         while len(sites) > 1 and not deadline.over:
-            shares = []
+            shares: list[float] = []
             for site in sites:
                 if shares and (deadline if tries else phase).over:
                     break
