@@ -211,6 +211,15 @@ def test_a_shop_may_be_named_like_a_summary(name):
     assert len(read(f"id,x,y\nCorner,1,2\nMall,3,4\n{name},5,6\n")) == 3
 
 
+def test_a_row_with_a_time_stamp_is_an_entry_whatever_its_name():
+    rows = [f"2026-03-01 10:46:5{k},{name},{k}\n" for k, name in enumerate(["Al", "Bo", "Average"])]
+    assert len(read("Timestamp,Name,Guess\n" + "".join(rows))) == 3
+
+
+def test_a_cell_may_hold_a_detailed_outline():
+    assert len(read(f'id,wkt,n\nA,"{"1 2, " * 50_000}",3\nB,x,4\n').columns[1][0]) > 200_000
+
+
 def test_a_row_with_more_cells_than_the_header_is_listed_and_many_are_refused():
     assert [row.row for row in read("name;n\na;1\nb;2;x\nc;3;\n").set_aside] == [3]
     with pytest.raises(InputError, match=r"more cells than the header .* row 2, 4, 5"):

@@ -17,6 +17,7 @@ from outplay.files.source import Source
 _UNCUT = "\x1f"  # A separator that no text holds: every line is one cell.
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "none": _UNCUT}
 _BY_PREFERENCE = "\t;|,"
+_LONGEST_CELL = 10_000_000  # A census tract in WKT is longer than `csv` allows by default.
 _SAMPLE_ROWS = 300
 _SAMPLE_BYTES = 1 << 20
 _DECLARED = re.compile(rb'"?sep=(.)"?\n', re.IGNORECASE)
@@ -30,6 +31,7 @@ class Delimited:
 
     def __init__(self, source: Source, lone: bool) -> None:
         self._name = source.name
+        csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
         data = source.utf8().replace("\xa0".encode(), b" ")
         self.lines = data.count(b"\n") + (not data.endswith(b"\n"))
         ROWS.enforce(self.lines, place=source.name)

@@ -20,6 +20,7 @@ _SUMMARY = re.compile(
     r"(2/3|⅔|two.thirds)( .*)?)( (guess|value|score))?\W*(\(.*\))?\W*",
     re.IGNORECASE,
 )
+_TIME = re.compile(r"\d[ T]+\d\d?:\d\d")
 _SUMMARY_OR_NAME = re.compile(r"(min|max|count|n|sd|stdev|winners?|target)\W*", re.IGNORECASE)
 
 
@@ -85,6 +86,7 @@ def find_footer(cells: Cells, start: int) -> dict[int, str]:
     tail = range(max(start + 1, end - _FOOT_ROWS), end)
     rows = {index: cells.row(index) for index in tail}
     labels = {i: next((c for c in rows[i] if c and not is_numberish(c)), "") for i in tail}
+    labels |= {i: "" for i in tail if any(map(_TIME.search, rows[i]))}  # Somebody sent it in.
     sure = {i for i in tail if numeric and _SUMMARY.fullmatch(labels[i])}
     likely = sure | {i for i in tail if numeric and _SUMMARY_OR_NAME.fullmatch(labels[i])}
     people = {i for i in likely if key(labels[i]) in ("max", "min")}
