@@ -54,9 +54,11 @@ def four_on_the_disc(setting):
     yield regret_row(4, "disc", "the disc", 1 if setting.quick else 60, 1e-3)
 
 
-@case
+@case(long=True)
 def four_on_the_square(setting):
-    yield regret_row(4, "square", "the square", 1 if setting.quick else 60, 1e-3)
+    yield regret_row(
+        4, "square", "the square", 1 if setting.quick else min(60, setting.long_seconds), 1e-3
+    )
 
 
 @case(long=True)

@@ -28,6 +28,12 @@ class Arena:
     def outward(self, points: Points) -> Points:
         return points * self.scale + self.centre
 
+    @property
+    def reply_seconds(self) -> float:
+        """Roughly the time to find one last move, by which work that cannot be stopped is sized."""
+        moves = len(self.game.owners)
+        return 4e-8 * moves**2 * (moves + len(self.game.path)) * moves / self.game.players
+
     def on_axis(self, earlier: Points) -> bool:
         """Whether only the next site's distance from the centre matters."""
         return self.game.disc and not earlier.any()

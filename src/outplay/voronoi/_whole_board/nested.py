@@ -36,6 +36,7 @@ from outplay.voronoi._whole_board.trust_region import workspace
 _STRICT_PENALTY = 100.0
 _WITHIN_REACH = 3e-3
 _DIRECTIONS = (8, 10, 12, 14, 20, 28)
+_REPLIES_PER_CLIMB = 20
 _FOLLOWED = 5
 _RETRIES = 3
 
@@ -46,6 +47,7 @@ class Nested:
     def __init__(self, arena: Arena, deadline: Deadline, shift: int = 0) -> None:
         self.arena, self.game, self.deadline, self.shift = arena, arena.game, deadline, shift
         self._space, self._out = workspace(self.game), empty_lines(self.game, 160)
+        self._reply_seconds = arena.reply_seconds
         self._starts = empty_starts(6000)
         self._no_lines = empty_lines(self.game, 0)
 
@@ -221,7 +223,8 @@ class Nested:
         tolerance: float,
         directions: int,
     ) -> Options:
-        if self.deadline.over:
+        replies = len(points) + _REPLIES_PER_CLIMB * (starts + 1)
+        if self.deadline.remaining <= 2 * replies * self._reply_seconds:
             raise UnfinishedError
         known, out = hints.lines if hints else self._no_lines, self._out
         count = best_lines(

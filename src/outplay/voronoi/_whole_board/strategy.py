@@ -63,6 +63,8 @@ class Strategy:
     def advance(self, search: Search, phase: Deadline) -> None:
         """Make the next move; or, if the game can be searched to its end, all of them."""
         rollouts = Rollouts(self.rough.game)
+        if self.rough.reply_seconds * self.left > 4 * phase.remaining:
+            phase = phase.within(0)  # Not even one rollout would end in time.
         if self.left == 1:
             site = Rollouts(self.arena.game).peaks(self.sites, 32)[0][0]
         elif self._affordable(search, phase):
@@ -77,10 +79,8 @@ class Strategy:
         """Whether the least nested search might end in time, by the cost of one last move."""
         if self.left not in _EFFORTS or self._saved:
             return bool(self._saved)
-        game = self.arena.game
-        moves, rounds = len(game.owners), len(game.owners) // game.players
-        seconds = 4e-8 * moves**2 * (moves + len(game.path)) * rounds
-        return seconds * _LEAST_REPLIES[self.left] < phase.remaining * math.sqrt(search.workers)
+        seconds = self.arena.reply_seconds * _LEAST_REPLIES[self.left]
+        return seconds < phase.remaining * math.sqrt(search.workers)
 
     def _search(self, search: Search, phase: Deadline) -> bool:
         move, options = len(self.sites), None
@@ -158,7 +158,8 @@ def _continued(
     """The games after `positions`: searched with this `effort`, or else played greedily."""
     rollouts, nested, lines = Rollouts(arena.game), Nested(arena, deadline), []
     for position in map(arena.inward, positions):
-        if deadline.over:
+        after = len(arena.game.owners) - len(position)
+        if deadline.remaining <= arena.reply_seconds * after / 4:
             break
         if effort is not None:
             answers = nested.solve(position, effort, hints).lines
