@@ -56,7 +56,7 @@ def test_rounds_past_those_listed_are_followed(factor):
 def test_an_altered_solution_is_not_valid():
     document = saved_form(guess.solve(50))
     forgeries = {"equilibria": [1, 2], "pure_equilibria": [[2] * 50], "pure_equilibria_count": 2}
-    forgeries |= {"survivors": [1, 2], "rounds": 3, "problem.players": 3}
+    forgeries |= {"survivors": [1, 2], "rounds": 3, "problem.players": 3, "factor": 0.5}
     for path, value in forgeries.items():
         assert not verdict(altered(document, path, value)).valid, path
 
@@ -74,7 +74,7 @@ def test_a_worse_guess_called_optimal_is_not_valid(players):
     assert not is_proved(altered(document, "upper", lambda upper: upper + 1e-3))
 
 
-@pytest.mark.parametrize("options", [{"step": 1, "trials": 2000}])
+@pytest.mark.parametrize("options", [{}, {"step": 1, "trials": 2000}])
 def test_a_heuristic_reply_called_optimal_is_not_proved(options):
     document = saved_form(guess.reply(CROWD, 4, **options))
     assert not is_proved(called_optimal(document, document["value"], stderr=None))

@@ -48,7 +48,8 @@ def test_a_worse_schedule_called_optimal_is_not_valid(seed):
     for path in ("value", "lower", "upper"):
         assert not is_proved(altered(best, path, lambda x: x + 1e-6))
     assert not is_proved(called_optimal(best, 0.9, exact="9/10", schedule=None))
-    assert not is_proved(altered(best, "problem.p", "3/4"))
+    for path in ("p", "problem.p"):
+        assert not is_proved(altered(best, path, "3/4"))
 
 
 def test_the_best_fixed_list_is_not_the_best_schedule():

@@ -46,6 +46,28 @@ class Game(Struct):
         return [values[text] for text in texts]
 
 
+class _Posed(Game):
+    players: int
+    step: Fraction | None = None
+
+
+class _Shown(Struct):
+    problem: _Posed
+    low: float
+    high: float
+    factor: float
+    players: int
+    step: float | None = None
+
+
+def states_its_problem(document: Document) -> bool:
+    """Whether the rules that a solution or a reply shows are those of its problem."""
+    saved = document.decode(_Shown)
+    names = ("low", "high", "factor", "players", "step")
+    pairs = ((getattr(saved, name), getattr(saved.problem, name)) for name in names)
+    return all(agrees(shown, posed) for shown, posed in pairs)
+
+
 def share(factor: Fraction, own: int, rivals: Sequence[int]) -> Fraction:
     """The part of the prize that goes to the guess `own`."""
     scale = factor.denominator * (len(rivals) + 1)

@@ -60,6 +60,7 @@ class _Bounds(Struct):
     lower: float
     upper: float
     status: Literal["optimal", "bounded"]
+    p: Fraction | None = None
     exact: str | None = None
     schedule: _Unread | None = None
     estimate: float | None = None
@@ -128,6 +129,8 @@ def check_bounds(document: Document, claims: Claims) -> None:
     saved = document.decode(_Bounds)
     ordered = isclose(saved.value, saved.lower, abs_tol=_CLOSE) and saved.lower <= saved.upper <= 1
     claims.test(ordered, "the lower bound is the value, and the upper one is no less")
+    if saved.p not in (None, saved.problem.p):
+        claims.test(False, "p is the problem's")
     if saved.estimate is not None:
         claims.test(saved.lower <= saved.estimate, "the value is within the estimate")
     claim = "no fixed list does better" if saved.problem.fixed else "no schedule does better"

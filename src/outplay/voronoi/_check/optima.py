@@ -88,6 +88,7 @@ def check_conspiracy(saved: Conspiracy, measure: Measure, claims: Claims) -> Non
     taken = [spot_shares(spot, sites, [False] * count, measure) for spot in saved.replies]
     limits = [shares[1] for shares in taken if shares is not None]
     tied = all(shares and abs(np.subtract(shares, value)).max() <= _TIED for shares in taken)
+    tied &= all(abs(spot.share - value) <= _TIED for spot in saved.replies)
     reached = limits and abs(max(limits) - value) <= _LIMIT_AGREES
     holds = claims.test(tied and reached, "each reply listed takes the value stated")
     holds &= _test_bounds(saved, saved.reply_proof, 1e-6, claims)
