@@ -173,17 +173,17 @@ def test_a_png_has_its_true_size_and_an_ink_at_each_centre(style):
 
 
 def test_an_svg_has_its_true_size_and_a_dot_in_each_cell():
-    root = ElementTree.fromstring(grid.export(CELLS, "svg", cell="2.5mm"))
+    root = ElementTree.fromstring(grid.export(CELLS, "svg", cell="2.5mm", style="dots"))
     assert (root.get("width"), root.get("height")) == ("10mm", "7.5mm")
     (black,) = (group for group in root if group.get("fill") == "#000000")
     assert [[int(dot.get("cx")) for dot in row] for row in black] == [[1, 2], [0], [2, 3]]
 
 
 def test_a_pdf_has_its_true_size_and_a_dot_in_each_cell():
-    pdf = grid.export(CELLS, "pdf", cell="1in")
+    pdf = grid.export(CELLS, "pdf", cell="1in", style="dots")
     assert b"/MediaBox[0 0 288.000000 216.000000]" in pdf
     drawing = zlib.decompress(re.search(rb"stream\n(.*)\nendstream", pdf, re.DOTALL)[1]).decode()
-    black = re.findall(r"(\d) (\d) m", drawing.split("0.000 0.000 0.000 RG")[1])
+    black = re.findall(r"(\d) (\d) m", drawing.split("0.000 G")[1])
     assert [[int(y), int(x)] for x, y in black] == np.argwhere(CELLS).tolist()
     for number, offset in enumerate(re.findall(rb"(\d{10}) 00000 n", pdf), 1):
         assert pdf[int(offset) :].startswith(b"%d 0 obj" % number)

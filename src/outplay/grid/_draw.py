@@ -1,8 +1,9 @@
 """`draw`: a part of a pattern, to show or to print."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
+from outplay.core.numbers import as_whole
 from outplay.files.result import Result, timed
 from outplay.grid._model.rules import Cells, Shape, Size, Whole, lines_of, shape_of
 from outplay.grid.io._patterns import GridLike, as_grid
@@ -40,8 +41,9 @@ def draw(
     *,
     colours: Whole | None = None,
     cell: float | str | None = None,
-    style: str = "dots",
+    style: str | None = None,
     pixels: Whole | None = None,
+    paper: str | None = None,
 ) -> Drawn:
     """Any part of a pattern, ready to print, without building the whole.
 
@@ -51,7 +53,7 @@ def draw(
         A grid or a file, and its number of colours, as for `check`.
     row, column, size
         The part's top-left cell, and its rows and columns: by default, the rest.
-    cell, style, pixels
+    cell, style, pixels, paper
         The look of a print, as for `export`.
 
     Returns
@@ -64,6 +66,7 @@ def draw(
     >>> draw(Path("examples/grid/board.json"), 20, 30, "40x50", cell="4mm").save("part.pdf")
     """
     grid = as_grid(pattern, "pattern", colours)
-    look = Style.of(grid.cell if cell is None else cell, style, pixels)
+    look = Style.of(grid.cell if cell is None else cell, style, pixels, grid.rules.colours, paper)
     cells = grid.draw(row, column, size)
+    look = replace(look, whole=grid, corner=(as_whole(row, "row"), as_whole(column, "column")))
     return Drawn(size=shape_of(cells), read=grid.read, _cells=cells, _style=look)

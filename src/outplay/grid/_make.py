@@ -1,11 +1,12 @@
 """`make`: a pattern of a given size, by algebra where it applies and by search elsewhere."""
 
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from itertools import count, takewhile
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from outplay.core.control import Control
-from outplay.core.errors import OutplayError
+from outplay.core.errors import InputError, OutplayError
 from outplay.core.numbers import as_whole
 from outplay.core.search import Deadline, Search
 from outplay.files.result import Result, timed
@@ -14,7 +15,17 @@ from outplay.grid._construct.pseudo_random_array import Folded, fold, prime_powe
 from outplay.grid._construct.recipes import describe
 from outplay.grid._model import limits
 from outplay.grid._model.grid import Recipe, Stored
-from outplay.grid._model.rules import Rules, Shape, Size, Whole, as_shape, lines_of, small_windows
+from outplay.grid._model.rules import (
+    Rules,
+    Shape,
+    Size,
+    Whole,
+    as_colours,
+    as_shape,
+    lines_of,
+    small_windows,
+)
+from outplay.grid._model.saved import problem_of
 from outplay.grid._pattern import Pattern
 from outplay.grid._search.backtracking import Backtracker
 from outplay.grid._search.row_by_row import efforts, lay, scarcity
@@ -48,7 +59,8 @@ class Made(Result):
     reason: str = ""
     grid: tuple[str, ...] | None = field(default=None, repr=False)
     _pattern: Pattern | None = None
-    _style: Style = field(default=Style.of(None, "dots", None), repr=False)
+    _style: Style = field(default=Style.of(None, None, None, 2), repr=False)
+    _rules: Rules = field(repr=False)
 
     @property
     def found(self) -> bool:
@@ -72,12 +84,14 @@ class Made(Result):
         return self._style.render(self.pattern.cells, ending)
 
     def _saved(self) -> dict[str, Any]:
-        return describe(self.pattern)
+        if self._pattern is None:
+            return {"problem": problem_of(self.size, self._rules)}
+        return describe(self._pattern)
 
 
 @timed
 def make(
-    size: Size,
+    size: Size | None = None,
     window: Size | None = None,
     *,
     colours: Whole = 2,
@@ -86,8 +100,9 @@ def make(
     distance: Whole = 1,
     seed: Whole = 0,
     cell: float | str | None = None,
-    style: str = "dots",
+    style: str | None = None,
     pixels: Whole | None = None,
+    paper: str | None = None,
     time_limit: float | None = 60,
     workers: int | None = None,
     control: Control | None = None,
@@ -96,15 +111,16 @@ def make(
 
     Parameters
     ----------
-    size : str, int or (int, int)
-        The pattern's rows and columns.
+    size : str, int or (int, int), optional
+        The pattern's rows and columns. By default, a board that fills the `paper`, with `turns`.
     window, colours, torus, turns, distance
         The rules, as for `check`. By default the window is the smallest, square or a column
         wider (with `turns`, square), for which a short try finds a pattern.
     seed : int
-        Another seed gives another pattern.
-    cell, style, pixels
-        The look of its prints, as for `export`. The recipe keeps `cell`.
+        Another seed gives another pattern, and so does another size.
+    cell, style, pixels, paper
+        The look of its prints, as for `export`. The recipe keeps `cell`. With `paper` and `size`,
+        the default cell is as large as one sheet allows, and at least 5 mm.
     time_limit, workers, control
         Seconds allowed (None for no limit), threads, and a `Control` to watch or stop it.
 
@@ -122,10 +138,19 @@ def make(
     >>> make("16x32", torus=True).pattern
     <Pattern 16x32, window 3x3, by lifted torus>
     """
-    shape, seed = as_shape(size, "size"), as_whole(seed, "seed", 0)
+    look = Style.of(cell, style, pixels, as_colours(colours), paper)
+    if size is not None:
+        shape = as_shape(size, "size")
+        if look.paper is not None and cell is None:
+            look = replace(look, cell=look.paper.usual_cell(shape))
+    elif look.paper is not None:
+        shape, turns = look.paper.board(look.cell), turns or not torus
+    else:
+        raise InputError('give a `size`, or a sheet to fill, as with `paper="a4"`', "size")
     rules = Rules.of(1 if window is None else window, colours, torus, turns, distance)
     rules.require_fit(shape)
-    look = Style.of(cell, style, pixels)
+    # With one seed for all sizes, a board would be a part of the next larger, and pass for it.
+    seed = int(sha256(f"{shape} {as_whole(seed, 'seed', 0)}".encode()).hexdigest()[:12], 16)
     with Search(time_limit, workers, control) as search:
         if window is None:
             made = _with_smallest_window(shape, rules, seed, search)
@@ -135,9 +160,9 @@ def make(
             limits.SEARCHED_CELLS.enforce(shape.area, "size", place="no construction fits")
     if not made.found:
         return made
-    pattern = replace(made.pattern, cell=None if cell is None else look.cell)
+    pattern = replace(made.pattern, cell=None if cell is None and paper is None else look.cell)
     lines = lines_of(pattern.cells) if max(shape) <= _SHOWN_SIDE else None
-    return replace(made, grid=lines, _pattern=pattern, _style=look)
+    return replace(made, grid=lines, _pattern=pattern, _style=replace(look, whole=pattern))
 
 
 def _with_smallest_window(size: Shape, rules: Rules, seed: int, search: Search) -> Made:
@@ -162,7 +187,7 @@ def _with_smallest_window(size: Shape, rules: Rules, seed: int, search: Search) 
 def _build(
     size: Shape, rules: Rules, seed: int, search: Search, deadline: Deadline, rounds: int | None
 ) -> Made:
-    failed = Made(status="impossible", size=size, window=rules.window)
+    failed = Made(status="impossible", size=size, window=rules.window, _rules=rules)
     if (windows := rules.places(size).area) > rules.capacity:
         return replace(failed, reason=_counting_argument(size, rules, windows))
     recipe = _construct(size, rules, seed, deadline)

@@ -200,6 +200,7 @@ def fold(size: Shape, rules: Rules, colours: int, seed: int, deadline: Deadline)
     tries = _TRIES if rules.distance == 1 else 20 * _TRIES
     for degree in range(digits, min(largest, ELEMENT_BITS // lane_bits(prime)) + 1):
         folds = list(_folds(size, rules, prime**degree - 1))
+        folds = [way for way in folds if not is_own_mirror(way[1], prime**degree - 1)] or folds
         if not folds or factors(prime**degree - 1) is None:
             continue
         for attempt in range(tries):
@@ -212,6 +213,11 @@ def fold(size: Shape, rules: Rules, colours: int, seed: int, deadline: Deadline)
                 return recipe
         tries = _TRIES  # A larger field leaves fewer cells to keep a distance.
     return None
+
+
+def is_own_mirror(stride: int, order: int) -> bool:
+    """Whether Frobenius's map may swap rows with columns, and so hide a mirror image."""
+    return stride > 1 and stride * stride % order == 1
 
 
 def _folds(size: Shape, rules: Rules, order: int) -> Iterator[tuple[str, int]]:

@@ -30,12 +30,12 @@ def describe(grid: Grid) -> dict[str, Any]:
         "window": str(grid.rules.window),
         "method": grid.recipe.method,
         "problem": problem_of(grid.size, grid.rules),
-        "digest": _digest(grid),
+        "digest": digest_of(grid),
         "recipe": _describe(grid.recipe, grid.rules.bits),
     } | ({} if grid.cell is None else {"cell": grid.cell})
 
 
-def _digest(grid: Grid) -> str:
+def digest_of(grid: Grid) -> str:
     """SHA-256 of the cells, a byte each; of a folded pattern, of its top-left corner."""
     corner = [min(side, DIGEST_SIDE) for side in grid.size]
     cells = grid.draw(size=corner) if isinstance(grid.recipe, Folded) else grid.cells
@@ -77,7 +77,7 @@ def rebuild(saved: SavedPattern) -> Grid:
         if recipe.size != (size if isinstance(recipe, Stored) else rules.places(size)):
             raise InputError(f"it does not draw a {size} pattern")
     grid = Grid(size, rules, recipe, saved.cell)
-    if _digest(grid) != saved.digest:
+    if digest_of(grid) != saved.digest:
         raise InputError("it no longer draws the pattern that was saved")
     return grid
 

@@ -1,4 +1,4 @@
-"""The colours of a print. Dots stand on mid-grey paper, so that every cell shows one."""
+"""The marks of a print: black discs of two sizes on white, or coloured dots on mid-grey."""
 
 from colorsys import hsv_to_rgb
 
@@ -9,6 +9,8 @@ from outplay.grid._model import limits
 PAPER = (128, 128, 128)
 DOT = 0.6
 """A dot's diameter, in cells."""
+DISCS = (0.4, 0.66)
+"""The diameters of the discs of colours 0 and 1."""
 
 _CORNERS = [
     (255, 255, 255),

@@ -63,7 +63,7 @@ class AskedPart(InPattern):
 class AskedPrint(AskedPart):
     kind: Literal["json", "txt", "png", "svg", "pdf"]
     cell: str | None = None
-    style: str = "dots"
+    style: str | None = None
 
 
 class AskedLocate(InPattern):
@@ -123,7 +123,8 @@ def print_pattern(asked: AskedPrint, bench: Bench) -> Response:
     whole = (asked.row, asked.column, asked.size) == (0, 0, None)
     printed = pattern if whole else pattern.draw(asked.row, asked.column, asked.size)
     with DRAWING:  # One at a time, since a print takes much memory.
-        data = grid.export(printed, asked.kind, cell=asked.cell or pattern.cell, style=asked.style)
+        style = asked.style or ("dots" if pattern.rules.colours > 2 else None)
+        data = grid.export(printed, asked.kind, cell=asked.cell or pattern.cell, style=style)
     return download(data, f"pattern.{asked.kind}")
 
 
