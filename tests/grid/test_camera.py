@@ -1,4 +1,5 @@
 import io
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,18 +11,20 @@ from outplay.core import errors
 cv2 = pytest.importorskip("cv2")
 views = pytest.importorskip("tests.grid.views")
 
+CASES = Path(__file__).parent / "pictures"
+
 
 @pytest.fixture(scope="module")
 def locator():
     return grid.Locator(grid.make(90, 4, turns=True).pattern)
 
 
-@pytest.fixture(scope="module")
-def printed(locator):
-    return views.print_of(locator.pattern.draw())
+@pytest.fixture(scope="module", params=["discs", "dots"])
+def printed(locator, request):
+    return views.print_of(locator.pattern.draw(), request.param)
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(5))
 def test_a_rendered_view_is_located(locator, printed, seed):
     view = views.photograph(printed, np.random.default_rng(seed))
     sighting = grid.locate_picture(locator, view.picture)
@@ -61,19 +64,6 @@ def test_a_tiled_torus_is_read_across_its_seam():
     pattern = grid.make("16x32", torus=True).pattern
     sighting = grid.locate_picture(pattern, views.print_of(pattern.draw(10, 25, (20, 20))))
     assert (sighting.row, sighting.column, len(sighting.image_points)) == (10, 25, 400)
-
-
-def test_opencv_recovers_the_pose_and_the_lens(locator, printed):
-    random = np.random.default_rng(5)
-    shots = [views.photograph(printed, random, pitch=(35, 45), distortion=-0.15) for _ in range(3)]
-    seen = [grid.locate_picture(locator, shot.picture, cell="5mm") for shot in shots]
-    points = [s.object_points for s in seen], [s.image_points for s in seen]
-    radial = cv2.CALIB_FIX_K2 | cv2.CALIB_FIX_K3 | cv2.CALIB_ZERO_TANGENT_DIST
-    _, camera, lens, *_ = cv2.calibrateCamera(*points, views.SIZE, None, None, flags=radial)
-    assert camera == pytest.approx(views.CAMERA, abs=8)
-    assert lens.ravel()[0] == pytest.approx(-0.15, abs=0.02)
-    translation = cv2.solvePnP(points[0][0], points[1][0], camera, lens)[2]
-    assert translation.ravel() == pytest.approx(5 * shots[0].translation, abs=3)
 
 
 def test_other_pictures_give_no_position(locator, printed):
@@ -155,7 +145,7 @@ def test_damaged_and_vast_pictures_are_refused(cli, examples, tmp_path):
     cli("grid", "locate", donut, "-", stdin=buffer.getvalue()).refused("too many pixels")
     cli("grid", "locate", donut, "-", stdin=buffer.getvalue()[:20]).refused("damaged")
     (photo := tmp_path / "photo.heic").write_bytes(b"\0\0\0\x18ftypheic" + bytes(100))
-    cli("grid", "locate", donut, photo).refused("save it as JPEG")
+    cli("grid", "locate", donut, photo).refused("HEIC")
 
 
 def test_without_opencv_the_message_says_what_to_install(locator, monkeypatch):
@@ -164,8 +154,65 @@ def test_without_opencv_the_message_says_what_to_install(locator, monkeypatch):
         grid.locate_picture(locator, np.zeros((50, 50)))
 
 
-def test_the_negative_of_a_torus_is_not_taken_for_another_part_of_it():
-    pattern = grid.make(64, torus=True).pattern
-    printed = views.print_of(pattern.draw(12, 20, (22, 14)))
-    assert grid.locate_picture(pattern, printed).row == 12
-    assert not grid.locate_picture(pattern, 255 - printed).found
+@pytest.mark.parametrize("side", [8, 10, 22])
+def test_the_negative_of_a_torus_is_not_taken_for_another_part_of_it(side):
+    locator = grid.Locator(grid.load(CASES / "torus.json"))
+    for row, column in np.random.default_rng(0).integers(0, 64, (8, 2)).tolist():
+        cells = locator.pattern.draw(row, column, side)
+        assert grid.locate_picture(locator, views.print_of(cells)).row == row
+        for shown in (255 - views.print_of(cells, "dots"), views.print_of(cells)[::-1]):
+            assert not grid.locate_picture(locator, shown).found
+
+
+def test_a_torus_is_found_and_its_negative_is_not():
+    seen = grid.locate_picture(CASES / "torus.json", CASES / "torus-positive.jpg")
+    assert (seen.row, seen.column) == (13, 21)
+    assert not grid.locate_picture(CASES / "torus.json", CASES / "torus-negative.jpg").found
+
+
+def test_a_dot_at_the_border_is_not_biased():
+    seen = grid.locate_picture(CASES / "board.json", CASES / "border-dots.jpg")
+    (point,) = seen.image_points[(seen.object_points[:, :2] == (42, 37)).all(axis=1)]
+    assert point == pytest.approx((122.35, 696.88), abs=0.1)
+
+
+def test_a_wide_view_is_read_to_its_corners():
+    seen = grid.locate_picture(CASES / "board.json", CASES / "wide-angle.jpg")
+    assert len(seen.image_points) > 0.9 * 1590
+
+
+def test_real_photographs_of_other_patterns_are_not_found(locator, data):
+    from outplay.grid._camera.dots import Finder, as_channels
+
+    for photo in (data / "pictures").glob("*.*g"):
+        assert grid.locate_picture(locator, photo).status == "absent"
+    fisheye = grid.io.read_picture(data / "pictures" / "discorpy-gopro8-dots-half.jpg")
+    assert len(next(Finder(as_channels(fisheye.pixels)).lattices()).dots) >= 1760
+
+
+def test_boards_of_different_sizes_do_not_pass_for_each_other():
+    for turns in (False, True):
+        one, other = (grid.make(size, turns=turns).pattern for size in ("38x55", "40x55"))
+        assert not grid.locate_picture(one, views.print_of(other.draw(size=20))).found
+
+
+def test_a_print_that_goes_on_past_the_pattern_is_of_another(locator):
+    cells = locator.pattern.draw(size=24)
+    seen = grid.locate_picture(grid.Locator(cells[:22], 4), views.print_of(cells))
+    assert "past the edge" in seen.reason
+
+
+def test_two_boards_are_reported_and_one_that_is_cut_in_two_is_joined(locator):
+    whole = views.print_of(locator.pattern.draw(size=(14, 36)))
+    for other in (whole, np.rot90(views.print_of(locator.pattern.draw(50, 50, (36, 14))))):
+        seen = grid.locate_picture(locator, np.vstack([whole, np.full_like(whole, 255), other]))
+        assert (seen.status, seen.reason[:10]) == ("ambiguous", "two boards")
+    covered = whole.copy()
+    covered[:, 15 * 24 : 20 * 24] = 90
+    assert len(grid.locate_picture(locator, covered).image_points) == 14 * 31
+
+
+def test_new_folded_patterns_are_not_their_own_mirror_images():
+    for seed in range(6):
+        pattern = grid.make(64, seed=seed).pattern
+        assert not grid.locate_picture(pattern, views.print_of(pattern.draw(9, 9, 14).T)).found

@@ -45,8 +45,8 @@ class View:
         return CAMERA[0, 0] * middle[2]
 
 
-def print_of(cells):
-    png = grid.export(cells, "png", pixels=_PIXELS)
+def print_of(cells, style=None):
+    png = grid.export(cells, "png", pixels=_PIXELS, style=style)
     return np.asarray(Image.open(io.BytesIO(png)).convert("L" if np.max(cells) < 2 else "RGB"))
 
 

@@ -26,12 +26,13 @@ from outplay.grid._decode.tables import (
     TableDecoder,
 )
 from outplay.grid._model import limits
-from outplay.grid._model.grid import Grid
+from outplay.grid._model.grid import Grid, block_cells
 from outplay.grid._model.matches import Match
 from outplay.grid._model.rules import UNREAD, Cells, Place, Shape, shape_of
 
 _VOTERS = 256
-_PROPOSALS = 4
+_PROPOSERS = 32
+_PROPOSALS = 8
 _COMPARED_CELLS = 1 << 22
 
 
@@ -129,16 +130,33 @@ class Matcher:
         cover = max(int(np.count_nonzero(decisive & apart)), int(decisive.any()))
         return self._fits(view, turn, rows, columns), cover
 
-    def propose(self, piece: Cells) -> list[Place]:
-        """The corners that most of a piece's windows vote for, in any turn, even off the edge."""
-        votes: Counter[Place] = Counter()
-        for turn in range(4):
-            down, across, numbers = self._voters(np.rot90(piece, -turn))
-            rows, columns = np.divmod(numbers, self._room(self._rules.window).columns)
-            corners = np.column_stack([rows - down, columns - across])[numbers >= 0]
-            corners = corners % self.pattern.size if self._rules.torus else corners
-            votes.update(Place(row, column, turn) for row, column in corners.tolist())
-        return [place for place, _ in votes.most_common(_PROPOSALS)]
+    def propose(self, pieces: list[Cells]) -> list[tuple[int, Place]]:
+        """The corners that most windows vote for, in any turn, even off the edge; each with the
+        number of its piece. The pieces are rival readings of one thing."""
+        (height, width), voters, windows = self._rules.window, [], []
+        for number, piece in enumerate(pieces):
+            read = np.zeros((piece.shape[0] + 1, piece.shape[1] + 1), np.int64)
+            read[1:, 1:] = (piece != UNREAD).cumsum(axis=0).cumsum(axis=1)
+            for odd, (tall, wide) in enumerate([(height, width), (width, height)]):
+                strips = read[tall:] - read[:-tall]
+                whole = np.nonzero(strips[:, wide:] - strips[:, :-wide] == tall * wide)
+                top, left = (part[:: len(part) // _PROPOSERS + 1] for part in whole)
+                blocks = piece[block_cells(top, left, Shape(tall, wide), shape_of(piece))]
+                room = piece.shape[0] - tall, piece.shape[1] - wide
+                upright = blocks[:, ::-1].transpose(0, 2, 1) if odd else blocks
+                windows += [upright, upright[:, ::-1, ::-1]]
+                for turn in (odd, odd + 2):
+                    voters.append((number, turn, *_turned_back((top, left), room, turn)))
+        numbers = self._decoder.look_up(np.concatenate(windows))
+        counts, (owners, quarters, tops, lefts) = list(map(len, windows)), zip(*voters, strict=True)
+        rows, columns = np.divmod(numbers, self._room(self._rules.window).columns)
+        rows, columns = rows - np.concatenate(tops), columns - np.concatenate(lefts)
+        if self._rules.torus:
+            rows, columns = rows % self.pattern.size.rows, columns % self.pattern.size.columns
+        parts = np.repeat(owners, counts), rows, columns, np.repeat(quarters, counts)
+        ballots = zip(*(part[numbers >= 0].tolist() for part in parts), strict=True)
+        votes = Counter(ballots).most_common(_PROPOSALS)
+        return [(n, Place(*place)) for (n, *place), count in votes if 3 * count >= votes[0][1]]
 
     def locate(self, piece: Cells) -> Match:
         views, read = self._upright(piece, self._turns), int(np.count_nonzero(piece != UNREAD))
@@ -186,6 +204,13 @@ class Matcher:
                         return None
                     fits |= self._fits(view, turn, *corners)
                     searched[turn] = radius
+
+
+def _turned_back(corner: tuple[Ints, Ints], room: tuple[int, int], turn: int) -> tuple[Ints, Ints]:
+    """Where windows are once their piece is turned clockwise. `room` is their last corner."""
+    for _ in range(turn):
+        corner, room = (corner[1], room[0] - corner[0]), (room[1], room[0])
+    return corner
 
 
 def _wholly_read(piece: Cells, window: Shape) -> Flags:
