@@ -1,4 +1,4 @@
-"""`outplay grid`: check, count, make, draw and locate patterns."""
+"""`outplay grid`: check, count, make, draw and locate patterns, and calibrate a camera."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,9 +11,11 @@ from outplay.cli.answer import Answer
 from outplay.cli.command import TABLES, command, new_app
 from outplay.cli.options import option
 from outplay.cli.run import Run
+from outplay.cli.screen import warn
 from outplay.io import Reading
 
 PRINTS = (".png", ".svg", ".pdf")
+YAML = (".yaml", ".yml")
 
 Size = Annotated[str, option("RxC", "The grid's rows and columns.")]
 PatternFile = Annotated[str, typer.Argument(metavar="PATTERN", help="A recipe, or a grid as text.")]
@@ -45,14 +47,20 @@ def rules(
 
 def look(
     cell: Cell = None,
-    style: Annotated[str, option("--style STYLE", "dots, for cameras, or squares.")] = "dots",
+    style: Annotated[
+        str | None,
+        option("--style STYLE", "discs, dots or squares.  [default: discs; in colour, dots]"),
+    ] = None,
+    paper: Annotated[
+        str | None, option("SHEET", "Print on a4, a3, letter or WxHmm, with margins and a label.")
+    ] = None,
     pixels: Annotated[str | None, option("N", "A cell's width in a PNG.")] = None,
 ) -> None: ...
 
 
 def _typed(run: Run) -> dict[str, Any]:
     """The options of those two groups that were given."""
-    names = ("window", "colours", "torus", "turns", "distance", "cell", "style", "pixels")
+    names = ("window", "colours", "torus", "turns", "distance", "cell", "style", "pixels", "paper")
     return {name: run.options[name] for name in names if run.options.get(name) is not None}
 
 
@@ -108,6 +116,7 @@ def count(
 @command(
     app,
     "grid make",
+    "outplay grid make --paper a4 --out board.json --out board.pdf\n"
     "outplay grid make --size 100x100 --turns --out board.json --out board.pdf --cell 2mm",
     shared=[rules, look],
     search=True,
@@ -115,22 +124,30 @@ def count(
     plot=True,
     out=(".json", ".txt", *PRINTS),
 )
-def make(run: Run, size: Size) -> Answer:
+def make(
+    run: Run,
+    size: Annotated[
+        str | None, option("RxC", "The grid's rows and columns.  [default: to fill --paper]")
+    ] = None,
+) -> Answer:
     """Build a pattern, check it, and save its recipe (.json), its text or a print."""
     grid, typed = outplay.grid, _typed(run)
     run.will_save(grid.Made)
     for ending in _endings(run):
-        grid.io.require_printable(
-            size, ending, typed.get("colours"), typed["style"], typed.get("pixels")
-        )
-        if ending in PRINTS:
+        if size is not None:
+            look = {
+                name: typed.get(name) for name in ("colours", "style", "pixels", "cell", "paper")
+            }
+            grid.io.require_printable(size, ending, **look)
+        if ending in PRINTS and "paper" not in typed:
             typed.setdefault("cell", "5mm")  # So that the recipe keeps the size of its print.
     made = grid.make(size, **typed, seed=run.seed, **run.search)
+    proof = made.status == "impossible" and _endings(run) == {".json"} and not run.options["plot"]
     return Answer(
         made,
         lambda screen: words.show_made(screen, made, run.out),
         ok=made.found,
-        writes=made.found,
+        writes=made.found or proof,
     )
 
 
@@ -175,6 +192,9 @@ def locate(
         str, typer.Argument(metavar="PIECE", help="A grid, with ? for unread cells, or a picture.")
     ],
     cell: Cell = None,
+    camera: Annotated[
+        str | None, option("FILE", "A calibration, to find the print's pose in a picture.")
+    ] = None,
 ) -> Answer:
     """Where is this piece, or this photograph of a print, from?"""
     grid = outplay.grid
@@ -182,5 +202,44 @@ def locate(
     pattern = grid.io.read_pattern(run.source(file), run.options["colours"])
     seen = grid.io.read_piece(run.source(piece), run.options["colours"] or pattern.rules.colours)
     run.report(Reading.of(pattern=pattern.read, piece=seen.read))
-    located = grid.locate(pattern, seen, **_typed(run), cell=cell)
+    lens = None if camera is None else grid.io.read_camera(run.source(camera))
+    located = grid.locate(pattern, seen, **_typed(run), cell=cell, camera=lens)
     return Answer(located, lambda screen: words.show_located(screen, located), ok=located.found)
+
+
+@command(
+    app,
+    "grid calibrate",
+    "outplay grid calibrate board.json photos --out camera.yaml --plot camera.png",
+    search=True,
+    plot=True,
+    out=(*YAML, *TABLES),
+)
+def calibrate(
+    run: Run,
+    file: PatternFile,
+    pictures: Annotated[
+        list[str], typer.Argument(metavar="PICTURE_OR_FOLDER...", help="Pictures of the print.")
+    ],
+    model: Annotated[str, option("--model MODEL", "The lens: pinhole or fisheye.")] = "pinhole",
+    cell: Cell = None,
+    ros: Annotated[str | None, option("FILE", "Also write ROS's camera_info YAML.")] = None,
+    time_limit: Annotated[str, option("SECONDS", "Stop reading pictures after this.")] = "none",
+) -> Answer:
+    """Calibrate a camera from its pictures of a printed board."""
+    grid = outplay.grid
+    run.will_save(grid.Calibration)
+    if ros is not None and any(Path(ros).resolve() == Path(out).resolve() for out in run.out):
+        raise outplay.InputError(f"{ros} cannot hold both OpenCV's YAML and ROS's", "ros")
+    write_ros = None if ros is None else run.output(ros, YAML, grid.Calibration.ros_mark)
+    pattern = grid.io.read_pattern(run.source(file))
+    for picture in pictures:
+        run.protect(picture)
+    found = grid.calibrate(pattern, pictures, model=model, cell=cell, **run.search)
+    known = found.status != "undetermined"
+    if write_ros and known:
+        write_ros(found.to_yaml(ros=True))
+    for unused in found.unused:
+        warn(f"left out {unused.picture}: {unused.reason}")
+    writes = known or bool(found.views and not _endings(run) & set(YAML))
+    return Answer(found, lambda screen: words.show_calibration(screen, found), known, writes)

@@ -8,7 +8,7 @@ from outplay.cli.screen import Screen
 from outplay.text import counted
 
 if TYPE_CHECKING:
-    from outplay.grid import Checked, Counted, Drawn, Located, Made
+    from outplay.grid import Calibration, Checked, Counted, Drawn, Located, Made
 
 _SHOWN_CLASHES = 20
 _SHOWN_PLACES = 6
@@ -65,6 +65,9 @@ def show_made(screen: Screen, made: "Made", out: Sequence[str]) -> None:
     screen.say(
         f"Made a pattern of {made.size} with a window of {made.window} ({made.method}), {checked}."
     )
+    if made.pattern.cell:
+        high, wide = (side * made.pattern.cell for side in made.size)
+        screen.say(f"Cells are {made.pattern.cell:g} mm: {wide:g} by {high:g} mm. Print at 100%.")
     if made.reason:
         screen.say(f"A smaller window is not ruled out: {made.reason}.")
     show_cells(screen, made, out)
@@ -83,7 +86,9 @@ def show_cells(screen: Screen, found: "Made | Drawn", out: Sequence[str]) -> Non
 def show_located(screen: Screen, located: "Located") -> None:
     sighting = located if isinstance(located, outplay.grid.Sighting) else None
     if not located.found:
-        verdict = "Not found" if sighting else f"The piece is {located.status}"
+        verdict = f"The piece is {located.status}"
+        if sighting:
+            verdict = "Not found" if located.status == "absent" else "Ambiguous"
         screen.say(f"{verdict}: {located.reason}.")
         for place in located.places[:_SHOWN_FITS]:
             screen.say(f"  {_place(*place)}")
@@ -98,6 +103,33 @@ def show_located(screen: Screen, located: "Located") -> None:
             f"The middle of the picture is at row {row:.2f}, column {column:.2f}, turned "
             f"{angle}°; {len(sighting.image_points):,} dots are matched."
         )
+    if sighting and sighting.rotation is not None and sighting.translation is not None:
+        rotation = ", ".join(f"{part:.5f}" for part in sighting.rotation)
+        translation = ", ".join(f"{part:.2f}" for part in sighting.translation)
+        screen.say(
+            f"Rotation ({rotation}), translation ({translation}) mm; rms {sighting.rms:.3f} px."
+        )
+
+
+def show_calibration(screen: Screen, found: "Calibration") -> None:
+    views = f"{len(found.views)} of {counted(len(found.views) + len(found.unused), 'file')}"
+    if found.camera_matrix is None or found.distortion is None or found.image_size is None:
+        screen.say(f"Undetermined: the board was used in {views}, and they give no calibration.")
+    else:
+        dots, (width, height) = sum(view.points for view in found.views), found.image_size
+        screen.say(
+            f"{found.status.capitalize()}: a {found.model} camera of {width}x{height}, from "
+            f"{dots:,} dots in {views}."
+        )
+        screen.say(f"The rms error is {found.rms:.3f} px. Coverage is {found.coverage:.0%}.")
+        values = [*found.camera_matrix.flat[[0, 4, 2, 5]], *found.distortion]
+        rows = zip(found.uncertainty.items(), values, strict=True)
+        screen.table(
+            ("parameter", "value", "standard deviation"),
+            [(name, f"{value:.6g}", f"{deviation:.2g}") for (name, deviation), value in rows],
+        )
+    for advice in found.advice:
+        screen.say(advice)
 
 
 def _place(row: int, column: int, turn: int) -> str:

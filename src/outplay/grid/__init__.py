@@ -3,11 +3,14 @@
 from typing import TYPE_CHECKING
 
 from outplay.core.lazy import on_first_use
+from outplay.grid._calibrate import calibrate
+from outplay.grid._calibration import Calibration, UnusedPicture, UsedView
 from outplay.grid._check_windows import check
 from outplay.grid._count import MOST_LISTED, Counted, count
 from outplay.grid._draw import Drawn, draw
 from outplay.grid._locate import Locator, locate, locate_picture
 from outplay.grid._make import Made, make
+from outplay.grid._model.cameras import Camera
 from outplay.grid._model.grid import Grid
 from outplay.grid._pattern import Pattern
 from outplay.grid._results import Checked, Located, LocatedBatch, Sighting
@@ -18,6 +21,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "MOST_LISTED",
+    "Calibration",
+    "Camera",
     "Checked",
     "Counted",
     "Drawn",
@@ -28,6 +33,9 @@ __all__ = [
     "Made",
     "Pattern",
     "Sighting",
+    "UnusedPicture",
+    "UsedView",
+    "calibrate",
     "check",
     "count",
     "draw",

@@ -11,19 +11,23 @@ from PIL.Image import Image
 from outplay.core.errors import InputError, require_extra
 from outplay.core.reading import Reading
 from outplay.files.result import timed
-from outplay.files.source import Source
+from outplay.files.source import File, Source
+from outplay.grid._calibration import Calibration
 from outplay.grid._clashes.repeats import smallest_telling_window
 from outplay.grid._decode.matching import Matcher
 from outplay.grid._model import limits
+from outplay.grid._model.cameras import Camera
 from outplay.grid._model.grid import Grid
 from outplay.grid._model.rules import Shape, Size, Whole, as_cells, at, lines_of, shape_of
 from outplay.grid._pattern import Pattern, under_rules
-from outplay.grid._results import Located, LocatedBatch, Sighting
+from outplay.grid._results import Located, LocatedBatch, Sighting, no_cell
+from outplay.grid.io._cameras import read_camera
+from outplay.grid.io._paper import millimetres
 from outplay.grid.io._patterns import GridLike, as_grid, read_piece
 from outplay.grid.io._pictures import Picture, PictureLike, read_picture
-from outplay.grid.io._prints import millimetres
 
 Piece: TypeAlias = GridLike | Picture | Image
+CameraLike: TypeAlias = Camera | Calibration | File
 
 _BATCH_CELLS = 1 << 20
 
@@ -56,12 +60,16 @@ class Locator:
         self._matcher = Matcher(self.pattern, self.window, range(4 if self._turns else 1))
 
     @timed
-    def locate(self, piece: Piece, *, cell: float | str | None = None) -> Located:
+    def locate(
+        self, piece: Piece, *, cell: float | str | None = None, camera: CameraLike | None = None
+    ) -> Located:
         """The place of one piece, as `locate` gives it."""
         colours = self.pattern.rules.colours
         piece = read_piece(piece, colours) if isinstance(piece, Path | Source) else piece
         if isinstance(piece, Picture | Image):
-            return self._sighting(read_picture(piece), cell)
+            return self._sighting(read_picture(piece), cell, camera)
+        if camera is not None:
+            raise InputError("a `camera` gives the pose in a picture, and this is a grid", "camera")
         read, place = (piece.read, piece.place) if isinstance(piece, Grid) else (None, "")
         with at(place):
             cells = as_cells(piece, "piece", colours, unread=True)
@@ -90,14 +98,25 @@ class Locator:
             found=row >= 0, ambiguous=ambiguous, row=row, column=column, turn=turn, mended=mended
         )
 
-    def _sighting(self, picture: Picture, cell: float | str | None) -> Sighting:
+    def _sighting(
+        self, picture: Picture, cell: float | str | None, camera: CameraLike | None = None
+    ) -> Sighting:
         require_extra("photo", "reading a picture", "cv2")
+        from outplay.grid._camera.bundle_adjustment import View, pose_of, project, rms
         from outplay.grid._camera.registration import find_print
 
         pitch = self.pattern.cell if cell is None else millimetres(cell)
-        inputs = self._inputs(picture=picture.read)
+        lens = None if camera is None else _camera_of(picture, camera)
+        if lens is not None and pitch is None:
+            raise no_cell()
+        inputs = self._inputs(picture=picture.read, camera=None if lens is None else lens.read)
         inputs["read"] |= {"cell": "unknown" if pitch is None else f"{pitch:g}mm"}
         found = find_print(self._matcher, picture.pixels, pitch or 1)
+        if lens is not None and found.status == "found":
+            view = View(found.object_points.astype(float), found.image_points.astype(float))
+            pose = pose_of(lens, view)
+            error = rms([view.images - project(lens, pose, view.objects)[0]])
+            inputs |= {"rotation": pose[:3], "translation": pose[3:], "rms": error}
         return Sighting(**vars(found), cell=pitch, **inputs)
 
     def _inputs(self, **piece: Reading | None) -> dict[str, Any]:
@@ -112,6 +131,19 @@ class Locator:
             )
 
 
+def _camera_of(picture: Picture, given: CameraLike) -> Camera:
+    camera = given.camera if isinstance(given, Calibration) else given
+    camera = camera if isinstance(camera, Camera) else read_camera(camera)
+    known, frame = camera.frame, picture.frame
+    # An array has lost its EXIF data, and so may be in any rotation.
+    rotated = known and picture.read and known.orientation not in (None, frame.orientation)
+    if known and (known[:2] != frame[:2] or rotated):
+        raise InputError(
+            f"the camera was calibrated for pictures of {known}, and this one is {frame}", "camera"
+        )
+    return camera
+
+
 @timed
 def locate(
     pattern: GridLike,
@@ -123,6 +155,7 @@ def locate(
     turns: bool = False,
     distance: Whole | None = None,
     cell: float | str | None = None,
+    camera: CameraLike | None = None,
 ) -> Located:
     """The place of a piece in a pattern, with wrong cells mended where that is safe.
 
@@ -135,7 +168,7 @@ def locate(
         Colours, with −1 for an unread cell; or a file or an image, as for `locate_picture`.
     turns : bool
         Whether the piece may arrive turned, even if the pattern was not made for that.
-    cell : float or str, optional
+    cell, camera
         For a picture, as for `locate_picture`.
 
     Returns
@@ -149,12 +182,16 @@ def locate(
     (1, 1)
     """
     locator = Locator(pattern, window, colours=colours, torus=torus, turns=turns, distance=distance)
-    return locator.locate(piece, cell=cell)
+    return locator.locate(piece, cell=cell, camera=camera)
 
 
 @timed
 def locate_picture(
-    pattern: Locator | GridLike, picture: PictureLike, *, cell: float | str | None = None
+    pattern: Locator | GridLike,
+    picture: PictureLike,
+    *,
+    cell: float | str | None = None,
+    camera: CameraLike | None = None,
 ) -> Sighting:
     """Find a print of dots in a picture, and match its dots to their places on the print.
 
@@ -166,6 +203,8 @@ def locate_picture(
         A file or a Pillow image; or grey levels, or red, green and blue, by row and column.
     cell : float or str, optional
         A cell's width on the print, in millimetres or as "0.2in". By default the recipe's.
+    camera : Calibration, Camera or Path, optional
+        The camera that took it, to find the print's pose.
 
     Returns
     -------
@@ -179,4 +218,4 @@ def locate_picture(
     3
     """
     locator = pattern if isinstance(pattern, Locator) else Locator(pattern)
-    return locator._sighting(read_picture(picture), cell)
+    return locator._sighting(read_picture(picture), cell, camera)

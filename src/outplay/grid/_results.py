@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from outplay.core.arrays import Flags, Ints
+from outplay.core.arrays import Flags, Floats, Ints
 from outplay.core.errors import InputError
 from outplay.files.result import Result, TableColumns, columns_of
 from outplay.grid._clashes.repeats import Clash
@@ -19,6 +19,11 @@ if TYPE_CHECKING:
 
 _CLASHES = ("clash", "window", "distance", "row", "column", "turn")
 _POINTS = ("image_x", "image_y", "object_x", "object_y", "object_z")
+
+
+def no_cell() -> InputError:
+    advice = 'give it, as with `cell="5mm"`'
+    return InputError(f"the pattern does not say how wide a printed cell is; {advice}", "cell")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,17 +98,20 @@ class Sighting(Registration, Located):
     the first. Object points are in millimetres, `cell` to a cell; if that is None, in cells.
     `centre` is the row and column at the middle of the picture, and `angle` is how far the print
     is turned there, in degrees anticlockwise.
+
+    Given a camera, `rotation` and `translation` (in millimetres) are the print's pose, as
+    `solvePnP` gives it, and `rms` is the distance in pixels from the dots to their projections.
     """
 
     cell: float | None = None
+    rotation: Floats | None = None
+    translation: Floats | None = None
+    rms: float | None = None
 
     def to_columns(self) -> TableColumns:
         """The matching points. They are in millimetres, so the size of a cell must be known."""
         if self.cell is None:
-            advice = 'give it, as with `cell="5mm"`'
-            raise InputError(
-                f"the pattern does not say how wide a printed cell is; {advice}", "cell"
-            )
+            raise no_cell()
         return columns_of(_POINTS, np.hstack([self.image_points, self.object_points]).tolist())
 
 

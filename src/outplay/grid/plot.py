@@ -1,4 +1,4 @@
-"""Pictures of grids: a grid with its windows, its clashes, or a located piece."""
+"""Pictures of grids: a grid with its windows, its clashes, or a located piece; a calibration."""
 
 from collections.abc import Iterable
 
@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from outplay.core.errors import InputError
-from outplay.files.figures import GREY, INK, ORANGE, PALETTE, RED, axes_for, side_by_side
+from outplay.files.figures import GREY, INK, ORANGE, PALETTE, RED, axes_for, side_by_side, style
+from outplay.grid._calibration import Calibration
 from outplay.grid._count import Counted
 from outplay.grid._model import limits
 from outplay.grid._model.grid import Grid
@@ -16,7 +17,7 @@ from outplay.grid._model.rules import Cells, Place, Rules, Shape, shape_of
 from outplay.grid._model.windows import unrolled
 from outplay.grid._results import Checked, Located
 
-__all__ = ["plot_check", "plot_count", "plot_located", "plot_pattern"]
+__all__ = ["plot_calibration", "plot_check", "plot_count", "plot_located", "plot_pattern"]
 
 _MOST_PATTERNS = 64
 _MOST_WINDOWS = 64
@@ -81,6 +82,37 @@ def plot_count(result: Counted, ax: Axes | None = None) -> Axes:
         cells = np.array([[int(cell, 36) for cell in line] for line in lines])
         _paint(axes, cells, index // across * (rows + 1), index % across * (columns + 1))
     return _frame_all(axes, f"{len(shown)} of the {result.value:,} patterns")
+
+
+def plot_calibration(result: Calibration, ax: Axes | None = None) -> Axes:
+    """Draw on `ax` where in the picture a `result`'s dots were seen and, beside it, their mean
+    residuals. Arrows that line up show what the model of the lens, or a flat board, misses."""
+    if result.image_size is None or not result.views:
+        raise InputError("the board is in none of the pictures, so there is nothing to draw")
+    (width, height), views = result.image_size, result.views
+    x, y = np.concatenate([view._images for view in views]).T
+    errors = np.concatenate([view._residuals for view in views])
+    boxes = {"bins": (max(round(24 * height / width), 1), 24), "range": ((0, height), (0, width))}
+    counts, *edges = np.histogram2d(y, x, **boxes)  # type: ignore[call-overload]
+    axes, beside = side_by_side(axes_for(ax, 11, 1.2 + min(4.6 * height / width, 7)), (1.1, 1))
+    shades = np.ma.masked_equal(counts, 0)
+    image = axes.imshow(shades, "Blues", vmin=-0.2 * counts.max(), extent=(0, width, height, 0))
+    axes.figure.colorbar(
+        image, ax=axes, label="dots", shrink=0.8, boundaries=np.linspace(0, counts.max(), 9)
+    )
+    style(axes, f"Coverage: {len(x):,} dots in {len(views)} views", "x (px)", "y (px)")
+    title = "Undetermined: there are no residuals"
+    if result.rms is not None:
+        sums = (np.histogram2d(y, x, weights=part, **boxes)[0] for part in errors.T)  # type: ignore[call-overload]
+        across, down = (total / shades for total in sums)
+        rows, columns = ((edge[1:] + edge[:-1]) / 2 for edge in edges)
+        scale = result.rms * 24 / width
+        beside.quiver(
+            columns, rows, across, down, angles="xy", scale_units="xy", scale=scale, color=RED
+        )
+        title = f"Mean residuals: a box's width is the rms, {result.rms:.3f} px"
+    style(beside, title, "x (px)").set(xlim=(0, width), ylim=(height, 0), aspect="equal")
+    return axes
 
 
 def _draw(axes: Axes, cells: Cells, title: str, top: int = 0, left: int = 0) -> Axes:

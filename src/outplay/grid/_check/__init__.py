@@ -8,7 +8,7 @@ from msgspec import Struct
 from outplay.core.errors import quoted
 from outplay.files.document import Document
 from outplay.files.verdict import Claims
-from outplay.grid._check import results
+from outplay.grid._check import calibration, results
 from outplay.grid._model.rules import at
 from outplay.grid._model.saved import SavedPattern
 
@@ -16,6 +16,7 @@ _CHECKS: dict[str, tuple[type, Callable[[Any, Claims], None]]] = {
     "grid make": (SavedPattern, results.check_made),
     "grid check": (results.Checked, results.check_checked),
     "grid count": (results.Counted, results.check_counted),
+    "grid calibrate": (calibration.Calibration, calibration.check_calibration),
     "grid locate": (results.Located, results.check_located),
 }
 

@@ -1,6 +1,7 @@
-"""Grids, recipes and pictures in files, and prints at true size."""
+"""Grids, recipes, pictures and cameras in files, and prints at true size."""
 
 from outplay.grid._model.rules import as_shape, lines_of
+from outplay.grid.io._cameras import read_camera
 from outplay.grid.io._patterns import load, read_pattern, read_piece
 from outplay.grid.io._pictures import Picture, read_picture
 from outplay.grid.io._prints import export, require_printable
@@ -11,6 +12,7 @@ __all__ = [
     "export",
     "lines_of",
     "load",
+    "read_camera",
     "read_pattern",
     "read_picture",
     "read_piece",

@@ -17,6 +17,7 @@ from outplay.core.errors import InputError
 from outplay.core.reading import Reading
 from outplay.files.source import File, Source
 from outplay.grid._model import limits
+from outplay.grid._model.cameras import Frame
 from outplay.grid._model.rules import Cells
 
 
@@ -26,6 +27,11 @@ class Picture:
 
     pixels: Cells
     read: Reading
+
+    @property
+    def frame(self) -> Frame:
+        """Its width and height as a viewer shows it, and its EXIF orientation."""
+        return Frame(self.pixels.shape[1], len(self.pixels), self.read.get("exif_orientation", 1))
 
 
 PictureLike: TypeAlias = Picture | File | Image.Image | ArrayLike
@@ -37,7 +43,9 @@ def is_picture(source: Source) -> bool:
         with warnings.catch_warnings(action="ignore"):
             _open(source)
     except UnidentifiedImageError:
-        return Path(source.name).suffix.lower() in {*Image.registered_extensions(), ".heic"}
+        ending = Path(source.name).suffix.lower()
+        readable = Image.registered_extensions().get(ending) in Image.OPEN
+        return readable or _is_heic(source)
     except Exception:  # It starts as some picture does, and so may a title: "BMW" as a bitmap.
         return not source.data[:16].replace(b"\0", b"\xff").isascii()
     return True
@@ -53,9 +61,19 @@ def read_picture(picture: PictureLike) -> Picture:
             return _upright(picture, file or "the picture", Path(file).absolute() if file else None)
     if isinstance(picture, str | PathLike | Source):
         source = Source.of(picture)
+        if _is_heic(source) and "HEIF" not in Image.OPEN:
+            raise InputError(
+                f"{source.name} is in HEIC, which Pillow cannot open; save it as JPEG "
+                "(on an iPhone: Settings, Camera, Formats, Most Compatible)",
+                "picture",
+            )
         with _damage_named(source.name):
             return _upright(_open(source), source.name, source.path)
     return Picture(_as_bytes(np.asarray(picture)), Reading())
+
+
+def _is_heic(source: Source) -> bool:
+    return source.data[4:8] == b"ftyp" and source.data[8:11] in (b"hei", b"hev", b"mif", b"msf")
 
 
 def _open(source: Source) -> Image.Image:
@@ -70,8 +88,8 @@ def _upright(image: Image.Image, name: str, path: Path | None) -> Picture:
     if (orientation := image.getexif().get(ExifTags.Base.Orientation, 1)) in range(2, 9):
         image = ImageOps.exif_transpose(image) or image
         facts["exif_orientation"] = orientation
-    if not image.mode.startswith(("I", "F")):
-        image = image.convert("L" if image.mode in ("1", "L", "LA") else "RGB")
+    if not image.mode.startswith(("I", "F")) and image.mode not in ("L", "RGB"):
+        image = image.convert("L" if image.mode in ("1", "LA") else "RGB")
     return Picture(_as_bytes(np.asarray(image)), Reading(facts, file=name, path=path))
 
 
@@ -99,5 +117,5 @@ def _damage_named(name: str) -> Iterator[None]:
     except (InputError, MemoryError):
         raise
     except Exception:  # Decoders raise errors of many kinds on damaged files.
-        cause = "is damaged, or is in a format that Pillow cannot open; save it as JPEG or PNG"
-        raise InputError(f"{name} {cause}", "picture") from None
+        cause = "is truncated or damaged, or is in a format that Pillow cannot open"
+        raise InputError(f"{name} {cause}; save it as JPEG or PNG", "picture") from None
