@@ -73,6 +73,11 @@ def test_rounds_are_scored_apart_and_in_order():
         blotto.reply(found.field)
 
 
+def test_saved_rounds_are_read_again():
+    saved = Source("standings.csv", blotto.score(sheet(ROUNDS)).to_bytes(".csv"))
+    assert blotto.io.read_field(saved, round=10).names == ("Elm", "Ash")
+
+
 def test_rounds_of_an_array():
     found = blotto.score([[60, 40], [30, 70], [1, 99]], rounds=["Final", "heat", "final"])
     sizes = {each.group["round"]: each.entries for each in found.groups}

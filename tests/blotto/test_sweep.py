@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import outplay
 from outplay import Checkpoint, Control, blotto
 from outplay.blotto._equilibrium import double_oracle
+from outplay.blotto._sweep import sweep as sweeping
 from outplay.blotto._sweep.covering import covering_code, covers
 from outplay.blotto._sweep.prefix_sums import TOTAL, best_completions, lay_out
 from outplay.blotto._sweep.sweep import Sweep, castle_order
@@ -58,7 +59,7 @@ def test_every_lane_counts(soldiers):
 
 
 @pytest.mark.parametrize("sizes", [(4,), (3, 5), (3, 4, 2, 5, 3)])
-@pytest.mark.parametrize("slack", [0, 1, 2, 5])
+@pytest.mark.parametrize("slack", [0, 1, 2, 5, 11, 24])
 def test_a_code_covers_every_beginning(sizes, slack):
     code, cover = covers(np.array(sizes), slack)
     lent = code[cover] - list(product(*map(range, sizes)))
@@ -85,6 +86,24 @@ def test_every_pass_gives_a_true_bound_and_the_last_is_exact(seed, monkeypatch):
         with Search(None, 1) as search:
             sweep._pass(search, search, slack, 0, lambda: None)
         assert true <= sweep.upper <= highest(field, weights, worths, soldiers + slack)
+
+
+@pytest.mark.parametrize(("allowed", "finishes"), [(1000, True), (2.5, False)])
+def test_a_slow_machine_gets_a_coarser_pass_or_gives_the_time_back(allowed, finishes, monkeypatch):
+    field, weights, worths = game(0, 10, 14, 40)
+    clock = [0.0]
+
+    def a_second_each(task, deadline):
+        clock[0] += len(task[1])
+        return np.full(len(task[1]), 1000, np.uint16)
+
+    monkeypatch.setattr(sweeping, "best_completions", a_second_each)
+    monkeypatch.setattr(sweeping, "_PIECE_SECONDS", 0)
+    monkeypatch.setattr(Search, "seconds", property(lambda _: clock[0]))
+    monkeypatch.setattr(Search, "remaining", property(lambda _: allowed - clock[0]))
+    sweep, search = Sweep(field, weights, worths, 14, castle_order(field, worths)), Search(None, 1)
+    sweep.run(search, search, 1000, lambda: None)
+    assert (sweep.upper == 1000) == finishes and clock[0] < allowed
 
 
 def test_games_that_do_not_suit_a_sweep():

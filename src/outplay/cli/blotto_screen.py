@@ -20,7 +20,7 @@ def show_standings(screen: Screen, found: "Standings", lines: int) -> None:
         if found.groups[1:]:
             screen.say()
             entries = counted(contest.entries, "entry", "entries")
-            screen.say(f"Round {quoted(contest.group['round'])}, {entries}:")
+            screen.say(f"Round {contest.group['round'].removeprefix('Round ')}, {entries}:")
         _show_round(screen, contest, lines)
     named = [(getattr(fault, "name", ""), fault.row) for fault in found.rejected]
     if left_out := [f"{quoted(name)} (row {row})" for name, row in named if name]:

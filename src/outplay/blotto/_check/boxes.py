@@ -41,7 +41,7 @@ def winning_more(
     """
     if bar >= 2 * sum(weights.tolist()):
         return
-    game = _game(soldiers, worths, theirs, weights, bar)
+    game = _game(soldiers, worths, theirs, weights, max(bar, Fraction(-1)))
     highest = (game.counts <= soldiers).sum(axis=1) - 1
     pieces = deque([(np.array([[0 * highest, highest]], np.int32), np.zeros(1, np.int64))])
     batch = 1 + _WORK_AT_A_TIME // (len(worths) * (len(theirs) + game.counts.shape[1] + 300))
@@ -96,8 +96,8 @@ def _game(
         np.array(levels, np.int32),
         times(scale),
         times(fine),
-        math.floor(max(bar, -1) * scale),
-        math.ceil(max(least, 0) * fine),
+        math.floor(bar * scale),
+        math.ceil(least * fine),
         1 + (sum(worths) >> 19),
     )
 

@@ -12,22 +12,28 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from outplay.blotto._sweep.covering import covering_code, covers
+from outplay.blotto._sweep.covering import cover_size, covers
 from outplay.blotto._sweep.lanes import LANES
 from outplay.blotto._sweep.prefix_sums import TAIL, best_completions, lay_out
 from outplay.core.arrays import Array
 from outplay.core.search import Deadline, Search
 
-_SLACKS = (10, 8, 6, 5, 4, 3, 2, 1, 0)
+_SLACKS = (24, 18, 14, 11, 8, 6, 5, 4, 3, 2, 1, 0)
 _MOST_BEGINNINGS = 8_000_000
 _MOST_TABLE_ROWS = 400_000
 _MOST_WORTH = 2_000
-_PIECE_SECONDS = 0.7
+_PIECE_SECONDS = 0.4
+_MARGIN = 1.15
+"""A pass is taken to fit if this many times its estimate does."""
+
 _SECONDS_PER_ROW, _SECONDS_PER_OPPONENT, _SECONDS_PER_CALL = 2e-9, 2.5e-7, 1e-5
 """A first guess at the time that a beginning takes, until it has been measured."""
 
 _STEPPING_STONE = 8
 """A pass on the way to the last that fits is made only if it is this many times cheaper."""
+
+_ONE_BY_ONE = 3
+"""From this slack down, a pass spares the next about half its work, and so pays for itself."""
 
 
 def castle_order(sent: Array, worths: Sequence[int]) -> list[int] | None:
@@ -66,21 +72,25 @@ class Sweep:
 
     def seconds(self, workers: int, slack: int = _SLACKS[0]) -> float:
         """About how long a pass takes: by default, the cheapest."""
-        modulus = covering_code(len(self._sizes), slack).modulus
-        overhang = 0.9 * slack**0.8  # The code reaches past the largest counts.
-        return float(np.prod(self._sizes + overhang) / modulus * self._seconds / workers)
+        return cover_size(self._sizes, slack) * self._seconds / workers
 
     def run(
         self, search: Search, deadline: Deadline, enough: int, on_piece: Callable[[], None]
     ) -> None:
-        """Lower the bound until it is exact or at most `enough`, or time is over."""
+        """Lower the bound until it is exact or at most `enough`, or no more fits in the time."""
         while self.slack and self.upper > max(enough, self.best) and not deadline.over:
-            self._pass(search, deadline, self._next_slack(search, deadline), enough, on_piece)
+            slack = self._next_slack(search, deadline)
+            if slack is None:
+                return
+            self._pass(search, deadline, slack, enough, on_piece)
 
-    def _next_slack(self, search: Search, deadline: Deadline) -> int:
+    def _next_slack(self, search: Search, deadline: Deadline) -> int | None:
+        """None if not even a first pass fits, since a part of one proves nothing."""
         costs = {k: self.seconds(search.workers, k) for k in _SLACKS if k < self.slack}
-        first = max(costs)
-        last = min((k for k in costs if costs[k] < deadline.remaining), default=first)
+        first, fitting = max(costs), [k for k in costs if _MARGIN * costs[k] < deadline.remaining]
+        if not fitting:
+            return None if first == _SLACKS[0] else first
+        last = max(min(fitting), min(first, _ONE_BY_ONE))
         if _STEPPING_STONE * costs[first] > costs[last]:
             return last
         # The next stone is a few times dearer than the nearest, so that the stones cost little.
@@ -102,12 +112,12 @@ class Sweep:
         order = np.argsort(~highest, kind="stable")
         size = 1 + min(int(_PIECE_SECONDS / self._seconds), len(order) // (8 * search.workers))
         # What is already below a score of this pass cannot lower the bound by being scored.
-        floor, scored, began = max(enough, self.best), 0, search.seconds
+        floor, scored, began, late = max(enough, self.best), 0, search.seconds, False
         parts = (order[first : first + size] for first in range(0, len(order), size))
         pieces = (
             wanted
             for part in parts
-            if not deadline.over and len(wanted := part[highest[part] > floor])
+            if not (late or deadline.over) and len(wanted := part[highest[part] > floor])
         )
 
         def task(part: Array) -> tuple[object, ...]:
@@ -122,7 +132,16 @@ class Sweep:
             np.minimum(self.bounds, highest[cover], out=self.bounds)
             self.upper = int(highest.max())
             on_piece()
+            if scored >= 2 * size * search.workers:
+                self._seconds = (search.seconds - began) * search.workers / scored
+                needed = np.count_nonzero(highest > floor) * self._seconds / search.workers
+                late |= needed > deadline.remaining and self._is_too_fine(search, deadline, slack)
         if self.upper <= floor:
             self.slack = slack
-        if scored:
-            self._seconds = (search.seconds - began) * search.workers / scored
+
+    def _is_too_fine(self, search: Search, deadline: Deadline, slack: int) -> bool:
+        """Whether a pass that will not end in time should give way to a coarser one, or to none."""
+        other = self._next_slack(search, deadline)
+        if other is None:
+            return True
+        return other > slack and self.seconds(search.workers, other) < deadline.remaining

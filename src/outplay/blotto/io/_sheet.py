@@ -251,7 +251,8 @@ def _weights(
             )
         return None
     # Neither the armies' totals nor the figures in saved standings could be weights.
-    spare = [] if (table.header or ())[: len(_STANDINGS)] == _STANDINGS else chooser.spare("number")
+    saved = _STANDINGS in ((table.header or ())[at:][: len(_STANDINGS)] for at in (0, 1))
+    spare = [] if saved else chooser.spare("number")
     totals = np.nan_to_num(counts).sum(axis=1)
     column = chooser.choose(
         _WEIGHT, said, among=[c for c in spare if (table.floats(c)[0] != totals).mean() > 0.5]
