@@ -11,7 +11,7 @@ from outplay.voronoi._whole_board.payoffs import Game
 
 SAMPLES = 1024
 _PLASTIC = 1.324717957244746  # Its powers give the most even sequence known in the plane.
-_GOLDEN_ANGLE = 2.399963229728653
+GOLDEN_ANGLE = 2.399963229728653
 
 
 @dataclass(frozen=True)
@@ -52,9 +52,7 @@ class Arena:
             eighth = samples[(samples.real <= samples.imag) & (samples.imag <= 0)]
             return np.asarray(0.85 * np.roll(eighth, -17 * shift)[: max(count // 2, 8)])
         begin = shift * 37 % max(len(samples) - count, 1)
-        turns = np.exp(
-            1j * (shift * _GOLDEN_ANGLE + np.arange(around) * 2 * np.pi / max(around, 1))
-        )
+        turns = np.exp(1j * (shift * GOLDEN_ANGLE + np.arange(around) * 2 * np.pi / max(around, 1)))
         beside = (earlier[:, None] + GAP * turns).ravel()
         points = np.concatenate([samples[begin : begin + count], beside])
         if (self.game.disc or self.game.square) and not earlier.imag.any():

@@ -9,7 +9,7 @@ import numpy as np
 
 from outplay.core.search import Deadline, Search
 from outplay.voronoi._model.points import Points, as_complex, as_rows
-from outplay.voronoi._whole_board.arena import Arena
+from outplay.voronoi._whole_board.arena import GOLDEN_ANGLE, Arena
 from outplay.voronoi._whole_board.last_move import separation
 from outplay.voronoi._whole_board.lines import Lines
 from outplay.voronoi._whole_board.nested import Nested
@@ -63,17 +63,19 @@ class Deepening:
             for index, moves in outcomes(f"effort {effort}, known move", works):
                 self.pool = [one for one in self.pool if one is not rivals[index]]
                 absorb(effort, moves)
-            sites = planner.trials(self.earlier, effort)
+            spacing = planner.spacing(self.earlier, effort)
+            close = self._round_the_best(EFFORTS[effort].samples // 2, 1.8 * spacing)
+            sites = np.append(close, planner.trials(self.earlier, effort))
             works = [partial(_scan, self.arena, self.earlier, effort, site) for site in sites]
             scanned = [
                 one
                 for _, moves in sorted(outcomes(f"effort {effort}, site", works))
                 for one in moves
             ]
-            spacing = planner.spacing(self.earlier, effort)
+            spacing *= 0.6 if len(close) else 1
             starts = [
                 one
-                for one in planner.promising(self.earlier, scanned, effort, self._held())
+                for one in planner.promising(self.earlier, scanned, effort, spacing, self._held())
                 if not self._known(one, spacing)
             ]
             works = [partial(refine, one, spacing / 2, self._held()) for one in starts]
@@ -86,6 +88,16 @@ class Deepening:
 
     def _held(self) -> float:
         return held([one for _, one in self.pool])
+
+    def _round_the_best(self, count: int, radius: float) -> Points:
+        """Sites near the best so far, where summits crowd more closely than other samples do."""
+        if not self.pool or self.arena.on_axis(self.earlier):
+            return self.earlier[:0]
+        best = max((one for _, one in self.pool), key=Move.merit).sites[len(self.earlier)]
+        steps = np.arange(1, count + 1)
+        return np.asarray(
+            best + radius * np.sqrt(steps / count) * np.exp(1j * GOLDEN_ANGLE * steps)
+        )
 
     def _apart(self, one: Move, other: Move) -> float:
         move = len(self.earlier)

@@ -70,7 +70,7 @@ class Nested:
         for site in self.trials(earlier, effort):
             scanned += self.scan(earlier, site, effort)
         spacing = self.spacing(earlier, effort)
-        for start in self.promising(earlier, scanned, effort, held(moves)):
+        for start in self.promising(earlier, scanned, effort, spacing, held(moves)):
             moves += self.refine(earlier, start, spacing / 2, effort, held(moves))
         return best_options(self.game, len(earlier), moves, starts + 1)
 
@@ -88,10 +88,10 @@ class Nested:
         return [self._move(move, answers, *aim) for aim in aims.items()]
 
     def promising(
-        self, earlier: Points, scanned: Sequence[Move], effort: int, share: float
+        self, earlier: Points, scanned: Sequence[Move], effort: int, spacing: float, share: float
     ) -> list[Move]:
         """The best few `scanned` that no like neighbour beats: some that hold, some not yet."""
-        move, spacing = len(earlier), self.spacing(earlier, effort)
+        move = len(earlier)
         floor, chosen = max(held(scanned), share) - WINDOW / 2 - spacing / 5, list[Move]()
         ranked = [one for one in scanned if one.merit(SCAN_PENALTY) > floor]
         ranked.sort(key=lambda one: -one.merit(SCAN_PENALTY))
