@@ -134,7 +134,7 @@ class Sweep:
             on_piece()
             if scored >= 2 * size * search.workers:
                 self._seconds = (search.seconds - began) * search.workers / scored
-                needed = np.count_nonzero(highest > floor) * self._seconds / search.workers
+                needed = int((highest > floor).sum()) * self._seconds / search.workers
                 late |= needed > deadline.remaining and self._is_too_fine(search, deadline, slack)
         if self.upper <= floor:
             self.slack = slack
