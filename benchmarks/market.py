@@ -294,7 +294,7 @@ def _proof_row(what, search, factor=3):
         f"written in a fifth of the search, checked in {factor} times it or 2 s, under 5 MB",
         f"written in {seconds(writing)}, checked in {seconds(checking)}, "
         f"{size:.2g} MB in a file of {len(saved) / 1e6:.2g} MB",
-        writing <= took / 5 and checking <= max(factor * took, 2) and size < 5,
+        writing <= took / 5 and checking <= max(factor * took, 2) and len(saved) < 5e6,
         f"the search: {seconds(took)}",
     )
 

@@ -14,6 +14,7 @@ from outplay import InputError, market
 from outplay.files.packing import pack, unpack
 from outplay.files.source import Source
 from outplay.market import _reply
+from outplay.market._allocation import problem
 from outplay.market._discrete.trace import Trace
 from outplay.market._model.proof import digest_of
 from tests.market.strategies import randoms, town
@@ -144,3 +145,13 @@ def test_free_points_among_ties_are_proved_and_one_less_is_refuted(random, count
     assert check(document).proved
     less = dict.fromkeys(("value", "lower", "upper", "exact"), found.value - 1)
     assert any("one reaches" in claim for claim in check(document | less | {"proof": None}).failed)
+
+
+def test_large_tables_are_packed_and_still_checked(monkeypatch):
+    monkeypatch.setattr(problem, "_MOST_LISTED", 0)
+    by_road = market.reply([1, 2, 4], distances=[[1, 9], [9, 9], [9, 1]], max_distance=5)
+    for found in (by_road, play("reply", *town(0, 50, 40))):
+        document = json.loads(found.to_bytes(".json"))
+        saved = document["problem"]
+        assert isinstance(saved["customers"]["points"] or saved["distances"]["rows"], str)
+        assert check(document).proved

@@ -1,5 +1,6 @@
 """Searches that are cut short, spread over workers, or resumed."""
 
+import json
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from multiprocessing import get_context
@@ -97,6 +98,18 @@ def test_a_checkpoint_goes_on_where_the_proof_stopped(tmp_path, monkeypatch):
     assert reports[0].done > 0
     with pytest.raises(InputError, match="another problem"):
         SEARCHES["leader"](weights=np.ones(150), control=Control(checkpoint=checkpoint))
+
+
+def test_a_checkpoint_with_no_proof_resumes_and_the_result_says_so(tmp_path, monkeypatch):
+    state = centroid._Proof._state
+    keys = ("best", "bound", "goal", "answers", "pieces")  # Those of format 1.
+    monkeypatch.setattr(centroid._Proof, "_state", lambda proof: {k: state(proof)[k] for k in keys})
+    solve = partial(market.solve, PEOPLE, SITES[:12], open=2, answer=2)
+    first, resumed = (
+        solve(control=Control(checkpoint=Checkpoint(tmp_path / "old.json"))) for _ in range(2)
+    )
+    assert resumed == first
+    assert "checkpoint" in json.loads(resumed.to_bytes(".json"))["proof_omitted"]
 
 
 @pytest.mark.parametrize("name", ["candidates", "huff", "points"])

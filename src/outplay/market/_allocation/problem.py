@@ -3,7 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
+from outplay.core.arrays import Floats
+from outplay.files.packing import pack
 from outplay.market._model.market import Market
+
+_MOST_LISTED = 150_000
+
+
+def _rows(table: Floats) -> Any:
+    """Lists of numbers; or packed, at half the size, where there are too many to read."""
+    return table.tolist() if table.size <= _MOST_LISTED else pack(table)
 
 
 def problem_of(market: Market, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -16,7 +27,7 @@ def problem_of(market: Market, settings: Mapping[str, Any]) -> dict[str, Any]:
         **settings,
     }
     for role, places in ({"customers": market.customers} | market.sites).items():
-        points = None if places.points is None else places.points.tolist()
+        points = None if places.points is None else _rows(places.points)
         group = {"ids": list(map(str, places.ids)), "weights": places.weights.tolist()}
         keys = {"table_ids": list(places.keys)} if places.table_ids else {}
         problem[role] = {**group, "points": points, **keys}
@@ -24,7 +35,10 @@ def problem_of(market: Market, settings: Mapping[str, Any]) -> dict[str, Any]:
         listed = "candidates" in market.sites or "open" not in settings
         rows: dict[str, Any] = {}
         for sites in market.sites.values() if listed else [table.sites]:
-            rows.update(zip(sites.keys, table.rows_of(sites).tolist(), strict=True))
+            rows.update(zip(sites.keys, table.rows_of(sites), strict=True))
         sizes = {"routed": table.routed} if listed else {"weights": table.sites.weights.tolist()}
-        problem["distances"] = {"sites": list(rows), "rows": list(rows.values()), **sizes}
+        matrix = np.array(list(rows.values()))
+        if market.max_distance is not None:  # What nobody travels packs to almost nothing.
+            matrix[matrix > market.max_distance] = np.inf
+        problem["distances"] = {"sites": list(rows), "rows": _rows(matrix), **sizes}
     return problem

@@ -79,7 +79,7 @@ class Optimum:
         goal = self.goal - Fraction(market.held(market.own))
         choices = additions(market, market.own, candidates, market.problem.open, goal)
         self._record(
-            settle(choices, tree, self._deadline()),
+            Ending.HOLDS if self.goal > market.total else settle(choices, tree, self._deadline()),
             _UPPER,
             lambda sites: self._reaches(market.held(join(market.own, candidates.take(sites)))),
         )

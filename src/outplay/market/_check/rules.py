@@ -1,7 +1,7 @@
 """A saved market and its rules, written afresh for the checker: nothing comes from a search."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -9,6 +9,7 @@ from scipy.spatial.distance import cdist
 
 from outplay.core.arrays import Array
 from outplay.files.document import Document
+from outplay.files.packing import unpack
 from outplay.market._check.saved import Group, Problem
 from outplay.market._check.sphere import Sphere
 from outplay.market._model.huff import MOST_EXPONENT, MOST_POWER
@@ -53,8 +54,10 @@ class SavedMarket:
         self.tie, self.limit = 0.0, np.inf if problem.max_distance is None else problem.max_distance
         if problem.distances is not None:
             shape = (len(problem.distances.sites), len(self.weights))
-            rows = document.array(problem.distances.rows, shape, "the table of distances")
+            rows = self._table(problem.distances.rows, shape, "the table of distances")
             self.roads = np.where(np.isnan(rows), np.inf, rows)
+            if (self.roads < 0).any():
+                document.fail("a distance is negative")
         else:
             coordinates = self.points_of(problem.customers)
             self.sphere = Sphere(self._degrees(coordinates)) if problem.lonlat else None
@@ -73,8 +76,18 @@ class SavedMarket:
         return int(weights.sum()) if self.whole else float(weights.sum())
 
     def points_of(self, group: Group) -> Array:
-        shape = (len(group.weights), 2)
-        return np.asarray(self.document.array(group.points or [], shape, "a list of points"))
+        points = self._table(group.points or [], (len(group.weights), 2), "a list of points")
+        if not (np.abs(points) <= 1e16).all():
+            self.document.fail("a coordinate is out of range")
+        return points
+
+    def _table(self, rows: Sequence[Any], shape: tuple[int, int], what: str) -> Array:
+        if not isinstance(rows, str):
+            return np.asarray(self.document.array(rows, shape, what))
+        numbers = unpack(rows, np.float64, f"{self.document.name}, {what}", shape[0] * shape[1])
+        if len(numbers) != shape[0] * shape[1]:
+            self.document.fail(f"{what} has too few numbers")
+        return numbers.reshape(shape)
 
     def _degrees(self, coordinates: Array) -> Array:
         if (np.abs(coordinates) > (360, 90)).any():

@@ -13,7 +13,7 @@ Amount = Annotated[float, Meta(ge=0, le=1e16)]
 class Group(Struct):
     ids: list[str]
     weights: list[Amount]
-    points: list[tuple[Number, Number]] | None = None
+    points: list[tuple[Number, Number]] | str | None = None
     table_ids: list[str] | None = None
 
 
@@ -21,7 +21,7 @@ class Distances(Struct):
     """None is out of reach. `weights` are the sizes of the sites."""
 
     sites: list[str]
-    rows: list[list[Amount | None]]
+    rows: list[list[Amount | None]] | str
     weights: list[Amount] | None = None
     routed: bool = False
 
