@@ -8,6 +8,7 @@ from math import ceil, log10
 
 import numpy as np
 
+from outplay.core.arrays import Ints
 from outplay.core.errors import AmbiguousError, Choice, InputError, quoted
 from outplay.core.reading import Rejected
 from outplay.core.wording import some
@@ -34,12 +35,12 @@ class Entries:
         self._places = np.arange(len(table) * len(layout.guesses))
         limits.GUESSES.enforce(len(self._places), place=table.name)
         self._reasons: dict[int, list[str]] = {}
-        cells = list(chain.from_iterable(map(table.plain_numbers, layout.guesses)))
-        exact, floats, self._faults = parse_guesses(cells)
+        first, *later = map(table.plain_numbers, layout.guesses)
+        exact, floats, self._faults = parse_guesses(list(chain(first, *later)) if later else first)
         headings = [*filter(None, [layout.rounds]), *groups]
         headings.sort(key=lambda heading: heading != "session")
         labels = dict(self._labels(heading, "by") for heading in headings)
-        rows = np.tile(np.fromiter(table.rows, np.int64, len(table)), len(layout.guesses))
+        rows = np.tile(_row_numbers(table.rows), len(layout.guesses))
         self.guesses = Guesses(
             exact,
             floats,
@@ -157,6 +158,13 @@ class Entries:
             end,
             [Choice(str(wider), examples), Choice(str(usual))],
         )
+
+
+def _row_numbers(rows: list[int]) -> Ints:
+    """They rise, so as a rule their ends say all."""
+    if rows and rows[-1] - rows[0] == len(rows) - 1:
+        return np.arange(rows[0], rows[-1] + 1)
+    return np.array(rows, np.int64)
 
 
 def _strays(rounds: Sequence[str]) -> dict[str, str]:
