@@ -114,7 +114,7 @@ async def play(port, key, entries, span):
     host, players, draw = Browser(port), await fill(port, len(entries)), random.Random(0)
     await host.fetch(key)
     results = [asyncio.create_task(player.await_result()) for player in players]
-    await asyncio.sleep(span / 5)
+    await asyncio.sleep(span / 2)  # The pages are open before the burst.
     pairs = zip(players, entries, strict=True)
     burst = asyncio.gather(*(submit(*pair, draw.uniform(0, span)) for pair in pairs))
     while not burst.done():  # As the host's page does.

@@ -34,7 +34,7 @@ def test_the_csv_scores_as_the_room_did_whatever_the_names(hall, cli, tmp_path, 
         shown = hall.step("close", "reveal", "next", round=number)["results"]
     players[0].enter(77, round=3)
     groups = rescored(hall, cli, tmp_path, monkeypatch)["groups"]
-    assert [g["names"] for g in groups] == [[r["winners"]] for r in shown] == [["Total"]] * 2
+    assert [g["names"] for g in groups] == [r["winners"] for r in shown] == [["Total"]] * 2
     assert [g["exact_target"] for g in groups] == ["106/3", "453/32"]
     rows = list(csv.reader(hall.host.get("/host/entries.csv").text.splitlines()))
     assert len(rows) == 17 and rows[1][1:] == ["1", "'=1+1", "90"]

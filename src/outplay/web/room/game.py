@@ -4,6 +4,7 @@ import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, ClassVar, TypeAlias
 
 from outplay.io import csv_bytes
@@ -25,6 +26,11 @@ class Outcome:
     ranks: dict[int, int]
     lines: dict[int, Facts]
     chart: dict[str, Any]
+
+    @property
+    def shared(self) -> bool:
+        """Whether several came first."""
+        return list(islice(self.ranks.values(), 2)) == [1, 1]
 
 
 class Game(ABC):

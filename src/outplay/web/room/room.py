@@ -12,7 +12,6 @@ from filelock import FileLock, Timeout
 
 from outplay import InputError
 from outplay.io import Guard, make_folder, write_bytes
-from outplay.text import some
 from outplay.web.refusals import Conflict
 from outplay.web.room.game import Game, Outcome, Rounds
 from outplay.web.room.lesson import Lesson, Offer, Player
@@ -116,6 +115,7 @@ class Room:
             "round": number,
             "entries": len(outcome.ranks),
             "rank": outcome.ranks.get(player.id),
+            "shared": outcome.shared,
             "facts": outcome.lines.get(player.id, {}) | outcome.facts,
         }
 
@@ -124,8 +124,8 @@ class Room:
         winners = [names[player] for player, rank in outcome.ranks.items() if rank == 1]
         return {
             "round": number,
-            "winners": some(winners, _LEADERS),
-            "shared": len(winners) > 1,
+            "winners": winners[:_LEADERS],
+            "more": len(winners[_LEADERS:]),
             "facts": outcome.facts,
             "leaders": [
                 {"Place": str(rank), "Name": names[player]} | outcome.lines[player]

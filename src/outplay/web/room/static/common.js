@@ -34,7 +34,8 @@ export function say(element, text) {
 }
 
 export function showConnection(error) {
-  const lost = error instanceof Refusal ? error.message : "No connection to the room. Trying again…";
+  const lost =
+    error instanceof Refusal ? error.message : "No connection to the room. Trying again…";
   say($("#connection"), error ? lost : "");
 }
 
@@ -64,13 +65,22 @@ export const factList = (facts) =>
 
 /** A table of objects that have the same keys. */
 export function table(caption, rows) {
-  const line = (tag, cells) => html("tr", {}, cells.map((cell) => html(tag, {}, cell)));
+  const line = (tag, cells) =>
+    html(
+      "tr",
+      {},
+      cells.map((cell) => html(tag, {}, cell)),
+    );
   return html(
     "table",
     {},
     html("caption", {}, caption),
     html("thead", {}, line("th", Object.keys(rows[0]))),
-    html("tbody", {}, rows.map((row) => line("td", Object.values(row)))),
+    html(
+      "tbody",
+      {},
+      rows.map((row) => line("td", Object.values(row))),
+    ),
   );
 }
 

@@ -8,14 +8,21 @@ const field = (attributes) =>
 
 function guess({ low, high, range }) {
   // A phone's decimal keypad may have no minus sign.
-  const input = field({ id: "guess", inputmode: low < 0 ? "text" : "decimal", enterkeyhint: "send" });
+  const input = field({
+    id: "guess",
+    inputmode: low < 0 ? "text" : "decimal",
+    enterkeyhint: "send",
+  });
   const check = () => {
     const typed = input.value.trim();
     const number = Number(typed.replace(",", ".").replace("−", "-"));
     const unsure = /^[-+−]?[.,]?$|^-?\d{1,3},\d{3}$|[^\x00-\x7f−]/.test(typed); // The room will say.
     if (unsure || (number >= low && number <= high)) return {};
     const outside = `${typed} is outside ${range}.`;
-    return { field: input, fault: Number.isNaN(number) ? `Give a number from ${range}, in digits.` : outside };
+    return {
+      field: input,
+      fault: Number.isNaN(number) ? `Give a number from ${range}, in digits.` : outside,
+    };
   };
   const label = html("label", { for: "guess" }, `Your number, from ${range}`);
   return { inputs: [input], parts: [label, input], check };
@@ -39,7 +46,14 @@ function blotto({ soldiers, worths, unused }) {
   const parts = inputs.map((input, n) => {
     const worth = html("small", {}, ` ${worths[n]} ${worths[n] === "1" ? "point" : "points"}`);
     const label = html("label", { for: input.id }, `Castle ${n + 1}`, worth);
-    return html("div", { class: "castle" }, label, stepper(input, n, -1), input, stepper(input, n, 1));
+    return html(
+      "div",
+      { class: "castle" },
+      label,
+      stepper(input, n, -1),
+      input,
+      stepper(input, n, 1),
+    );
   });
   const check = (sending) => {
     const wrong = inputs.findIndex((input) => !isWhole(input));
@@ -50,7 +64,8 @@ function blotto({ soldiers, worths, unused }) {
     }
     const total = `This adds up to ${soldiers - left()}, not ${soldiers}`;
     if (left() < 0) return { tally, fault: `${total}: take ${-left()} away.` };
-    if (left() > 0 && sending && !unused) return { tally, fault: `${total}: place ${left()} more.` };
+    if (left() > 0 && sending && !unused)
+      return { tally, fault: `${total}: place ${left()} more.` };
     return { tally };
   };
   return { inputs, parts, check };

@@ -1,7 +1,18 @@
 // The host's page, which is made to be projected.
 
 import { chart } from "./chart.js";
-import { ask, blame, explain, factList, pause, redraw, say, showConnection, stageWords, table } from "./common.js";
+import {
+  ask,
+  blame,
+  explain,
+  factList,
+  pause,
+  redraw,
+  say,
+  showConnection,
+  stageWords,
+  table,
+} from "./common.js";
 import { $, button, html } from "./dom.js";
 
 const REFRESH = 700;
@@ -41,8 +52,19 @@ function show(view) {
   redraw($("#players"), players, () => players.map(drawPlayer));
 }
 
+/** Each name is isolated, so that one written from the right does not turn the list around. */
+const drawWinners = ({ winners, more }) => [
+  winners.map((name, n) => [n > 0 && ", ", html("bdi", {}, name)]),
+  more > 0 && ` and ${more} more`,
+];
+
 const drawResult = (result) => [
-  html("p", { class: "verdict" }, result.shared ? "Winners: " : "Winner: ", html("bdi", {}, result.winners)),
+  html(
+    "p",
+    { class: "verdict" },
+    result.winners[1] ? "Winners: " : "Winner: ",
+    drawWinners(result),
+  ),
   factList(result.facts),
   chart(result.chart),
   table("The best entries", result.leaders),
@@ -61,7 +83,11 @@ const drawSteps = (stage) =>
 const drawRounds = ({ results, command }) => [
   table(
     "Round by round",
-    results.map(({ round, winners, facts }) => ({ Round: String(round), "Won by": winners, ...facts })),
+    results.map((result) => ({
+      Round: result.round,
+      "Won by": drawWinners(result),
+      ...result.facts,
+    })),
   ),
   html("p", { class: "hint" }, "To score the CSV again: ", html("code", {}, command)),
 ];
@@ -111,7 +137,9 @@ $("#editing form").addEventListener("submit", (event) => {
 });
 $("#remove").addEventListener("click", () => changePlayer("remove"));
 $("#cancel").addEventListener("click", () => $("#editing").close());
-$("#lock").addEventListener("change", ({ target }) => change("lock", { locked: target.checked }, $("#fault")));
+$("#lock").addEventListener("change", ({ target }) =>
+  change("lock", { locked: target.checked }, $("#fault")),
+);
 
 for (;;) {
   const before = changes;

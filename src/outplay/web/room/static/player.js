@@ -1,6 +1,16 @@
 // A player's page. The room holds the truth; the browser keeps only what is typed but not sent.
 
-import { ask, blame, explain, factList, pause, redraw, say, showConnection, stageWords } from "./common.js";
+import {
+  ask,
+  blame,
+  explain,
+  factList,
+  pause,
+  redraw,
+  say,
+  showConnection,
+  stageWords,
+} from "./common.js";
 import { $, fill, html } from "./dom.js";
 import { FORMS } from "./forms.js";
 
@@ -35,7 +45,10 @@ function show(next) {
   $("#joining").hidden = joined;
   if (!joined && before?.name) {
     const removed = before.lesson === view.lesson;
-    say($("#name-fault"), removed ? "The host removed you from the room." : "A new lesson has begun.");
+    say(
+      $("#name-fault"),
+      removed ? "The host removed you from the room." : "A new lesson has begun.",
+    );
   }
   if (joined && (!before?.name || before.round !== view.round)) startRound();
   const results = view.results ?? [];
@@ -61,9 +74,10 @@ function show(next) {
   );
 }
 
-function verdict({ rank, entries }) {
+function verdict({ rank, entries, shared }) {
   if (rank === null) return "You did not enter";
-  return rank === 1 ? "You won!" : `You came ${ordinal(rank)} of ${entries}`;
+  if (rank === 1) return shared ? "You won, in a tie!" : "You won!";
+  return `You came ${ordinal(rank)} of ${entries}`;
 }
 
 function startRound() {
@@ -79,7 +93,9 @@ function showReceipt() {
   const open = view.phase === "open";
   let words = open ? "" : "You have no entry in this round.";
   if (view.entry) {
-    const next = unsent ? "Your change is not sent yet." : "You may change it until the round closes.";
+    const next = unsent
+      ? "Your change is not sent yet."
+      : "You may change it until the round closes.";
     words = `Your entry is in: ${view.entry.join(", ")}. ${open ? next : ""}`;
   }
   say($("#receipt"), words);
@@ -141,7 +157,7 @@ async function send(asked) {
 
 /** Follow the room for ever. Aborting `polling` starts afresh, as after a sleep. */
 async function follow() {
-  for (let seen = ""; ; ) {
+  for (let seen = ""; ;) {
     const abort = (polling = new AbortController());
     const aborted = new Promise((go) => abort.signal.addEventListener("abort", go));
     try {
