@@ -11,7 +11,7 @@ from outplay.tournament._exact.rational import Posterior
 from outplay.tournament._model.rules import after
 
 NAMES = ["Crème, brûlée", 'The "Owls"', "<b>[red]Bold", "=1+1", "Otters", "Herons"]
-MODELS = pytest.mark.parametrize("model", ["constant", "bradley-terry"])
+MODELS = pytest.mark.parametrize("model", ["learned", "constant", "bradley-terry"])
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def file(tmp_path):
 
 
 def test_a_small_event_plays_the_optimum():
-    event, posterior = Event(range(5), 5), Posterior(5, Fraction(2, 3))
+    event, posterior = Event(range(5), 5, p="2/3"), Posterior(5, Fraction(2, 3))
 
     def weight(position):
         standing = event.standing()
@@ -85,7 +85,7 @@ def test_withdrawals(model):
 
 
 def test_a_draw_costs_a_game_and_says_nothing_of_order():
-    event = Event(["a", "b", "c"], 3)
+    event = Event(["a", "b", "c"], 3, p="2/3")
     event.tell("a", "b", draw=True)
     assert (event.played, list(event.chances.values())) == (1, pytest.approx([1 / 3] * 3))
 

@@ -16,6 +16,7 @@ from tests.tournament.strategies import histories
 
 
 def told(players, results, **settings):
+    settings = {"model": "constant"} | settings
     event = Event(range(players), len(results) + 1, **settings)
     for result in results:
         event.tell(*result)

@@ -81,7 +81,9 @@ def test_a_line_that_may_be_a_player_is_asked_about(text, field, answers):
 
 
 def test_how_a_list_was_read():
-    players = read_players(Source.from_text(f"Who,Elo\n{RATED},1300\n"), column="who")
+    players = read_players(
+        Source.from_text(f"Who,Elo\n{RATED},1300\n"), column="who", rating_column="none"
+    )
     assert Event(players, 3).standing().read == {
         "names": {"name": "Who", "first": "Ash", "last": "Yew", "unused": ["Elo"], "left_out": 1}
     }

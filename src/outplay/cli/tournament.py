@@ -9,8 +9,14 @@ from outplay.cli.answer import Answer
 from outplay.cli.command import TABLES, command, new_app
 from outplay.cli.options import option
 from outplay.cli.run import Run
-from outplay.cli.tournament_event import Games, ModelName, P, add_event_commands
-from outplay.cli.tournament_screen import show_comparison, show_score, show_solution
+from outplay.cli.tournament_event import (
+    Games,
+    Top,
+    add_event_commands,
+    read_results,
+    result_columns,
+)
+from outplay.cli.tournament_screen import show_comparison, show_ranking, show_score, show_solution
 
 app = new_app(
     "Crown the best of many players from few noisy games.",
@@ -19,6 +25,8 @@ app = new_app(
 )
 
 Players = Annotated[str, option("--players N", "How many players.")]
+P = Annotated[str, option("--p P", "How often the stronger player wins.")]
+ModelName = Annotated[str, option("--model NAME", "constant (see --p) or bradley-terry.")]
 Budget = Annotated[str | None, option("--games G", "The most games.")]
 Trials = Annotated[str | None, option("T", "Tournaments to simulate.  [default: by size]")]
 
@@ -124,6 +132,36 @@ def compare(
         **run.search,
     )
     return Answer(found, lambda screen: show_comparison(screen, found))
+
+
+@command(
+    app,
+    "tournament rank",
+    "outplay tournament rank examples/tournament/votes.csv --plot ranking.png",
+    seed=True,
+    reads=True,
+    shared=[result_columns],
+    plot=True,
+    out=TABLES,
+)
+def rank(
+    run: Run,
+    results: Annotated[
+        str,
+        typer.Argument(
+            metavar="RESULTS",
+            help="A table: winner, loser; or model_a, model_b, winner; "
+            "or a, b, wins_a, wins_b, ties.",
+        ),
+    ],
+    top: Top = "1",
+) -> Answer:
+    """Scores with intervals, and chances, from results that are already in hand."""
+    run.will_save(outplay.tournament.Ranking)
+    games = read_results(run, results, summed=True)
+    run.report(games.read)
+    found = outplay.tournament.rank(games, top=top, seed=run.seed)
+    return Answer(found, lambda screen: show_ranking(screen, found))
 
 
 add_event_commands(app)

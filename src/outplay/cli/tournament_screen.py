@@ -1,13 +1,15 @@
 """What each `outplay tournament` command says."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import outplay
 from outplay.cli.screen import Screen, percent, with_exact
+from outplay.text import counted, some
 
 if TYPE_CHECKING:
-    from outplay.tournament import Comparison, Record, Score, Solution, Standing
+    from outplay.tournament import Change, Comparison, Ranking, Record, Score, Solution, Standing
 
+_Ranked: TypeAlias = "Standing[str] | Ranking"
 _SHOWN_LINES = 60
 _SHOWN_PLAYERS = 10
 
@@ -77,18 +79,89 @@ def spell_record(line: "Record[str]") -> str:
     return f"{first} {verbs[kind]}"
 
 
+def spell_change(change: "Record[str] | Change[str]") -> str:
+    if isinstance(change, outplay.tournament.Record):
+        return spell_record(change)
+    if change.pair is not None:
+        return f"the {change.kind} of {change.pair[0]} against {change.pair[1]}"
+    return {
+        "entry": f"the entry of {change.name}",
+        "correction": f"the correction of game {change.number:,}",
+        "budget": "the change of budget",
+    }[change.kind]
+
+
 def show_standing(screen: Screen, standing: "Standing[str]", done: str) -> None:
     if done:
         screen.say(done)
-    for number, (first, second) in enumerate(standing.pairs, standing.played + 1):
-        screen.say(f"Game {number:,} of {standing.games:,}: {first} plays {second}.")
+    for number, pair in enumerate(standing.pairs, standing.played + 1):
+        state = " (under way)" if pair in standing.under_way else ""
+        screen.say(f"Game {number:,} of {standing.games:,}: {pair[0]} plays {pair[1]}{state}.")
     if standing.champion is not None:
-        screen.say(f"The champion is {standing.champion}, after {standing.played:,} games.")
-    playing = [row for row in standing.chances.items() if row[0] not in standing.withdrawn]
+        played = counted(standing.played, "game")
+        if standing.top != 1:
+            screen.say(f"It is over, after {played}.")
+        elif standing.tied:
+            screen.say(f"It is a tie for first, after {played}: {_listed(standing.tied)}.")
+        else:
+            screen.say(f"The champion is {standing.champion}, after {played}.")
     screen.say()
-    screen.table(
-        ("player", "chance of being the best"),
-        ((name, percent(chance, 1)) for name, chance in playing[:_SHOWN_PLAYERS]),
+    _show_scores(screen, standing, _SHOWN_PLAYERS if standing.top == 1 else _SHOWN_LINES)
+    if standing.top != 1:
+        _show_answer(screen, standing)
+    for warning in standing.warnings:
+        screen.say(warning)
+
+
+def show_ranking(screen: Screen, found: "Ranking") -> None:
+    judge = found.judge
+    _show_scores(screen, found, _SHOWN_LINES)
+    _show_answer(screen, found)
+    screen.say(
+        f"From {counted(found.games, 'game')}: {percent(judge.ties, 0)} tied; scores spread by "
+        f"{judge.spread:.2f}; a pair's repeats have correlation {judge.repeat_correlation:.3f}."
     )
-    if rest := [chance for _, chance in playing[_SHOWN_PLAYERS:]]:
+    if judge.first_advantage is not None:
+        screen.say(
+            "Going first is worth {:+.2f} ({:+.2f} to {:+.2f}).".format(*judge.first_advantage)
+        )
+    for warning in found.warnings:
+        screen.say(warning)
+
+
+def _show_scores(screen: Screen, found: _Ranked, most: int) -> None:
+    """An event that seeks the best lists the likeliest first; otherwise it is by score."""
+    rows, chances = {row.item: row for row in found.ranking}, found.chances
+    names = list(rows)
+    if found.top == 1 and isinstance(found, outplay.tournament.Standing):
+        names = [name for name in chances if name in rows]
+    screen.table(
+        ("player", "chance of being the best", "score", "95% from", "to"),
+        (
+            (
+                row.item,
+                percent(chances[row.item], 1),
+                *(f"{round(x, 2) + 0:+.2f}" for x in (row.score, row.low, row.high)),
+            )
+            for row in map(rows.__getitem__, names[:most])
+        ),
+    )
+    if rest := [chances[name] for name in names[most:]]:
         screen.say(f"… and {len(rest):,} more, with {percent(sum(rest), 1)} between them.")
+
+
+def _show_answer(screen: Screen, found: _Ranked) -> None:
+    chance = percent(found.chance, 1)
+    if found.tied:
+        place = "first" if found.top in (1, "all") else f"place {found.top:,}"
+        screen.say(f"It is a tie for {place}: {_listed(found.tied)}.")
+    elif found.top == "all":
+        screen.say(f"The whole order is right with chance {chance}.")
+    elif found.top == 1:
+        screen.say(f"The best is {found.best[0]}, with chance {chance}.")
+    else:
+        screen.say(f"The best {len(found.best):,} are {_listed(found.best)}, with chance {chance}.")
+
+
+def _listed(names: tuple[str, ...]) -> str:
+    return some(names, _SHOWN_PLAYERS)

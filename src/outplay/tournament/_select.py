@@ -1,38 +1,20 @@
-"""`select`: an event whose games a function judges."""
+"""`select` and `select_async`: an event whose games a function judges."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeVar
+import asyncio
+import inspect
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import replace
+from typing import Any, Literal
 
-import numpy as np
-
-from outplay.core.errors import InputError, quoted
-from outplay.core.numbers import Number
-from outplay.files.result import Result, TableColumns, timed
-from outplay.tournament._event.event import Event
-from outplay.tournament._model.rules import PUZZLE_P, Pair
-
-Item = TypeVar("Item")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Selection(Result, Generic[Item]):
-    """The likeliest best item, after `games` games.
-
-    `chances` is keyed by item, or by place in the list if the items cannot be keys. `history`
-    holds the places of each game's winner and loser.
-    """
-
-    command: ClassVar = "tournament select"
-    marks: ClassVar = {".csv": "item,chance"}
-
-    champion: Item
-    chances: dict[Any, float]
-    games: int
-    history: tuple[Pair, ...]
-
-    def to_columns(self) -> TableColumns:
-        return {"item": list(self.chances), "chance": list(self.chances.values())}
+from outplay.core.clock import CLOCK
+from outplay.core.numbers import Number, as_whole
+from outplay.files.result import timed
+from outplay.tournament._event.judging import Judging
+from outplay.tournament._event.selection import Selection
+from outplay.tournament._model.limits import PARALLEL
+from outplay.tournament._model.ranking import Item
+from outplay.tournament._model.rules import Pair
 
 
 @timed
@@ -41,10 +23,14 @@ def select(
     beats: Callable[[Item, Item], object],
     games: Number,
     *,
-    p: Number = PUZZLE_P,
-    model: str = "constant",
+    top: Number | Literal["all"] = 1,
+    parallel: Number = 1,
+    p: Number | None = None,
+    model: str | None = None,
     confidence: Number | None = None,
-    history: Iterable[Pair] = (),
+    least: Number = 0,
+    ratings: Mapping[Item, Number] | Sequence[Number | None] | None = None,
+    history: Iterable[Sequence[object] | Mapping[str, object]] = (),
     seed: int = 0,
 ) -> Selection[Item]:
     """Find the best of `items` by calling `beats(a, b)` at most `games` times.
@@ -54,18 +40,28 @@ def select(
     items : iterable
         The things to choose from.
     beats : callable
-        The judge: whether `a` beat `b`. If it raises, the error passes through with the result so
-        far as its attribute `selection`.
+        The judge: True if `a` beat `b`, False if it lost, None for a tie. If it raises, the calls
+        in flight are awaited, and the error passes through with the result so far as its
+        attribute `selection`.
     games : int
         The most comparisons.
-    p : number
-        How often the stronger wins, under the constant model.
-    model : {"constant", "bradley-terry"}
-        How strength decides a game.
+    top : int or "all"
+        Seek the best K, or the whole order.
+    parallel : int
+        Calls in flight at once, on threads. An item may be in several.
+    p : number, optional
+        How often the stronger wins, under the constant model (2/3).
+    model : {"learned", "constant", "bradley-terry"}, optional
+        How strength decides a game: `learned`, or `constant` if `p` is given.
     confidence : number, optional
-        Stop once an item has this chance of being the best.
-    history : iterable of pairs
-        Earlier games, to go on from: `error.selection.history`.
+        Stop once the answer has this chance of being right.
+    least : int
+        Games that every item gets.
+    ratings : mapping or sequence, optional
+        Elo ratings, by item or in the items' order, as the `learned` model's prior.
+    history : iterable
+        Earlier games to go on from, which count among `games`: a selection's `history` or
+        `results`, whatever the order of the items now. Bare numbers are places in `items`.
     seed : int
         Draws the lots.
 
@@ -75,51 +71,123 @@ def select(
 
     References
     ----------
-    Under Bradley-Terry, games are chosen by the knowledge gradient of Frazier, Powell and Dayanik.
+    Games are chosen by the knowledge gradient of Frazier, Powell and Dayanik.
 
     Examples
     --------
     >>> from outplay import tournament
     >>> tournament.select([3, 9, 4], lambda a, b: a > b, games=6).champion
     9
+    >>> tournament.select([3, 9, 4, 7], lambda a, b: a > b, games=12, top="all").best
+    (9, 7, 4, 3)
     """
-    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
-        raise InputError("items must be a list of things to choose from", "items")
-    listed = list(items)
-    event = Event(range(len(listed)), games, p=p, model=model, confidence=confidence, seed=seed)
-    keys = _keys(listed)
-    for winner, loser in history:
-        event.tell(winner, loser)
+    calls = _as_parallel(parallel)
+    settings = {"games": games, "top": top, "p": p, "model": model, "confidence": confidence}
+    judging = Judging(items, history, settings | {"least": least, "ratings": ratings, "seed": seed})
+    with judging.keeping():
+        if calls == 1:  # On the caller's own thread.
+            while pair := judging.ask():
+                judging.tell(pair, beats(*judging.arguments(pair)))
+        else:
+            _on_threads(judging, beats, calls)
+    return judging.selection()
 
-    def selection() -> Selection[Item]:
-        chances = event.chances
-        return Selection(
-            champion=listed[next(iter(chances))],
-            chances={keys[place]: chance for place, chance in chances.items()},
-            games=event.played,
-            history=tuple((won, lost) for _, won, lost in event.history if lost is not None),
-        )
 
+async def select_async(
+    items: Iterable[Item],
+    beats: Callable[[Item, Item], Awaitable[object]],
+    games: Number,
+    *,
+    top: Number | Literal["all"] = 1,
+    parallel: Number = 1,
+    p: Number | None = None,
+    model: str | None = None,
+    confidence: Number | None = None,
+    least: Number = 0,
+    ratings: Mapping[Item, Number] | Sequence[Number | None] | None = None,
+    history: Iterable[Sequence[object] | Mapping[str, object]] = (),
+    seed: int = 0,
+) -> Selection[Item]:
+    """As `select`, for an `async def` judge.
+
+    If it is cancelled, so are the calls in flight, and the `CancelledError` has the `selection`.
+
+    Parameters
+    ----------
+    items, beats, games, top, parallel, p, model, confidence, least, ratings, history, seed
+        As for `select`. The calls in flight are tasks.
+
+    Examples
+    --------
+    >>> import asyncio
+    >>> from outplay import tournament
+    >>> async def beats(a, b):
+    ...     return a > b
+    >>> asyncio.run(tournament.select_async([3, 9, 4], beats, games=12, parallel=2)).champion
+    9
+    """
+
+    async def call(pair: Pair) -> object:
+        verdict = beats(*judging.arguments(pair))
+        return await verdict if inspect.isawaitable(verdict) else verdict
+
+    began, calls = CLOCK.now(), _as_parallel(parallel)
+    settings = {"games": games, "top": top, "p": p, "model": model, "confidence": confidence}
+    judging = Judging(items, history, settings | {"least": least, "ratings": ratings, "seed": seed})
+    flight = _Flight(judging, calls, lambda pair: asyncio.ensure_future(call(pair)))
+    with judging.keeping():
+        try:
+            while flight.refill():
+                await asyncio.wait(flight.pairs, return_when=asyncio.FIRST_COMPLETED)
+        except BaseException:
+            flight.collect()
+            for task in flight.pairs:
+                task.cancel()
+            raise
+    return replace(judging.selection(), seconds=CLOCK.now() - began)
+
+
+class _Flight:
+    """The calls in flight, as futures of either kind. After a failure, no more are made."""
+
+    def __init__(self, judging: Judging[Any], most: int, start: Callable[[Pair], Any]) -> None:
+        self._judging, self._most, self._start = judging, most, start
+        self.pairs: dict[Any, Pair] = {}
+        self._failure: BaseException | None = None
+
+    def collect(self) -> None:
+        for call in [call for call in self.pairs if call.done()]:
+            try:
+                self._judging.tell(self.pairs.pop(call), call.result())
+            except BaseException as error:
+                self._failure = self._failure or error
+
+    def refill(self) -> bool:
+        """Whether any call is in flight. Once none is, the first failure is raised."""
+        self.collect()
+        while self._failure is None and len(self.pairs) < self._most:
+            if (pair := self._judging.ask(self.pairs.values())) is None:
+                break
+            self.pairs[self._start(pair)] = pair
+        if self._failure is not None and not self.pairs:
+            raise self._failure
+        return bool(self.pairs)
+
+
+def _on_threads(judging: Judging[Item], beats: Callable[[Item, Item], object], calls: int) -> None:
+    def start(pair: Pair) -> Future[object]:
+        return pool.submit(beats, *judging.arguments(pair))
+
+    flight = _Flight(judging, calls, start)
     try:
-        while pairs := event.ask():
-            a, b = pairs[0]
-            verdict = beats(listed[a], listed[b])
-            if not isinstance(verdict, int | np.bool_ | np.integer) or verdict not in (0, 1):
-                raise InputError(f"beats must return True or False, not {quoted(verdict)}", "beats")
-            event.tell(*((a, b) if verdict else (b, a)))
-    except BaseException as error:
-        vars(error)["selection"] = selection()
-        error.add_note(f"The {event.played} games so far are in this error's `selection.history`.")
-        raise
-    return selection()
+        with ThreadPoolExecutor(calls) as pool:
+            while flight.refill():
+                wait(flight.pairs, return_when=FIRST_COMPLETED)
+    finally:  # After Ctrl-C too, the pool has waited for the calls that were paid for.
+        flight.collect()
 
 
-def _keys(items: list[Any]) -> list[Any]:
-    try:
-        distinct = len(set(items))
-    except TypeError:
-        return list(range(len(items)))
-    if distinct < len(items):
-        repeated = next(item for place, item in enumerate(items) if item in items[:place])
-        raise InputError(f"{quoted(repeated)} is listed more than once", "items")
-    return items
+def _as_parallel(value: object) -> int:
+    calls = as_whole(value, "parallel", 1)
+    PARALLEL.enforce(calls, "parallel")
+    return calls

@@ -1,6 +1,7 @@
-"""Pictures of schedules, comparisons and chances."""
+"""Pictures of schedules, comparisons, chances and rankings."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from matplotlib.axes import Axes
@@ -9,6 +10,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator, PercentFormatter
 from outplay.files.figures import BLUE, GREY, INK, LIGHT, ORANGE, PALETTE, axes_for, label, style
 from outplay.tournament._formats.budgets import ADAPTIVE, CLASSICS
 from outplay.tournament._model.history import Name
+from outplay.tournament._model.ranking import Item, Ranked
 from outplay.tournament._model.rules import letter
 from outplay.tournament._model.schedule import Game, Schedule, forward_order
 
@@ -16,11 +18,12 @@ if TYPE_CHECKING:
     from outplay.tournament._compare import Comparison
     from outplay.tournament._event.standing import Standing
 
-__all__ = ["plot_chances", "plot_comparison", "plot_schedule"]
+__all__ = ["plot_chances", "plot_comparison", "plot_ranking", "plot_schedule"]
 
 _WIDEST_ROUND = 26
 _MOST_ROUNDS = 14
 _SHOWN_PLAYERS = 20
+_RANKED_PLAYERS = 60
 _COLOURS = (*PALETTE[:6], GREY)
 _MARKERS = "s^vDPX*"
 
@@ -151,4 +154,19 @@ def plot_chances(standing: "Standing[Name]", ax: Axes | None = None) -> Axes:
     axes.barh(range(len(shown)), [chance for _, chance in shown], color=BLUE)
     axes.set_yticks(range(len(shown)), [label(name) for name, _ in shown])
     axes.xaxis.set_major_formatter(PercentFormatter(1))
+    return axes
+
+
+def plot_ranking(ranking: Sequence[Ranked[Item]], ax: Axes | None = None) -> Axes:
+    """Draw the scores of a `ranking` on `ax`, with their 95% intervals. A long one is cut short."""
+    shown = ranking[:_RANKED_PLAYERS]
+    title = "Scores" if len(shown) == len(ranking) else f"The best {len(shown)} of {len(ranking):,}"
+    axes = axes_for(ax, 7.5, 1.3 + 0.22 * len(shown))
+    style(axes, f"{title}, with 95% intervals", "log-odds above the average item")
+    places = range(len(shown))
+    axes.hlines(places, [row.low for row in shown], [row.high for row in shown], color=BLUE)
+    axes.plot([row.score for row in shown], places, "o", color=INK, markersize=3.5)
+    axes.set_yticks(places, [label(row.item) for row in shown])
+    axes.set_ylim(len(shown) - 0.3, -0.7)
+    axes.grid(color=LIGHT, linewidth=0.6)
     return axes

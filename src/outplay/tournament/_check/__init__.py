@@ -4,6 +4,7 @@ from outplay.core.errors import quoted
 from outplay.files.document import Document
 from outplay.files.verdict import Claims
 from outplay.tournament._check import results
+from outplay.tournament._check.ranking import check_ranking
 
 
 def verify(document: Document, claims: Claims) -> None:
@@ -11,6 +12,8 @@ def verify(document: Document, claims: Claims) -> None:
     match document.command.removeprefix("tournament "):
         case "event":
             results.check_event(document, claims)
+        case "rank" | "select":
+            check_ranking(document, claims)
         case "compare":
             results.check_comparison(document, claims)
         case "score" | "schedule":

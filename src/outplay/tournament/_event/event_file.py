@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from outplay.core.errors import InputError
+from outplay.core.numbers import Number
 from outplay.files.source import Source
 from outplay.files.write import Guard
 from outplay.tournament._event.event import Event
+from outplay.tournament._model.history import check_saved_names
 from outplay.tournament.io import _locking
 from outplay.tournament.io._events import KIND, rewrite_event, write_event
 
@@ -27,6 +29,12 @@ class EventFile:
     def create(self, event: Event[str], *, replace: bool = False) -> None:
         """Save a new event. An existing file is refused, unless `replace` is set."""
         write_event(self.path, event.to_saved(), replace=replace, inputs=event.read.inputs)
+
+    def fill(self, boards: Number) -> Event[str]:
+        """The event, once its idle `boards` have games that the file remembers as under way."""
+        with self.edit() as event:
+            event.fill(boards)
+        return event
 
     def read(self) -> Event[str]:
         """The event as it is now."""
@@ -53,4 +61,5 @@ class EventFile:
                     f"the event has changed in the meantime: {event.played:,} games are now played"
                 )
             yield event
+            check_saved_names(event.names)
             rewrite_event(self.path, event.to_saved())

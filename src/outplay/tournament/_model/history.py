@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from difflib import get_close_matches
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from outplay.core.errors import InputError, quoted
 from outplay.core.names import name_key
@@ -18,6 +18,26 @@ class Record(NamedTuple, Generic[Name]):
     kind: Literal["win", "draw", "withdrawal"]
     first: Name
     second: Name | None = None
+
+
+ChangeKind: TypeAlias = Literal["entry", "correction", "budget", "start", "cancellation", "end"]
+
+
+class Change(NamedTuple, Generic[Name]):
+    """Any other change to an event, made when its history had `at` lines, with what undoes it.
+
+    An entry has the `name`. A correction has the game's `number`, what it `was`, and the `name` of
+    who went first in that. A budget has the former `number` of games and `least`. The start,
+    cancellation or end of a game under way has the `pair`.
+    """
+
+    kind: ChangeKind
+    at: int
+    name: Name | None = None
+    number: int = 0
+    was: Record[Name] | None = None
+    least: int = 0
+    pair: tuple[Name, Name] | None = None
 
 
 def as_names(given: Iterable[Name]) -> tuple[Name, ...]:

@@ -30,6 +30,7 @@ class Model:
 
     `constant`: the stronger player wins with chance `p`. `bradley-terry`: strengths are
     standard normal, and a lead of d wins with chance 1 / (1 + exp(-d)); `p` is not used.
+    `learned`, for events only: the same, with the spread and the judge's habits unknown.
     """
 
     name: str = "constant"
@@ -38,6 +39,12 @@ class Model:
     @classmethod
     def of(cls, model: str, p: Number) -> "Model":
         return cls(as_choice(model, "model", MODELS), as_p(p))
+
+    @classmethod
+    def for_event(cls, model: str | None, p: Number | None) -> "Model":
+        default = "learned" if p is None else "constant"
+        name = default if model is None else as_choice(model, "model", ("learned", *MODELS))
+        return cls(name, PUZZLE_P if p is None else as_p(p))
 
     @property
     def constant(self) -> bool:

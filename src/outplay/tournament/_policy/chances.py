@@ -1,39 +1,53 @@
-"""Each player's chance of being the best, as an event reports it.
+"""Each player's chance of being the best under the constant model, and whether p fits.
 
-Under the constant model it is exact while no more than `_EXACT_PLAYERS` are linked by games,
-and comes from belief propagation beyond. Under Bradley-Terry the posterior is close to a
-normal one: it is fitted with its full covariance, and sampled.
+It is exact while no more than `EXACT_PLAYERS` are linked by games. Beyond that, belief
+propagation serves where results form no cycle, and Gibbs sampling elsewhere.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping
+from math import log
 from typing import TypeAlias
 
 import numpy as np
+from scipy.special import bdtr, bdtrc, betainc, betaln, xlog1py, xlogy
 
 from outplay.core.arrays import Floats
 from outplay.tournament._exact.rational import linked_groups
-from outplay.tournament._exact.subset_dp import new_tables, weigh_known
+from outplay.tournament._exact.subset_dp import Tables, new_tables, weigh_known
 from outplay.tournament._model.rules import Model, Pair, Position, involved, renumbered
+from outplay.tournament._policy import gibbs
 from outplay.tournament._policy.belief_propagation import TOP, new_beliefs, observe, settle
 
 Wins: TypeAlias = Mapping[Pair, float]
 """How often the first of a pair beat the second. A draw is half a win for each."""
 
-_EXACT_PLAYERS = 16
+EXACT_PLAYERS = 16
 _LEAST_ODDS = 1e-20  # Even at p = 1, results that contradict each other must leave something.
 _SWEEPS = 12
-_PEELED = 8
-_FITS = 30
-_NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(16)
+_SAMPLED_SWEEPS, _SAMPLED_STEPS, _ROUGH_SWEEPS = 8000, 3_000_000, 150
+_RARE = 0.002
 
 
-def chances(wins: Wins, playing: list[bool], model: Model, seed: int) -> Floats:
-    """The chance of being the best of those still `playing`."""
-    if model.constant:
-        found = _constant(net_scores(wins, model), playing, model)
+def chances(
+    wins: Wins, playing: list[bool], model: Model, seed: int, rough: bool = False
+) -> Floats:
+    """The chance of being the best of those still `playing`. `rough` samples only briefly."""
+    position = net_scores(wins, model) if model.reliability * 2 > 1 else ()
+    groups = [(involved(group), group) for group in linked_groups(position)]
+    departed = any(not playing[player] for player in involved(position))
+    large = [(members, group) for members, group in groups if len(members) > EXACT_PLAYERS]
+    if any(departed or len(group) >= len(members) for members, group in large):
+        sweeps = min(_SAMPLED_SWEEPS, _SAMPLED_STEPS // (len(position) + len(playing)))
+        sweeps = _ROUGH_SWEEPS if rough else max(sweeps, _ROUGH_SWEEPS)
+        found = gibbs.sample(position, playing, _log_odds(model), sweeps, seed)[0]
+    elif departed:
+        found = _best_of_the_rest(groups, playing, model)
     else:
-        found = _bradley_terry(wins, playing, seed)
+        found = np.ones(len(playing))  # Scaled so that a player with no games has 1.
+        for members, group in groups:
+            weights = _group_weights(renumbered(group, members), len(members), model)
+            found[members] = len(members) * weights / weights.sum()
+    found = (found + 1e-300) * playing
     return np.asarray(found / found.sum())
 
 
@@ -45,50 +59,42 @@ def net_scores(wins: Wins, model: Model) -> Position:
     )
 
 
-def _constant(position: Position, playing: list[bool], model: Model) -> Floats:
-    """If a player who left is the best, their games say nothing of the rest: take them out.
+def contradiction(wins: Wins, decided: int, players: int, model: Model) -> float | None:
+    """The share of the `decided` games that went to the stronger, if p makes it a rarity.
 
-    The likeliest such cases are followed. What remains is shared out in proportion.
+    If p is true, the upsets under an order drawn from the posterior are binomial, however the
+    games were chosen. This is a posterior predictive check on their mean.
     """
-    found, present = np.zeros(len(playing)), np.array(playing)
-    cases: dict[frozenset[int], float] = defaultdict(float, {frozenset(): 1.0})
-    departed = [player for player in involved(position) if not playing[player]]
-    for _ in range(_PEELED):
-        if not cases:
-            break
-        gone = max(cases, key=cases.__getitem__)
-        weight = cases.pop(gone)
-        rest = tuple(lead for lead in position if gone.isdisjoint(lead[:2]))
-        shares = _shares(rest, len(playing), model)
-        still = [player for player in departed if player not in gone]
-        shares *= weight / (shares[present].sum() + shares[still].sum())
-        found += shares * present
-        for player in still:
-            cases[gone | {player}] += shares[player]
-    return np.asarray(found + present * 1e-300)
+    if not decided:
+        return None
+    position, chance = net_scores(wins, model), float(1 - model.reliability)
+    upsets = (decided - sum(games for *_, games in position)) / 2
+    upsets += gibbs.sample(position, [True] * players, _log_odds(model), _ROUGH_SWEEPS, 0)[1]
+    count = round(upsets)
+    if min(bdtr(count, decided, chance), bdtrc(count - 1, decided, chance)) > _RARE:
+        return None
+    return upsets / decided if model.reversed else 1 - upsets / decided
 
 
-def _shares(position: Position, players: int, model: Model) -> Floats:
-    """Chances of being the best, scaled so that a player with no games has 1."""
-    shares = np.ones(players)
-    if model.reliability * 2 > 1:
-        for group in linked_groups(position):
-            members = involved(group)
-            weights = _group_weights(renumbered(group, members), len(members), model)
-            shares[members] = len(members) * weights / weights.sum()
-    return shares
+def _log_odds(model: Model) -> float:
+    return -log(max(float(1 / model.reliability - 1), _LEAST_ODDS))
+
+
+def _weighed(position: Position, players: int, model: Model) -> Tables:
+    """The weights of all orders. They are flattened if contradictions leave them too small."""
+    tables, power = new_tables(players), 1.0
+    while True:
+        tables.likelihood[:] = 1
+        for ahead, behind, games in position:
+            tables.likelihood[behind, ahead] = np.exp(-_log_odds(model) * games * power)
+        if weigh_known(players, tables) > 1e-280:
+            return tables
+        power /= 2
 
 
 def _group_weights(position: Position, players: int, model: Model) -> Floats:
-    if players <= _EXACT_PLAYERS:
-        tables = new_tables(players)
-        tables.likelihood[:] = 1
-        for ahead, behind, games in position:
-            tables.likelihood[behind, ahead] = max(
-                float(1 / model.reliability - 1) ** games, _LEAST_ODDS
-            )
-        if weigh_known(players, tables) > 0:
-            return tables.best[:players]
+    if players <= EXACT_PLAYERS:
+        return _weighed(position, players, model).best[:players]
     return propagated(position, players, model)
 
 
@@ -102,46 +108,47 @@ def propagated(position: Position, players: int, model: Model) -> Floats:
     return beliefs.belief[:, TOP]
 
 
-def _bradley_terry(wins: Wins, playing: list[bool], seed: int) -> Floats:
-    players = len(playing)
-    mean, covariance = _normal_fit(wins, players)
-    present = np.flatnonzero(playing)
-    root = np.linalg.cholesky(covariance[np.ix_(present, present)]).astype(np.float32)
-    draws = int(np.clip(200_000 // len(present), 6000, 20_000))
-    noise = np.random.default_rng(seed).standard_normal((draws, len(present)), np.float32) @ root.T
-    centre = mean[present].astype(np.float32)
-    tops = np.concatenate([(centre + noise).argmax(axis=1), (centre - noise).argmax(axis=1)])
-    counts = np.bincount(tops, minlength=len(present)) + 0.01
-    # Players whom the results treat alike share their counts, so that they show alike.
-    marks = np.round([mean[present], covariance.diagonal()[present]], 9)
-    kinds = np.unique(marks, axis=1, return_inverse=True)[1].ravel()
-    found = np.zeros(players)
-    found[present] = (np.bincount(kinds, counts) / np.bincount(kinds))[kinds]
+def _best_of_the_rest(
+    groups: list[tuple[list[int], Position]], playing: list[bool], model: Model
+) -> Floats:
+    """A group's best remaining player, with k above them, has an order statistic for a quantile.
+
+    The groups are independent, so the chance that this quantile is the highest is one integral.
+    """
+    nodes, weights = np.polynomial.legendre.leggauss(min(len(playing) // 2 + 1, 200))
+    x, found = (nodes + 1) / 2, np.zeros(len(playing))
+    linked = {member for members, _ in groups for member in members}
+    fresh = [player for player, plays in enumerate(playing) if plays and player not in linked]
+    below, parts = x ** len(fresh), [(fresh, 1 / x)]
+    for members, group in groups:
+        if any(present := [playing[member] for member in members]):
+            places = _first_places(renumbered(group, members), present, model)
+            above = np.arange(len(members))[:, None]
+            a, b = len(members) - above, above + 1
+            density = np.exp(xlogy(a - 1, x) + xlog1py(b - 1, -x) - betaln(a, b))
+            lower = places.sum(axis=0) @ betainc(a, b, x)
+            below = below * lower
+            parts.append((members, places @ density / lower))
+    for members, hazard in parts:
+        found[members] = hazard * below @ weights
     return found
 
 
-def _normal_fit(wins: Wins, players: int) -> tuple[Floats, Floats]:
-    """The normal distribution nearest to the posterior, by variational Newton steps."""
-    mean: Floats = np.zeros(players)
-    covariance: Floats = np.eye(players)
-    if not wins:
-        return mean, covariance
-    (winner, loser), games = np.array(list(wins)).T, np.array(list(wins.values()))
-    weights = _NODE_WEIGHTS / _NODE_WEIGHTS.sum()
-    for _ in range(_FITS):
-        own = covariance.diagonal()
-        spread = np.sqrt(np.maximum(own[winner] + own[loser] - 2 * covariance[winner, loser], 0))
-        leads = (mean[winner] - mean[loser])[:, None] + spread[:, None] * _NODES
-        upsets = (1 - np.tanh(leads / 2)) / 2
-        pull, stiffness = games * (upsets @ weights), games * ((upsets * (1 - upsets)) @ weights)
-        precision = np.zeros((players, players))
-        precision[winner, loser] = -stiffness
-        precision += precision.T
-        precision[np.diag_indices(players)] = 1 - precision.sum(axis=1)
-        covariance = np.asarray(np.linalg.inv(precision))
-        slope = np.bincount(winner, pull, players) - np.bincount(loser, pull, players) - mean
-        step = covariance @ slope
-        mean = mean + step / max(1, np.abs(step).max())
-        if np.abs(step).max() < 5e-3:
-            break
-    return mean, covariance
+def _first_places(position: Position, playing: list[bool], model: Model) -> Floats:
+    """[player, k]: the chance that just k are above the player, and that all of them withdrew."""
+    players = len(playing)
+    tables, found = _weighed(position, players, model), np.zeros((players, players))
+    rest, weight = np.array([(1 << players) - 1]), np.ones(1)  # Sets below those placed so far.
+    for above in range(playing.count(False) + 1):
+        later = np.zeros(1 << players)
+        for player in range(players):
+            holds = rest >> player & 1 == 1
+            others = rest[holds] ^ 1 << player
+            placed = weight[holds] * tables.atop[player, others]
+            if playing[player]:
+                found[player, above] = placed @ tables.orders[others]
+            else:
+                later[others] += placed
+        rest = np.flatnonzero(later)
+        weight = later[rest]
+    return np.asarray(found / found.sum())

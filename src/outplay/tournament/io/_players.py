@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from statistics import fmean, median
 
 from outplay.core.errors import AmbiguousError, Choice, InputError, quoted
@@ -15,7 +15,7 @@ from outplay.files.decimals import readings
 from outplay.files.read_table import at_most, read_table
 from outplay.files.source import File, Source
 from outplay.files.table import Table
-from outplay.tournament._model.limits import NAME_LENGTH, PLAYERS
+from outplay.tournament._model.limits import NAME_LENGTH, PLAYERS, RATING
 
 _NOUNS = ("name", "player", "participant", "entrant", "team", "item", "design", "prompt", "model")
 _NOUNS_TOO = ("competitor", "contestant", "candidate", "student", "pupil", "member")
@@ -28,6 +28,8 @@ _NAME = Role(
     ),
     kind="text",
 )
+_RATING = Role("rating", "rating_column", ("rating", "elo", "elo rating"), need="named")
+_LOWEST_ELO = 100
 _OTHER_HEADINGS = ("rating", "elo", "seed", "rank", "score", "points", "club", "email", "id")
 _SUMMARY = re.compile(r"((grand )?total|sum|average|mean|median|count)\b[\W\d]*(players)?", re.I)
 _EDGE_ROWS = 10  # How far from either end a heading or a summary is looked for.
@@ -35,10 +37,11 @@ _EDGE_ROWS = 10  # How far from either end a heading or a summary is looked for.
 
 @dataclass(frozen=True)
 class Players:
-    """The `names` in a file, in its order, and how it was `read`."""
+    """The `names` in a file, in its order, any `ratings`, and how it was `read`."""
 
     names: tuple[str, ...]
     read: Reading
+    ratings: dict[str, float] = field(default_factory=dict)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.names)
@@ -53,6 +56,7 @@ def read_players(
     column: str | None = None,
     header: bool | str | None = None,
     footer: Number | None = None,
+    rating_column: str | None = None,
 ) -> Players:
     """The players in a list, one to a line, or in a column of a table.
 
@@ -65,6 +69,8 @@ def read_players(
         Whether there is a row of headings.
     footer : int, optional
         How many of the last rows are no players. A doubt that these leave is an `AmbiguousError`.
+    rating_column : str, optional
+        The heading of Elo ratings, if not `rating` or `elo`; `"none"` leaves them unread.
     """
     source = Source.of(file)
     table = read_table(source, expect=_NAME.headings, lone=True, raw=True, vet=at_most(PLAYERS))
@@ -86,14 +92,34 @@ def read_players(
     columns = Columns(table)
     if table.width == 1:
         columns.choose(_NAME, column)
+    if rating_column not in (None, "none"):
+        columns.named(_RATING, rating_column)
     names = columns.names(_NAME, column) or []
+    rated = None if rating_column == "none" else columns.named(_RATING, rating_column)
+    ratings = {} if rated is None else _ratings(table, rated, names)
     _check_names(names, table)
     blank = (row for row, name in zip(table.rows, names, strict=True) if not name)
     names = [name for name in names if name]
     if not names:
         raise InputError(f"{table.name} has no names under its heading", "names")
     rejected = (Rejected(row, "has no name") for row in blank)
-    return Players(tuple(names), columns.reading(rejected, first=names[0], last=names[-1]))
+    read = columns.reading(rejected, first=names[0], last=names[-1])
+    return Players(tuple(names), read if rated is None else read | {"rated": len(ratings)}, ratings)
+
+
+def _ratings(table: Table, column: int, names: list[str]) -> dict[str, float]:
+    """A cell with no figure in it, or 0 among real ratings, is an unrated player's."""
+    values, cells = table.fractions(column)[0], table.columns[column]
+    for index, (value, cell) in enumerate(zip(values, cells, strict=True)):
+        if (value is None and re.search(r"\d", cell)) or (value and abs(value) > RATING.most):
+            table.fail(
+                index, f'{quoted(cell)} is no rating; mend it, or give `rating_column="none"`'
+            )
+    rated = {
+        name: float(v) for name, v in zip(names, values, strict=True) if name and v is not None
+    }
+    real = {name: rating for name, rating in rated.items() if rating}
+    return real if min(real.values(), default=0) >= _LOWEST_ELO else rated
 
 
 def _row(table: Table, index: int) -> list[str]:

@@ -24,7 +24,11 @@ _Pair = tuple[str, str]
 _NAMES: dict[str, Any] = {
     "pair": _Pair | None,
     "pairs": list[_Pair],
+    "under_way": list[_Pair],
     "champion": str | None,
+    "best": list[str],
+    "tied": list[str],
+    "ranking": list[dict[str, str | float]],
     "withdrawn": list[str],
 }
 _STANDING = gives(Standing, event=str, path=str, history=list[dict[str, str | None]], **_NAMES)
@@ -58,8 +62,10 @@ class Named(Asked):
     event: str = Field(description="A file in the data folder; .json is added if it is missing.")
 
 
-class AskedStart(Named, AskedNames, Budget):
-    model: str = "constant"
+class AskedStart(Named, AskedNames):
+    games: Typed
+    p: Typed | None = None
+    model: str | None = None
     confidence: Typed | None = None
 
 
@@ -125,7 +131,8 @@ def events(bench: Bench) -> list[Saved]:
 @router.post("/start", **_STANDING)
 def start(asked: AskedStart, bench: Bench) -> Response:
     """Begin an event. One that exists is never replaced."""
-    players = _names(asked, bench)
+    learned = asked.model == "learned" or (asked.model is None and asked.p is None)
+    players = _names(asked, bench, rated=learned)
     event = Event(players, asked.games, p=asked.p, model=asked.model, confidence=asked.confidence)
     return _create(asked, bench, event)
 
@@ -170,10 +177,12 @@ def withdraw(asked: AskedWithdraw, bench: Bench) -> Response:
     return _change("withdraw", asked, bench, lambda event: event.withdraw(asked.name))
 
 
-def _names(asked: AskedNames, bench: Bench) -> Players:
+def _names(asked: AskedNames, bench: Bench, rated: bool = False) -> Players:
     said = asked.model_dump(include={"column", "header", "footer"})
     with blaming("names"):
-        return read_players(bench.source(asked.names), **said)
+        return read_players(
+            bench.source(asked.names), **said, rating_column=None if rated else "none"
+        )
 
 
 def _path(asked: Named, bench: Bench) -> Path:

@@ -32,7 +32,7 @@ export function show(found) {
     showGame($("#next"), played + 1, pair, (won) =>
       change("record", { winner: pair[won], loser: pair[1 - won] }),
     );
-  else showChampion($("#next"), found.champion);
+  else showChampion($("#next"), found.champion, found.tied);
   $("#undo").disabled = !history.length;
   $("#draw").disabled = !pair;
   showChances(found);

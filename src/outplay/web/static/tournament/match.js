@@ -23,6 +23,9 @@ export function showGame(root, game, pair, onwin) {
   );
 }
 
-export const showChampion = (root, name) => replace(root, figures({ Champion: name }, "large"));
+export function showChampion(root, name, tied = []) {
+  const shown = tied.length ? { "Tied for first": tied.join(", ") } : { Champion: name };
+  replace(root, figures(shown, "large"));
+}
 
 export const result = (winner, loser) => [html("strong", {}, winner), " beat ", loser];

@@ -38,6 +38,7 @@ async function compare() {
     ...planning.values("games", "p", "model", "trials"),
     time_limit: COMPARING_SECONDS,
   };
+  if (asked.model === "learned") asked.model = "bradley-terry"; // A simulation needs a known judge.
   $("#question").textContent =
     `How often it crowns the best of ${count(asked.players, "player")}, within these games.`;
   comparing.command(outplay("tournament compare", [], asked));
