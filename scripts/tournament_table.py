@@ -1,4 +1,4 @@
-"""Recomputes the tables of docs/tournament.md: `python scripts/tournament_table.py`."""
+"""Recomputes the tables of docs/tournament-formats.md: `python scripts/tournament_table.py`."""
 
 import re
 from fractions import Fraction
@@ -10,7 +10,7 @@ from outplay.tournament import score, solve
 from outplay.tournament._exact.rational import Posterior
 from outplay.tournament._model.rules import after, margin
 
-PAGE = Path(__file__).parent.parent / "docs" / "tournament.md"
+PAGE = Path(__file__).parent.parent / "docs" / "tournament-formats.md"
 P = Fraction(2, 3)
 MOST_GAMES = {2: 12, 3: 12, 4: 12, 5: 12, 6: 12, 7: 11, 8: 10, 9: 10, 10: 10}
 
