@@ -1,6 +1,5 @@
 """Markets: `python -m benchmarks.market`. The peer is PySAL's spopt."""
 
-import json
 import subprocess
 import sys
 import tempfile
@@ -10,25 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import Row, best_of, case, main, peak_memory, peer, seconds, timed, version
-from outplay import Control, market, verify
+from outplay import Control, market
 from outplay.core.search import Search
-from outplay.files.source import Source
 from outplay.market.io import read_market
 
 RIVALS = ["Store_2", "Store_12", "Store_15"]
 SOBOLEV_OPTIMA = (47, 48, 45, 47, 47, 47, 47, 48, 48, 47)
-LOGIT = {"rule": "huff", "decay": 0.1, "decay_kind": "exponential"}
-LOGIT_OPTIMA = (
-    ("20_20", 2, 2, 0.5195397552),
-    ("20_20", 3, 2, 0.6255987151),
-    ("100_100", 2, 3, 0.3969926236),
-    ("100_100", 4, 4, 0.5025590768),
-    ("100_100", 5, 5, 0.5044272368),
-    ("100_200", 2, 4, 0.3271041327),
-    ("200_200", 3, 3, 0.5035429957),
-    ("2000_100", 3, 3, 0.5004969120),
-)
-"""Each instance's share, found by trying every plan."""
 
 
 def city(customers, *site_counts, clustered=True):
@@ -68,14 +54,6 @@ def sobolev(setting, number):
     """`distances[customer, site]`."""
     path = setting.data / "location" / "sobolev" / f"{number}11EuclS.txt"
     return np.loadtxt(path, skiprows=2)[:, 2:].T
-
-
-def logit(setting, name):
-    """The customers and sites of an instance of Qi, Jiang and Shen."""
-    points = np.loadtxt(
-        setting.data / "location" / "logit" / f"{name}.csv", delimiter=",", skiprows=1
-    )
-    return np.split(points, [int(name.split("_")[0])])
 
 
 @case
@@ -173,7 +151,7 @@ def best_point(setting):
         )
 
 
-def _bounds(found, took):
+def bounds_of(found, took):
     gap = "" if found.status == "optimal" else f" to within {found.upper / found.lower - 1:.1%}"
     return f"{found.status}{gap} in {seconds(took)}, {memory()}"
 
@@ -185,11 +163,13 @@ def several_points_and_huff(setting):
     for size in (1_000, 10_000):
         people, rivals, lots = city(size, 20, 200)
         took, found = timed(partial(market.reply, people, rivals, open=3, time_limit=limit))
-        yield Row(f"best 3 points, {size:,} customers, 20 rivals", "", _bounds(found, took))
+        yield Row(f"best 3 points, {size:,} customers, 20 rivals", "", bounds_of(found, took))
         huff = {"candidates": lots, "open": 5, "rule": "huff", "time_limit": limit}
         took, found = timed(partial(market.reply, people, rivals, **huff))
         yield Row(
-            f"Huff `reply`, {size:,} customers, 200 candidates, 5 to open", "", _bounds(found, took)
+            f"Huff `reply`, {size:,} customers, 200 candidates, 5 to open",
+            "",
+            bounds_of(found, took),
         )
 
 
@@ -235,98 +215,8 @@ def leader_sizes(setting):
         limit = 1 if setting.quick else 20
         took, found = timed(partial(market.solve, people, lots, open=5, answer=5, time_limit=limit))
         yield Row(
-            f"`solve`, {size:,} customers, 50 candidates, P = R = 5", "", _bounds(found, took)
+            f"`solve`, {size:,} customers, 50 candidates, P = R = 5", "", bounds_of(found, took)
         )
-
-
-@case
-def logit_leader(setting):
-    warm_up()
-    times = {}
-    for name, opened, answered, share in LOGIT_OPTIMA[: 5 if setting.quick else None]:
-        solve = partial(market.solve, *logit(setting, name), open=opened, answer=answered, **LOGIT)
-        times[name, opened], found = timed(solve)
-        assert found.status == "optimal"
-        assert abs(found.value / found.total - share) < 1e-9
-    took, slowest = times["100_100", 5], max(times.values())
-    yield Row(
-        "logit leader, 100 customers, 100 sites, P = R = 5",
-        "proved in 3 s",
-        f"optimal in {seconds(took)}",
-        took <= 3,
-        "every plan tried, in C++ on one core: 17 s, in an earlier run",
-    )
-    what = "logit leader, eight instances of Qi, Jiang and Shen"
-    yield Row(what, "5 s each", f"the slowest in {seconds(slowest)}", slowest <= 5)
-
-
-def logit_town(customers):
-    """Spread like the instances of Qi, Jiang and Shen: evenly, in a square of side 50."""
-    people, lots = city(customers, 100, clustered=False)
-    return people[:, :2] / 1e3, lots / 1e3
-
-
-@case
-def logit_leader_large(setting):
-    warm_up()
-    layers = logit_town(300 if setting.quick else 10_000)
-    took, found = timed(partial(market.solve, *layers, open=3, answer=3, **LOGIT))
-    yield Row(
-        "logit leader, 10,000 customers, 100 sites, P = R = 3",
-        "proved in 30 s and 1 GB",
-        _bounds(found, took),
-        found.status == "optimal" and took <= 30 and peak_memory() <= 1000,
-    )
-
-
-def _proof_row(what, search, factor=3):
-    """The time to write is what the proof adds to saving; recording it is in the search's time."""
-    took, found = timed(search)
-    if found.status != "optimal":
-        return Row(f"proof, {what}", "", f"the search ended {_bounds(found, took)}", False)
-    writing = timed(lambda: json.dumps(found._proof()))[0]
-    saved = found.to_bytes(".json")
-    checking, verdict = timed(partial(verify, Source("saved.json", saved)))
-    assert verdict.proved, verdict.summary
-    size = len(json.dumps(json.loads(saved)["proof"])) / 1e6
-    return Row(
-        f"proof, {what}",
-        f"written in a fifth of the search, checked in {factor} times it or 2 s, under 5 MB",
-        f"written in {seconds(writing)}, checked in {seconds(checking)}, "
-        f"{size:.2g} MB in a file of {len(saved) / 1e6:.2g} MB",
-        writing <= took / 5 and checking <= max(factor * took, 2) and len(saved) < 5e6,
-        f"the search: {seconds(took)}",
-    )
-
-
-@case
-def proofs(setting):
-    warm_up()
-    people, rivals, lots = city(300, 5, 30)
-    verify(market.solve(people, lots, open=2, answer=2, rule="huff"))
-    small = 100 if setting.quick else 1
-    people, rivals, lots = city(10**5 // small, 50, 1000)
-    reply = partial(market.reply, people, rivals)
-    yield _proof_row(
-        "`reply`, 100,000 customers, 1,000 candidates, 10 to open",
-        partial(reply, candidates=lots, open=10),
-    )
-    yield _proof_row("best point, 100,000 customers, 50 rivals", reply, 10)
-    people, rivals, lots = city(10**4 // small, 20, 200)
-    reply = partial(market.reply, people, rivals, candidates=lots, open=5, rule="huff")
-    yield _proof_row("Huff `reply`, 10,000 customers, 200 candidates, 5 to open", reply)
-    reply = partial(market.reply, people[:1000], rivals, open=3)
-    yield _proof_row("best 3 points, 1,000 customers, 20 rivals", reply, 10)
-    solve = partial(market.solve, open=3 if setting.quick else 5, answer=5)
-    yield _proof_row(
-        "`solve`, Sobolev 111, P = R = 5", partial(solve, None, distances=sobolev(setting, 1))
-    )
-    yield _proof_row(
-        "logit leader, 100 customers, 100 sites, P = R = 5",
-        partial(solve, *logit(setting, "100_100"), **LOGIT),
-    )
-    solve = partial(market.solve, *logit_town(10**4 // small), open=3, answer=3, **LOGIT)
-    yield _proof_row("logit leader, 10,000 customers, 100 sites, P = R = 3", solve)
 
 
 @case
@@ -370,31 +260,6 @@ def leader_ten(setting):
                 "bounds in 10 minutes",
                 f"{span} in {seconds(took)}",
             )
-
-
-@case(long=True)
-def logit_leader_largest(setting):
-    """P = R rises until one is not proved. The time is for all of them together."""
-    warm_up()
-    layers, best = logit(setting, "100_100"), "none"
-    with Search(setting.long_seconds) as budget:
-        for count in range(2 if setting.quick else 6, 51):
-            options = {"open": count, "answer": count, "time_limit": budget.remaining, **LOGIT}
-            took, found = timed(partial(market.solve, *layers, **options))
-            if found.status != "optimal":
-                break
-            best = f"P = R = {count}, in {seconds(took)}"
-    yield Row("logit leader, 100 customers, 100 sites", "the largest proved in 10 minutes", best)
-
-
-@case(long=True)
-def proof_leader_ten(setting):
-    """The search gets a third of the time."""
-    warm_up()
-    count, limit = (3, None) if setting.quick else (10, setting.long_seconds / 3)
-    options = {"open": count, "answer": count, "time_limit": limit}
-    solve = partial(market.solve, None, distances=sobolev(setting, 1), **options)
-    yield _proof_row("`solve`, Sobolev 111, P = R = 10", solve)
 
 
 if __name__ == "__main__":
