@@ -6,6 +6,7 @@ import pkgutil
 import re
 import textwrap
 from importlib import import_module
+from itertools import takewhile
 from pathlib import Path
 
 import outplay
@@ -117,7 +118,11 @@ def class_entry(cls) -> str:
             lines.append(textwrap.fill(f"Fields: {', '.join(public)}.", 100) + "\n")
     elif inspect.isfunction(vars(cls).get("__init__")):
         lines.append(f"Made as `{cls.__name__}({call(cls.__init__)})`.\n")
-    members = [member_line(name, member) for name, member in vars(cls).items() if name[0] != "_"]
+    public = {name for module in map(import_module, PUBLIC) for name in module.__all__}
+    hidden = takewhile(lambda base: base.__name__ not in public, cls.__mro__[1:])
+    ours = [base for base in (cls, *hidden) if base.__module__.startswith("outplay.")]
+    own = {name: member for base in reversed(ours) for name, member in vars(base).items()}
+    members = [member_line(name, member) for name, member in own.items() if name[0] != "_"]
     return "\n".join(filter(None, [*lines, "".join(members)]))
 
 

@@ -1,6 +1,7 @@
 """One workbench on 127.0.0.1 and one browser, shared by every test that needs them."""
 
 import os
+import re
 import shlex
 import shutil
 import threading
@@ -22,7 +23,7 @@ from outplay.web.site import create_site
 EXAMPLES = Path(outplay.web.__file__).parent / "static" / "examples"
 MARKUP = "<img src=x onerror=alert(1)>"
 
-_PATIENCE_SECONDS = 180  # A first use compiles.
+_PATIENCE_SECONDS = int(os.environ.get("OUTPLAY_PATIENCE", "180"))  # A first use compiles.
 
 
 def example(name):
@@ -125,7 +126,9 @@ def visit(browser, address):
 
     def open_page(path, expects=()):
         def logged(message):
-            expected = any(f"status of {status}" in message.text for status in expects)
+            expected = any(
+                re.search(rf"(status of |net::){status}", message.text) for status in expects
+            )
             if message.type == "error" and not expected:
                 faults.append(message.text)
 

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from outplay import InputError, Source, guess
 from tests.web.conftest import MARKUP, example
-from tests.web.pages import assert_markup_is_text, downloaded, expect, press
+from tests.web.pages import assert_markup_is_text, downloaded, expect, press, saved_json, wander
 from tests.web.routes import (
     ODD,
     assert_capped,
@@ -90,6 +91,45 @@ def test_guess_report(visit, run_shown):
     expect(page.locator(".winner dd")).to_contain_text(run_shown(page)["names"][0])
     page.get_by_role("textbox", name="The answers").fill(f"name,guess\n{MARKUP},30\nB,50\nC,60\n")
     assert_markup_is_text(page, ".winner")
-    assert b"&lt;img src=x" in downloaded(page, "Save the report")
+    assert b"&lt;img src=x" in downloaded(page, "Save report as HTML")
     press(page, "Present")
     expect(page.locator("#report:fullscreen")).to_be_visible()
+
+
+def test_a_refused_sheet_cannot_be_presented_or_saved(visit):
+    page = visit("/guess", expects=[400])
+    expect(page.locator(".winner")).to_be_visible()
+    page.get_by_role("textbox", name="The answers").fill("a,b\n1,2\n3,4\n")
+    press(page, "Present")
+    expect(page.get_by_role("alert")).to_contain_text("“The column of guesses")
+    expect(page.get_by_role("button", name="Save report as CSV")).to_be_disabled()
+    expect(page.locator("#report[data-void]")).to_be_visible()
+    assert page.evaluate("document.fullscreenElement") is None
+
+
+def test_whatever_is_saved_answers_the_inputs_on_screen(visit):
+    page = visit("/guess", expects=[400])
+    sheet, factor = page.get_by_role("textbox", name="The answers"), page.get_by_label("Factor")
+    median = page.get_by_label("Use the median")
+
+    def guesses(rng):
+        return "name,guess\n" + "".join(f"p{k},{rng.randrange(100)}\n" for k in range(5))
+
+    def library():
+        given = Source.from_text(sheet.input_value())
+        try:
+            return guess.score(given, factor=factor.input_value(), median=median.is_checked())
+        except InputError:
+            return None
+
+    def agrees():
+        saved, expected = saved_json(page, "report"), library()
+        assert (saved and saved["groups"]) == (expected and expected.to_dict()["groups"])
+
+    steps = [
+        lambda rng: sheet.fill(guesses(rng)),
+        lambda rng: sheet.fill(rng.choice([guesses(rng), "a,b\n1,2\n3,4\n"])),
+        lambda rng: factor.fill(rng.choice(["1/2", "2/3", "0.9", "much"])),
+        lambda _: median.click(),
+    ]
+    wander(page, steps, agrees, ready=".winner, .error")

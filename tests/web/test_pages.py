@@ -1,5 +1,7 @@
 """What all pages share, in a real browser."""
 
+import shutil
+
 import pytest
 
 from outplay.web.limits import SEARCHES
@@ -109,3 +111,59 @@ def test_a_question_is_answered_with_a_button(visit, run_shown, among_examples):
     assert run_shown(page)["names"] == ["Zoë"]
     page.locator("[type=file]").set_input_files(EXAMPLES / "class.csv")
     expect(page.locator("[data-doubt=encoding]")).to_have_value("")
+
+
+def test_a_file_that_is_no_text_outlasts_a_reload_with_what_was_said_of_it(visit, tmp_path):
+    (tmp_path / "old.csv").write_bytes("name,guess\nZoë,30\nB,50\nC,60\n".encode("cp1252"))
+    page = visit("/guess", expects=[400])
+    expect(page.locator(".winner")).to_be_visible()
+    page.locator("[type=file]").set_input_files(tmp_path / "old.csv")
+    page.get_by_role("button", name="cp1252 Zoë").click()
+    page.reload()
+    expect(page.locator(".winner")).to_contain_text("Zoë")
+    page.get_by_text("The top of old.csv").click()
+    expect(page.locator(".preview th")).to_have_text(["name names", "guess guess"])
+    press(page, "Back to the example")
+    expect(page.get_by_role("textbox", name="The answers")).not_to_be_empty()
+
+
+def test_a_double_click_or_a_held_key_acts_once(visit):
+    page = visit("/guess")
+    saver, requests = page.get_by_role("button", name="Save report as CSV"), []
+    page.on("request", lambda request: requests.append(request.url.endswith("/file")))
+    with page.expect_download():
+        saver.dblclick(delay=100)
+    with page.expect_download():
+        page.keyboard.down("Enter")
+    for _ in range(5):
+        page.keyboard.down("Enter")
+    expect(saver).not_to_have_attribute("aria-busy", "true")
+    assert sum(requests) == 2
+
+
+def test_a_stopped_server_is_named_and_can_be_tried_again(visit):
+    page = visit("/guess", expects=["ERR_FAILED"])
+    expect(page.locator("#depth")).to_be_visible()
+    failures = [True]
+    page.route("**/guess/score", lambda route: route.abort() if failures else route.continue_())
+    page.get_by_label("Use the median").check()
+    expect(page.get_by_role("alert")).to_contain_text("Is outplay serve still running?")
+    failures.clear()
+    press(page, "Try again")
+    expect(page.locator("#winners")).to_contain_text("Median")
+
+
+def test_the_front_page_with_a_bad_file_of_entries_and_with_the_real_one(visit, folder, data):
+    folder.mkdir(exist_ok=True)
+    (folder / "round-3.csv").write_text("no entries here")
+    try:
+        page = visit("/")
+        expect(page.locator("#blotto .error")).to_contain_text("round-3.csv")
+        expect(page.locator("#blotto")).to_contain_text(str(folder))
+        expect(page.locator("#tournament tr", has_text="38/81")).to_contain_text("confirmed")
+        shutil.copy(data / "blotto" / "round-3.csv", folder)
+        page.reload()
+        expect(page.locator("#blotto tr", has_text="corrected").first).to_be_visible()
+        expect(page.locator("#blotto")).not_to_contain_text("needs data")
+    finally:
+        (folder / "round-3.csv").unlink()

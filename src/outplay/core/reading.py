@@ -1,6 +1,7 @@
 """How an input was read: what every answer says under `read`."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,16 @@ class Rejected:
     reason: str
 
 
+@dataclass(frozen=True)
+class Preview:
+    """The first rows and columns of a table as it was read. `roles` has each column's, or ""."""
+
+    file: str
+    header: tuple[str, ...]
+    roles: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
 class Reading(Mapping[str, Any]):
     """How the input was read: each role with its column, and whatever else was settled.
 
@@ -33,11 +44,12 @@ class Reading(Mapping[str, Any]):
         *,
         file: str = "",
         path: Path | None = None,
+        preview: Preview | None = None,
     ) -> None:
         rows = {fault.row: fault for fault in reversed(list(rejected))}
         self._rejected = tuple(rows[row] for row in sorted(rows))
         self._facts = dict(facts or {}) | ({"left_out": len(rows)} if rows else {})
-        self._file, self._path = file, path
+        self._file, self._path, self._preview = file, path, preview
 
     @classmethod
     def of(cls, **parts: "Reading | None") -> "Reading":
@@ -58,7 +70,9 @@ class Reading(Mapping[str, Any]):
         return repr(self._facts)
 
     def __or__(self, facts: Mapping[str, Any]) -> "Reading":
-        return Reading(self._facts | dict(facts), self._rejected, file=self._file, path=self._path)
+        joined = copy(self)
+        joined._facts = self._facts | dict(facts)
+        return joined
 
     @property
     def rejected(self) -> tuple[Rejected, ...]:
@@ -74,6 +88,11 @@ class Reading(Mapping[str, Any]):
     def inputs(self) -> tuple[Path, ...]:
         """The files that were read. No output replaces one."""
         return tuple(part._path for part in self._parts() if part._path is not None)
+
+    @property
+    def previews(self) -> tuple[Preview, ...]:
+        """The top of each table, for its owner to look over. It is never saved."""
+        return tuple(part._preview for part in self._parts() if part._preview is not None)
 
     def lines(self, title: str = "Read") -> list[str]:
         """The same in words: a sentence for each input."""

@@ -14,7 +14,7 @@ from functools import cached_property
 from typing import Any, Literal, NoReturn, TypeAlias
 
 from outplay.core.errors import AmbiguousError, Choice, InputError
-from outplay.core.reading import Reading, Rejected
+from outplay.core.reading import Preview, Reading, Rejected
 from outplay.core.wording import some
 from outplay.files.cells import is_numberish, key
 from outplay.files.decimals import readings
@@ -40,6 +40,7 @@ _SAMPLE = 500
 _LISTED = 12
 _LONGEST_NAME = 40
 _SHORTEST_RUN = 4
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 30
 
 
 @dataclass(frozen=True)
@@ -185,7 +186,23 @@ class Columns:
             "unused": [table.heading(column) for column in numbers if not self._is_stamp(column)],
         }
         facts = chosen | facts | {name: fact for name, fact in further.items() if fact}
-        return Reading(facts, [*table.set_aside, *rejected], file=table.name, path=table.path)
+        left_out = [*table.set_aside, *rejected]
+        return Reading(facts, left_out, file=table.name, path=table.path, preview=self._preview())
+
+    def _preview(self) -> Preview:
+        table = self.table
+        roles = {column: name for name, taken in self._taken.items() for column in taken}
+        by_use = sorted(range(table.width), key=lambda column: column not in roles)
+        shown = sorted(by_use[:_PREVIEW_COLUMNS])
+        tops = (table.columns[column][:_PREVIEW_ROWS] for column in shown)
+        return Preview(
+            table.name,
+            header=tuple(table.heading(column)[:200] for column in shown),
+            roles=tuple(roles.get(column, "") for column in shown),
+            rows=tuple(
+                tuple(cell[:_LONGEST_NAME] for cell in row) for row in zip(*tops, strict=True)
+            ),
+        )
 
     def _name_columns(self, role: Role, within: Sequence[int]) -> list[int]:
         def filled(headings: Sequence[str]) -> list[int]:

@@ -15,10 +15,9 @@ from outplay.web.exchange import Bench, Workbench
 from outplay.web.folder import Folder
 from outplay.web.guard import UPLOAD_PATH
 from outplay.web.refusals import Missing, refusal
-from outplay.web.routes import blotto, grid, guess, market, puzzles, tournament, voronoi
+from outplay.web.routes import answers, blotto, grid, guess, market, puzzles, tournament, voronoi
 from outplay.web.schemas import Refusal
 from outplay.web.searches import STREAM, Searches
-from outplay.web.uploads import Uploads
 
 _DESCRIPTION = f"""Each route answers with the keys that its command prints with `--json`.
 
@@ -75,9 +74,9 @@ def create_api(folder: Folder, searches: Searches, *, warm: bool) -> FastAPI:
         responses={"4XX": {"model": Refusal, "description": "Refused."}},
         generate_unique_id_function=lambda route: f"{route.tags[0]}_{route.name}",
     )
-    api.state.workbench = Workbench(folder, searches, Uploads())
+    api.state.workbench = Workbench(folder, searches)
     api.include_router(router)
-    for game in (puzzles, voronoi, tournament, blotto, guess, grid, market):
+    for game in (answers, puzzles, voronoi, tournament, blotto, guess, grid, market):
         api.include_router(game.router)
     for kind in (OutplayError, MemoryError, RequestValidationError, HTTPException):
         api.add_exception_handler(kind, _refuse)

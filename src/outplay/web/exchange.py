@@ -3,8 +3,8 @@
 import threading
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from typing import Annotated, Any, TypeAlias
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, NamedTuple, TypeAlias
 
 from fastapi import Depends, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt
@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt
 from outplay import Control, InputError, Result, Source
 from outplay.io import Reading
 from outplay.text import as_float
+from outplay.web.answers import Answers
 from outplay.web.folder import Folder
 from outplay.web.limits import SECONDS
 from outplay.web.schemas import gives as gives
@@ -20,7 +21,6 @@ from outplay.web.uploads import Uploads
 
 Typed: TypeAlias = StrictInt | StrictFloat | str
 """A number, or one as it was typed (`2/3`, `1e9`): the games check it, in their own words."""
-Found: TypeAlias = Result | Mapping[str, Any]
 
 DRAWING = threading.Lock()  # Matplotlib is not safe on several threads.
 
@@ -47,13 +47,34 @@ class AskedSearch(Asked):
     time_limit: Typed = Field(60, description=f"Seconds, at most {SECONDS.most}.")
 
 
+class Extended(NamedTuple):
+    """A result, with further keys for the page."""
+
+    result: Result
+    keys: Mapping[str, Any]
+
+
+def extended(result: Result, **keys: Any) -> Extended:
+    return Extended(result, keys)
+
+
+Found: TypeAlias = Result | Extended | Mapping[str, Any]
+
+
+class _Heading(Result):
+    """A result with nothing but the keys that every answer has."""
+
+    command = ""
+
+
 @dataclass(frozen=True)
 class Workbench:
     """What lasts from one request to the next."""
 
     folder: Folder
     searches: Searches
-    uploads: Uploads
+    uploads: Uploads = field(default_factory=Uploads)
+    answers: Answers = field(default_factory=Answers)
 
     def source(self, file: File) -> Source:
         """The file, with all that the request says of it."""
@@ -64,6 +85,23 @@ class Workbench:
             return replace(Source.from_text(file.text or "", file.name), **said)
         return Source(file.name, self.uploads.get(file.id, file.name), file.encoding, **said)
 
+    def answer(self, command: str, work: Callable[[], Found]) -> Response:
+        """Answer with `work()`, as `outplay COMMAND --json` would."""
+        return json_response(self.document(command, work))
+
+    def document(self, command: str, work: Callable[[], Found]) -> dict[str, Any]:
+        """The body of an answer. A mapping gives its `Reading`, if it has one, under `read`."""
+        began = time.monotonic()
+        found = work()
+        found = extended(found) if isinstance(found, Result) else found
+        if isinstance(found, Extended):
+            result, keys = found.result, {**found.keys, "answer_id": self.answers.add(found.result)}
+        else:
+            read = found["read"] if isinstance(found.get("read"), Reading) else Reading()
+            result, keys = _Heading(read=read, seconds=time.monotonic() - began), dict(found)
+        how = {"read_lines": result.read.lines(), "previews": result.read.previews}
+        return result.to_document() | how | keys | {"command": command}
+
     async def search(
         self, request: Request, command: str, asked: AskedSearch, work: Callable[..., Any]
     ) -> Response:
@@ -72,7 +110,7 @@ class Workbench:
         SECONDS.enforce(time_limit, "time_limit")
 
         def run(control: Control) -> dict[str, Any]:
-            return document(command, lambda: work(time_limit=time_limit, control=control))
+            return self.document(command, lambda: work(time_limit=time_limit, control=control))
 
         return await self.searches.answer(request, run)
 
@@ -83,32 +121,6 @@ async def _workbench(request: Request) -> Workbench:
 
 
 Bench: TypeAlias = Annotated[Workbench, Depends(_workbench)]
-
-
-def answer(command: str, work: Callable[[], Found]) -> Response:
-    """Answer with `work()`, as `outplay COMMAND --json` would."""
-    return json_response(document(command, work))
-
-
-def extended(result: Result, **keys: Any) -> dict[str, Any]:
-    """A result's answer, with further `keys` for the page."""
-    return {**result.to_dict(), "seconds": result.seconds, "read": result.read, **keys}
-
-
-class _Heading(Result):
-    """A result with nothing but the keys that every answer has."""
-
-    command = ""
-
-
-def document(command: str, work: Callable[[], Found]) -> dict[str, Any]:
-    """The body of an answer. A mapping gives its `Reading`, if it has one, under `read`."""
-    began = time.monotonic()
-    found = work()
-    body = extended(found) if isinstance(found, Result) else found
-    read = body["read"] if isinstance(body.get("read"), Reading) else Reading()
-    heading = _Heading(read=read, seconds=time.monotonic() - began).to_document()
-    return {**heading, "read_lines": read.lines(), **body, "command": command}
 
 
 def download(data: bytes, name: str) -> Response:

@@ -6,6 +6,7 @@ REQUEST_BYTES = Limit("bytes in an upload or a request to the workbench", 20_000
 JSON_BYTES = Limit("bytes of JSON in a request to the workbench", 2_000_000)
 HELD_BYTES = Limit("bytes of uploads that the workbench holds, dropping the oldest", 200_000_000)
 HELD_FILES = Limit("uploads that the workbench holds, dropping the oldest", 1_000)
+HELD_ANSWERS = Limit("answers of each kind that the workbench holds, dropping the oldest", 6)
 SEARCHES = Limit("searches running at once in the workbench", 4)
 SECONDS = Limit("seconds for a search in the workbench", 600)
 EVENTS = Limit("events in the workbench's folder", 1_000)

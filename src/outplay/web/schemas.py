@@ -27,6 +27,8 @@ class Answer(BaseModel):
     seconds: float
     read: dict[str, Any] = Field(description="How the files were read.")
     read_lines: list[str] = Field([], description="How the files were read, in words.")
+    previews: list[dict[str, Any]] = Field([], description="The top of each table, as read.")
+    answer_id: str | None = Field(None, description="For the routes under /api/answers.")
     rejected: list[Rejected] = Field(description="Rows left out; with `file`, if of several files.")
 
 

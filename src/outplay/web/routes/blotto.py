@@ -17,7 +17,6 @@ from outplay.web.exchange import (
     Bench,
     File,
     Typed,
-    answer,
     download,
     gives,
 )
@@ -92,7 +91,7 @@ def score(asked: AskedScore, bench: Bench) -> Response:
             return standings
         return replace(standings, challenger=standings.challenge(asked.deployment))
 
-    return answer("blotto score", work)
+    return bench.answer("blotto score", work)
 
 
 @router.post("/challenge", **gives("BlottoChallenge", entries=int, challenger=blotto.Challenger))
@@ -103,7 +102,7 @@ def challenge(asked: AskedChallenge, bench: Bench) -> Response:
         standings = _standings(asked, bench)
         return {"entries": standings.entries, "challenger": standings.challenge(asked.deployment)}
 
-    return answer("blotto score", work)
+    return bench.answer("blotto score", work)
 
 
 @router.post("/standings", response_class=Response)
@@ -113,9 +112,9 @@ def standings(asked: Contest, bench: Bench) -> Response:
 
 
 @router.post("/match", **gives(blotto.Match))
-def match(asked: AskedMatch) -> Response:
+def match(asked: AskedMatch, bench: Bench) -> Response:
     """One match, castle by castle."""
-    return answer("blotto match", lambda: blotto.match(**asked.model_dump()))
+    return bench.answer("blotto match", lambda: blotto.match(**asked.model_dump()))
 
 
 @router.post("/reply", **gives(blotto.Reply, search=True))
@@ -142,7 +141,7 @@ async def solve(asked: AskedSolve, request: Request, bench: Bench) -> Response:
 @router.post(
     "/duel", **gives("BlottoDuel", won=int, tied=int, lost=int, lead=float, last=blotto.Match)
 )
-def duel(asked: AskedDuel) -> Response:
+def duel(asked: AskedDuel, bench: Bench) -> Response:
     """Matches against rivals drawn from a mixed strategy."""
     limits.MATCHES.enforce(asked.matches, "matches")
 
@@ -159,7 +158,7 @@ def duel(asked: AskedDuel) -> Response:
         tally = {outcome: outcomes[outcome] for outcome in ("won", "tied", "lost")}
         return {**tally, "lead": lead, "last": played[-1]}
 
-    return answer("blotto duel", work)
+    return bench.answer("blotto duel", work)
 
 
 def _standings(asked: Contest, bench: Bench) -> blotto.Standings:

@@ -15,9 +15,9 @@ from outplay.web.exchange import (
     Asked,
     AskedSearch,
     Bench,
+    Extended,
     File,
     Typed,
-    answer,
     download,
     extended,
     gives,
@@ -77,7 +77,9 @@ def check(asked: AskedCheck, bench: Bench) -> Response:
         given = read_pattern(bench.source(asked.grid), asked.colours)
         limits.GRID_CELLS.enforce(given.size.area, place=asked.grid.name)
     lines = lines_of(given.cells)
-    return answer("grid check", lambda: extended(grid.check(given, **asked.rules), grid=lines))
+    return bench.answer(
+        "grid check", lambda: extended(grid.check(given, **asked.rules), grid=lines)
+    )
 
 
 @router.post("/count", **gives(grid.Counted, search=True))
@@ -92,7 +94,7 @@ async def make(asked: AskedMake, request: Request, bench: Bench) -> Response:
     """Build a pattern and check it. `recipe` is the text of its file."""
     limits.PATTERN_CELLS.enforce(as_shape(asked.size).area, "size")
 
-    def work(**search: Any) -> dict[str, Any]:
+    def work(**search: Any) -> Extended:
         made = grid.make(**asked.model_dump(exclude={"time_limit"}, exclude_none=True), **search)
         return extended(made, recipe=made.to_bytes(".json").decode() if made.found else None)
 
@@ -104,7 +106,7 @@ def describe(asked: InPattern, bench: Bench) -> Response:
     """A pattern's size and rules."""
     pattern = _locator(asked, bench).pattern
     facts = {"size": str(pattern.size), "window": str(pattern.rules.window), "read": pattern.read}
-    return answer("grid describe", lambda: vars(pattern.rules) | facts)
+    return bench.answer("grid describe", lambda: vars(pattern.rules) | facts)
 
 
 @router.post("/draw", **gives(grid.Drawn, grid=list[str]))
@@ -112,7 +114,9 @@ def draw(asked: AskedPart, bench: Bench) -> Response:
     """A part of a pattern, as lines of text."""
     pattern = _locator(asked, bench).pattern
     limits.SHOWN_CELLS.enforce(_area(asked, pattern), "size")
-    return answer("grid draw", lambda: grid.draw(pattern, asked.row, asked.column, asked.size))
+    return bench.answer(
+        "grid draw", lambda: grid.draw(pattern, asked.row, asked.column, asked.size)
+    )
 
 
 @router.post("/print", response_class=Response)
@@ -133,7 +137,7 @@ def locate(asked: AskedLocate, bench: Bench) -> Response:
     """Where a piece, or a picture of a print, is from."""
     locator = _locator(asked, bench)
     with blaming("piece"):
-        return answer("grid locate", lambda: locator.locate(bench.source(asked.piece)))
+        return bench.answer("grid locate", lambda: locator.locate(bench.source(asked.piece)))
 
 
 def _locator(asked: InPattern, bench: Bench) -> grid.Locator:

@@ -13,9 +13,9 @@ from outplay.web.exchange import (
     DRAWING,
     Asked,
     Bench,
+    Extended,
     File,
     Typed,
-    answer,
     download,
     extended,
 )
@@ -64,36 +64,36 @@ def score(asked: AskedScore, bench: Bench) -> Response:
     """Who won. `for_class` is `groups` without addresses and codes, and `histogram` is of the first
     round, with what levels 1, 2 and 3 say."""
 
-    def work() -> dict[str, Any]:
+    def work() -> Extended:
         outcome = _scored(asked, bench)
         rules, (counts, edges) = outcome.rules, outcome.histogram()
         says = [rules.level_guess(level) for level in _MARKED_LEVELS] if rules.has_levels else []
         histogram = {"edges": edges, "counts": counts, "levels": says}
         return extended(outcome, for_class=outcome.for_class().groups, histogram=histogram)
 
-    return answer("guess score", work)
+    return bench.answer("guess score", work)
 
 
 @router.post("/fit", **gives(guess.Fit, players=list[dict[str, Any]], words=list[str]))
 def fit(asked: Answers, bench: Bench) -> Response:
     """How deeply the class reasoned."""
 
-    def work() -> dict[str, Any]:
+    def work() -> Extended:
         fitted = guess.fit(_read(asked, bench), factor=asked.factor)
         return extended(fitted, words=[part for part in fitted.describe() if isinstance(part, str)])
 
-    return answer("guess fit", work)
+    return bench.answer("guess fit", work)
 
 
 @router.post("/solve", **gives(guess.Solution, equilibria=_RUNS, survivors=_RUNS, words=str))
-def solve(asked: AskedSolve) -> Response:
+def solve(asked: AskedSolve, bench: Bench) -> Response:
     """The equilibria, and iterated dominance."""
 
-    def work() -> dict[str, Any]:
+    def work() -> Extended:
         found = guess.solve(**asked.model_dump())
         return extended(found, words=" ".join(found.describe()))
 
-    return answer("guess solve", work)
+    return bench.answer("guess solve", work)
 
 
 @router.get("/published")

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from outplay import market
 from outplay.web import limits
-from outplay.web.exchange import Asked, AskedSearch, Bench, File, Typed, answer, extended, gives
+from outplay.web.exchange import Asked, AskedSearch, Bench, File, Typed, extended, gives
 
 router = APIRouter(prefix="/api/market", tags=["market"])
 
@@ -55,7 +55,7 @@ _MAPPED: dict[str, Any] = {"all_sites": list[market.Site], "map": Map | None}
 @router.post("/score", **gives(market.Score, **_MAPPED))
 def score(asked: Tables, bench: Bench) -> Response:
     """The weight that each site wins."""
-    return answer("market score", lambda: _mapped(market.score(_read(asked, bench))))
+    return bench.answer("market score", lambda: _mapped(market.score(_read(asked, bench))))
 
 
 @router.post("/reply", **gives(market.Reply, search=True, **_MAPPED))

@@ -8,12 +8,12 @@ from pathlib import Path
 from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from outplay import puzzles
+from outplay import InputError, puzzles
 from outplay.text import quoted
-from outplay.web.exchange import DRAWING, document, extended, gives
+from outplay.web.exchange import DRAWING, Bench, extended, gives
 from outplay.web.folder import Folder
 from outplay.web.refusals import Missing
-from outplay.web.searches import json_response, on_thread
+from outplay.web.searches import on_thread
 
 router = APIRouter(prefix="/api/puzzles", tags=["puzzles"])
 
@@ -24,9 +24,12 @@ class Recomputed:
     """The answer of `outplay puzzles`, and its pictures, each drawn when it is first wanted."""
 
     def __init__(self, contest: Path | None) -> None:
-        self.report = puzzles.recompute(contest)
-        data = contest and contest.parent
-        self.body = document("puzzles", lambda: extended(self.report, data=data))
+        self.data, self.fault = contest and contest.parent, None
+        try:
+            self.report = puzzles.recompute(contest)
+        except InputError as error:  # A bad file of entries spoils only the lines that need it.
+            self.data, self.fault = None, str(error)
+            self.report = puzzles.recompute()
         self.picture = cache(self._draw)
 
     def _draw(self, name: str) -> bytes:
@@ -53,10 +56,17 @@ async def _recomputed(request: Request) -> Recomputed:
     return await asyncio.wrap_future(start(request.app.state.workbench.folder))
 
 
-@router.get("", **gives(puzzles.Report, data=str | None))
-async def recompute(request: Request) -> Response:
-    """Every published figure beside ours. The Blotto lines need round-3.csv in the data folder."""
-    return json_response((await _recomputed(request)).body)
+@router.get("", **gives(puzzles.Report, data=str | None, wanted=str, fault=str | None))
+async def recompute(request: Request, bench: Bench) -> Response:
+    """Every published figure beside ours. The Blotto lines need the file `wanted`; if that is
+    there and cannot be read, `fault` says why."""
+    found = await _recomputed(request)
+    keys = {
+        "data": found.data,
+        "fault": found.fault,
+        "wanted": bench.folder.path.absolute() / _CONTEST,
+    }
+    return bench.answer("puzzles", lambda: extended(found.report, **keys))
 
 
 @router.get("/{name}.png", response_class=Response, responses={200: {"content": {"image/png": {}}}})

@@ -13,7 +13,16 @@ from outplay.errors import blaming
 from outplay.tournament import Event, EventFile, Standing
 from outplay.tournament.io import Players, is_event, read_players
 from outplay.web import limits
-from outplay.web.exchange import Asked, AskedSearch, Bench, File, Typed, answer, download, extended
+from outplay.web.exchange import (
+    Asked,
+    AskedSearch,
+    Bench,
+    Extended,
+    File,
+    Typed,
+    download,
+    extended,
+)
 from outplay.web.refusals import Conflict, Missing
 from outplay.web.schemas import gives
 
@@ -96,7 +105,7 @@ class Saved(BaseModel):
 def names(asked: AskedNames, bench: Bench) -> Response:
     """The players in a list or a table."""
     found = _names(asked, bench)
-    return answer("tournament names", lambda: {"names": found.names, "read": found.read})
+    return bench.answer("tournament names", lambda: {"names": found.names, "read": found.read})
 
 
 @router.post("/compare", **gives(tournament.Comparison, search=True))
@@ -112,7 +121,7 @@ async def compare(asked: AskedCompare, request: Request, bench: Bench) -> Respon
 async def solve(asked: AskedSolve, request: Request, bench: Bench) -> Response:
     """The best schedule. A short one is also given in `words`."""
 
-    def work(**search: Any) -> dict[str, Any]:
+    def work(**search: Any) -> Extended:
         found = tournament.solve(**asked.model_dump(exclude={"time_limit"}), **search)
         if found.schedule is None or len(found.schedule.steps) > _DESCRIBED_STEPS:
             return extended(found, words=[])
@@ -154,7 +163,7 @@ def export_event(asked: Named, bench: Bench) -> Response:
 def next_game(asked: Named, bench: Bench) -> Response:
     """The game to play next, and each player's chance of being the best."""
     path = _existing(asked, bench)
-    return answer("tournament next", lambda: _standing(EventFile(path).read(), path))
+    return bench.answer("tournament next", lambda: _standing(EventFile(path).read(), path))
 
 
 @router.post("/record", **_STANDING)
@@ -213,7 +222,7 @@ def _create(asked: Named, bench: Bench, event: Event[str]) -> Response:
         if path.exists():
             raise Conflict(f"{path.name} already exists; choose another name")
         EventFile(path).create(event)
-    return answer("tournament start", lambda: _standing(event, path))
+    return bench.answer("tournament start", lambda: _standing(event, path))
 
 
 def _change(
@@ -229,7 +238,7 @@ def _change(
             raise Conflict(f"{error}. Nothing was saved: check the games, and try again") from None
         return _standing(event, path)
 
-    return answer(f"tournament {command}", work)
+    return bench.answer(f"tournament {command}", work)
 
 
 def _standing(event: Event[str], path: Path) -> dict[str, Any]:

@@ -11,7 +11,16 @@ from outplay import InputError, voronoi
 from outplay.errors import blaming
 from outplay.io import Rejected
 from outplay.web import limits
-from outplay.web.exchange import Asked, AskedSearch, Bench, File, Typed, answer, extended, gives
+from outplay.web.exchange import (
+    Asked,
+    AskedSearch,
+    Bench,
+    Extended,
+    File,
+    Typed,
+    extended,
+    gives,
+)
 
 router = APIRouter(prefix="/api/voronoi", tags=["voronoi"])
 
@@ -58,7 +67,7 @@ class AskedSites(OnBoard):
 def board(asked: OnBoard, bench: Bench) -> Response:
     """The board's outline, to draw, and its left, bottom, right and top."""
     drawing = voronoi.outlines([], _board(asked, bench))
-    return answer("voronoi board", lambda: {"rings": drawing.board, "bounds": drawing.bounds})
+    return bench.answer("voronoi board", lambda: {"rings": drawing.board, "bounds": drawing.bounds})
 
 
 @router.post("/sites", **gives("VoronoiSites", sites=list[Pair], rejected=list[Rejected]))
@@ -70,7 +79,7 @@ def sites(asked: AskedSites, bench: Bench) -> Response:
         found = voronoi.io.read_sites(
             source, board, x=asked.x, y=asked.y, owner_column="none", limit=limits.SITES
         )
-    return answer("voronoi sites", lambda: {"sites": found.points, "read": found.read})
+    return bench.answer("voronoi sites", lambda: {"sites": found.points, "read": found.read})
 
 
 @router.post("/score", **gives("VoronoiCells", cells=list[list[list[Pair]]], **_SCORED))
@@ -87,21 +96,23 @@ def score(asked: Dragged, bench: Bench) -> Response:
         drawn = {"points": drawing.sites, "cells": drawing.cells}
         return {"shares": drawing.shares, "sites": sites} | drawn
 
-    return answer("voronoi score", work)
+    return bench.answer("voronoi score", work)
 
 
 @router.post("/heat", **gives(voronoi.HeatMap))
 def heat(asked: Position, bench: Bench) -> Response:
     """What a newcomer would get at each point."""
     board, sites = _position(asked, bench)
-    return answer("voronoi heat", lambda: voronoi.heat_map(sites, board, side=_HEAT_SIDE).to_dict())
+    return bench.answer(
+        "voronoi heat", lambda: voronoi.heat_map(sites, board, side=_HEAT_SIDE).to_dict()
+    )
 
 
 @router.post("/reply", **gives(voronoi.Reply, search=True, point=Pair))
 async def reply(asked: AskedReply, request: Request, bench: Bench) -> Response:
     """The best new site, and its `point` in the drawing."""
 
-    def work(**search: Any) -> dict[str, Any]:
+    def work(**search: Any) -> Extended:
         board, sites = _position(asked, bench)
         found = voronoi.reply(sites, board, **search)
         [point] = board.to_plane([found.site])

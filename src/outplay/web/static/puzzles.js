@@ -16,7 +16,7 @@ const spaced = (figures) =>
     .replace(/^-$/, "–")
     .replaceAll("-", "−");
 
-function showLines(card, lines) {
+function showLines(card, lines, { wanted, fault }) {
   const rows = lines.map((line) => [
     line.what,
     spaced(line.published_text),
@@ -28,13 +28,14 @@ function showLines(card, lines) {
   );
   if (lines.some((line) => line.verdict === "needs data")) {
     notes.add(
-      "For the rest, put the contest’s entries, round-3.csv, in the workbench’s data folder.",
+      `For the rest, save the contest’s entries as ${wanted}. They are riddler-castles/castle-solutions-3.csv in FiveThirtyEight’s GitHub repository, fivethirtyeight/data.`,
     );
   }
   fill(
     $(".lines", card),
     table(["Figure", "Published", "Ours", "#Verdict"], rows),
     [...notes].filter(Boolean).map((note) => html("p", { class: "hint" }, note)),
+    fault && card.id === "blotto" && html("p", { class: "error", role: "alert" }, fault),
   );
 }
 
@@ -60,6 +61,9 @@ if (report) {
     showLines(
       card,
       report.puzzles.filter((line) => line.game === card.id),
+      report,
     );
   for (const card of $$(".puzzle")) await showPicture(card);
+} else {
+  for (const waiting of [$("#tally"), ...$$(".waiting")]) fill(waiting);
 }

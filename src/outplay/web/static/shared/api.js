@@ -16,10 +16,17 @@ export class Refusal extends Error {
 
 /** A file for a request. Its bytes are sent once, and again only if the server has lost them. */
 export class Upload {
+  static #made = 0;
+  #serial = (Upload.#made += 1);
   #id = null;
 
   constructor(blob, name, options = {}) {
     Object.assign(this, { blob, name, options });
+  }
+
+  /** What tells this file from every other, among a question's inputs. */
+  toJSON() {
+    return this.#serial;
   }
 
   async send(field, again) {
@@ -62,7 +69,8 @@ async function exchange(route, asked, read, accept = "application/json") {
   const attempt = async (again) => {
     const body = {};
     for (const [key, value] of Object.entries(asked)) {
-      body[key] = value instanceof Upload ? await value.send(key, again) : value;
+      const sent = (item) => (item instanceof Upload ? item.send(key, again) : item);
+      body[key] = await (Array.isArray(value) ? Promise.all(value.map(sent)) : sent(value));
     }
     const headers = { accept, "content-type": "application/json" };
     return read(await request(route, { method: "POST", headers, body: JSON.stringify(body) }));
@@ -74,8 +82,10 @@ async function exchange(route, asked, read, accept = "application/json") {
 }
 
 export const get = async (route) => (await request(route)).json();
-export const post = (route, asked = {}) => exchange(route, asked, (response) => response.json());
-export const postForFile = (route, asked) => exchange(route, asked, (response) => response.blob());
+export const post = (route, asked = {}) =>
+  exchange(route, asked, (response) => response.json().catch(unreachable));
+export const postForFile = (route, asked) =>
+  exchange(route, asked, (response) => response.blob().catch(unreachable));
 
 /** Run a search. `onstart` gets a function that stops it. */
 export function search(route, asked, { onstart, onprogress }) {

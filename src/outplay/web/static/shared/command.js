@@ -29,7 +29,9 @@ function flags(name, value) {
 
 /** `outplay("blotto reply", [file], {time_limit: 5})`. A list repeats its option. */
 export function outplay(command, positional = [], options = {}) {
-  const files = [...positional, ...Object.values(options)].filter((v) => v instanceof Upload);
+  const files = [...positional, ...Object.values(options).flat()].filter(
+    (v) => v instanceof Upload,
+  );
   const reading = Object.assign({}, ...files.map((file) => file.options), { sheet: null });
   const named = Object.entries({ ...options, ...reading }).flatMap((entry) => flags(...entry));
   const words = positional.map(quote).map((word) => word.replace(/^-/, "./-"));

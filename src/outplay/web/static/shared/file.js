@@ -1,154 +1,200 @@
-// An input for a file: paste it, drop it or choose it.
+// An input for a file: paste it, drop it or choose it. It outlasts a reload.
 
 import { Upload } from "./api.js";
+import { keepBlob, keptBlob } from "./blobs.js";
 import { $, $$, button, fill, html, save } from "./dom.js";
 import { count } from "./format.js";
+import { changed, enter, store, stored } from "./inputs.js";
 
 const LONGEST_SHOWN = 300_000;
-const TYPING_PAUSE = 350;
 const DOUBTS = {
-  sheet: "Sheet",
+  sheet: "Sheet or layer",
   separator: "Separator",
   decimal: "Decimal mark",
   encoding: "Encoding",
 };
 
+const all = [];
+
 /**
  * Built in an element that has `data-field` (the request's key), `data-label` and `data-name`
  * (what pasted text is called), and perhaps `data-rows` (of the text area; without it there is
- * none), `data-table` (to offer the table reader's options) and `data-optional`.
+ * none), `data-table` (to offer the table reader's options), `data-multiple` and `data-example`
+ * (the file to start with). A control with `data-about="FIELD"` is cleared for each new file.
+ *
+ * The user's own data clears the examples of its tab, and sends that tab the event `owndata`.
  */
 export class FileInput {
-  /** What to send, or null if there is nothing. */
-  upload = null;
-  #blob = null;
-  #timer = null;
+  /** What to send. `upload` is the first, or null. */
+  uploads = [];
+  /** Settles once the file from before the reload, or else the example, is in place. */
+  ready;
+  #files = [];
+  #example = null;
 
-  constructor(root, onchange) {
-    const { label, name, rows, field } = root.dataset;
-    Object.assign(this, { root, onchange, name });
-    this.text = html("textarea", {
-      id: `${field.split(" ")[0]}-text`,
-      rows,
-      spellcheck: "false",
-      hidden: !rows,
-    });
+  constructor(root) {
+    const { label, rows, field } = root.dataset;
+    this.root = root;
+    this.field = field.split(" ")[0];
+    this.tab = root.closest("[role=tabpanel], main");
+    this.key = `file.${this.tab.id}.${this.field}`;
+    this.text = html("textarea", { id: `${this.field}-text`, rows, spellcheck: "false" });
     this.text.addEventListener("input", () => this.#typed());
-    this.held = html("p", { class: "held", hidden: Boolean(rows) }, "Drop a file here");
-    const chooser = html("input", { type: "file", hidden: true });
+    this.held = html("p", { class: "held" });
+    const chooser = html("input", { type: "file", hidden: true, multiple: this.#multiple });
     chooser.addEventListener("change", () =>
-      this.#take(chooser.files[0]).then(() => (chooser.value = "")),
+      this.take([...chooser.files]).then(() => (chooser.value = "")),
     );
     const action = (words, act) =>
       button(words, act, { class: "quiet", "aria-label": `${words}: ${label}` });
-    this.saver = Object.assign(
-      action("Save", () => save(this.#blob, this.name)),
-      { hidden: true },
-    );
+    this.saver = action("Save", () => save(this.upload.blob, this.upload.name));
     const actions = [
       action("Open", () => chooser.click()),
       this.saver,
-      (rows || "optional" in root.dataset) && action("Clear", () => this.#clear()),
+      action("Clear", () => this.clear()),
     ];
+    const heading = html("label", { for: this.text.id }, label);
     fill(
       root,
-      html(
-        "div",
-        { class: "spread" },
-        html("label", { for: this.text.id }, label),
-        html("span", { class: "row" }, actions),
-      ),
+      html("div", { class: "spread" }, heading, html("span", { class: "row" }, actions)),
       this.text,
       this.held,
       chooser,
       this.#doubts("table" in root.dataset ? Object.keys(DOUBTS) : ["encoding"]),
     );
     this.#acceptDrops();
+    this.#show([], "");
+    all.push(this);
+    this.ready = this.#restore();
   }
 
-  /** Start with one of the examples that come with the workbench. */
-  async example(name) {
-    const response = await fetch(`/static/examples/${name}`);
-    await this.hold(await response.blob(), name);
+  get upload() {
+    return this.uploads[0] ?? null;
   }
 
-  /** Hold a file, and show it if it is text of a modest size. */
-  async hold(blob, name) {
-    this.#show(blob, name, this.root.dataset.rows ? await asText(blob) : null);
+  get #multiple() {
+    return "multiple" in this.root.dataset;
+  }
+
+  /** Hold the user's own files, as if they had been dropped. */
+  async take(files) {
+    if (!files.length) return;
+    const taken = this.#multiple ? files : files.slice(0, 1);
+    const text = await this.#asText(taken);
+    const keys = text === null ? await Promise.all(taken.map(keepBlob)) : null;
+    this.#renew();
+    this.#show(taken, text, keys);
+    this.#clearExamples();
+    changed();
   }
 
   /** Hold text, as if it had been typed. */
   write(text) {
-    this.#show(new Blob([text]), this.root.dataset.name, text);
+    this.#renew();
+    this.#show(this.#pasted(text), text);
+    changed();
   }
 
-  #show(blob, name, text) {
-    this.text.value = text ?? "";
-    this.text.hidden = text === null;
-    this.held.hidden = text !== null;
-    this.held.textContent = `${name} · ${count(blob.size, "byte")}`;
-    this.#keep(blob, name);
+  clear() {
+    this.write("");
   }
 
-  #keep(blob, name) {
-    const given = $$("[data-doubt]", this.root).filter((input) => input.value.trim());
-    const options = Object.fromEntries(
-      given.map((input) => [input.dataset.doubt, input.value.trim()]),
-    );
-    this.#blob = blob;
-    this.name = name;
-    this.saver.hidden = !blob;
-    this.upload = blob && new Upload(blob, name, options);
+  async #restore() {
+    const [before, { example }] = [stored(this.key), this.root.dataset];
+    const untouched = this.#files;
+    let [files, text, keys] = [[], before?.text ?? null, before?.keys];
+    if (before && text !== null) files = text.trim() ? [new File([text], before.names[0])] : [];
+    else if (before) {
+      const blobs = await Promise.all(keys.map((key) => key && keptBlob(key)));
+      if (blobs.every(Boolean)) files = blobs.map((blob, at) => new File([blob], before.names[at]));
+    } else if (example) {
+      const response = await fetch(`/static/examples/${example}`);
+      files = [new File([await response.blob()], example)];
+      text = await this.#asText(files);
+      keys = text === null ? await Promise.all(files.map(keepBlob)) : null;
+    }
+    if (this.#files !== untouched) return;
+    for (const input of this.#doubtInputs())
+      input.value = before?.options[input.dataset.doubt] ?? "";
+    this.#example = before ? before.example : ((example && (text ?? "")) ?? null);
+    this.#show(files, files.length ? text : "", keys);
   }
 
-  async #take(file) {
-    if (!file) return;
-    this.#forgetDoubts();
-    await this.hold(file, file.name);
-    this.onchange();
+  /** `text` is that of the files, if it is shown; else `keys` says where they are kept. */
+  #show(files, text, keys = null) {
+    const typable = text !== null && Boolean(this.root.dataset.rows);
+    if (this.text.value !== (text ?? "")) this.text.value = text ?? "";
+    [this.text.hidden, this.held.hidden, this.saver.hidden] = [
+      !typable,
+      typable,
+      files.length !== 1,
+    ];
+    const bytes = files.reduce((sum, file) => sum + file.size, 0);
+    const what = files.length > 1 ? count(files.length, "file") : files[0]?.name;
+    const wanted = this.#multiple ? "Drop files here" : "Drop a file here";
+    this.held.textContent = what ? `${what} · ${count(bytes, "byte")}` : wanted;
+    const said = this.#doubtInputs().map((input) => [input.dataset.doubt, input.value.trim()]);
+    const options = Object.fromEntries(said.filter(([, value]) => value));
+    this.#files = Object.assign(files, { text, keys });
+    this.uploads = files.map((file) => new Upload(file, file.name, options));
+    const names = files.map((file) => file.name);
+    if (this.ready) store(this.key, { names, text, keys, options, example: this.#example });
   }
 
   /** What was said of one file does not hold for the next. */
-  #forgetDoubts() {
-    for (const input of $$("[data-doubt]", this.root)) input.value = "";
+  #renew() {
+    this.#example = null;
+    for (const input of this.#doubtInputs()) input.value = "";
+    const about = $$(`[data-about~="${this.field}"]`, this.tab).filter((input) => input.value);
+    for (const input of about) enter(input, "");
   }
 
+  #clearExamples() {
+    for (const other of all) {
+      if (other !== this && other.tab === this.tab && other.#example !== null) other.clear();
+    }
+    this.tab.dispatchEvent(new CustomEvent("owndata", { detail: this.field, bubbles: true }));
+  }
+
+  /** Text that keeps fewer than half of the lines before it is a new file, and not an edit. */
   #typed() {
+    const lines = new Set(this.text.value.split(/\r?\n/));
+    const before = (this.#files.text ?? "").split(/\r?\n/).filter(Boolean);
+    const left = before.filter((line) => lines.has(line)).length;
+    const fresh = before.length === 0 || (before.length > 2 && 2 * left < before.length);
+    const text = this.text.value;
+    if (fresh) this.#renew();
     $("[data-doubt=encoding]", this.root).value = ""; // Typed text is sent as UTF-8.
-    const blank = !this.text.value.trim() && "optional" in this.root.dataset;
-    this.#keep(blank ? null : new Blob([this.text.value]), this.root.dataset.name);
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(this.onchange, TYPING_PAUSE);
+    this.#show(this.#pasted(text), text);
+    if (fresh && text.trim()) this.#clearExamples();
   }
 
-  #clear() {
-    this.#forgetDoubts();
-    const typable = Boolean(this.root.dataset.rows);
-    Object.assign(this.text, { value: "", hidden: !typable });
-    Object.assign(this.held, { textContent: "Drop a file here", hidden: typable });
-    this.text.focus();
-    this.#typed();
+  #pasted(text) {
+    return text.trim() ? [new File([text], this.root.dataset.name)] : [];
+  }
+
+  /** A lone file's text, if it is UTF-8 of a modest size and there is a place to show it. */
+  async #asText([file, ...more]) {
+    if (more.length || !this.root.dataset.rows || file.size > LONGEST_SHOWN) return null;
+    try {
+      const text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
+      return text.includes("\0") ? null : text;
+    } catch {
+      return null;
+    }
+  }
+
+  #doubtInputs() {
+    return $$("[data-doubt]", this.root);
   }
 
   #doubts(offered) {
-    const onchange = () => {
-      this.#keep(this.#blob, this.name);
-      this.onchange();
-    };
-    const inputs = offered.map((doubt) =>
-      html(
-        "label",
-        {},
-        DOUBTS[doubt],
-        html("input", { "data-doubt": doubt, placeholder: "auto", onchange }),
-      ),
-    );
-    return html(
-      "details",
-      {},
-      html("summary", {}, "If the file is misread"),
-      html("div", { class: "fields" }, inputs),
-    );
+    const said = () => this.#show(this.#files, this.#files.text, this.#files.keys);
+    const input = (doubt) =>
+      html("input", { "data-doubt": doubt, placeholder: "auto", oninput: said });
+    const labels = offered.map((doubt) => html("label", {}, DOUBTS[doubt], input(doubt)));
+    const summary = html("summary", {}, "If the file is misread");
+    return html("details", {}, summary, html("div", { class: "fields" }, labels));
   }
 
   #acceptDrops() {
@@ -163,19 +209,15 @@ export class FileInput {
       root.classList.remove("over");
       if (!event.dataTransfer.files.length) return;
       event.preventDefault();
-      this.#take(event.dataTransfer.files[0]);
+      this.take([...event.dataTransfer.files]);
     });
   }
 }
 
-async function asText(blob) {
-  if (blob.size > LONGEST_SHOWN) return null;
-  try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(await blob.arrayBuffer());
-    return text.includes("\0") ? null : text;
-  } catch {
-    return null;
-  }
+/** Once every file input holds what it should, let the page's live questions be asked. */
+export async function start() {
+  await Promise.all(all.map((input) => input.ready));
+  changed();
 }
 
 // A file that is dropped beside an input must not replace the page, and all that was typed.

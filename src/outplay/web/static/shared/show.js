@@ -1,9 +1,10 @@
 // The ways in which pages show answers.
 
-import { html } from "./dom.js";
+import { $, html } from "./dom.js";
 import { count, number } from "./format.js";
 
 const LISTED_ROWS = 200;
+const OPEN_ROWS = 5;
 
 export const badge = (text, mood = "") => html("span", { class: `badge ${mood}` }, text);
 
@@ -81,31 +82,62 @@ export function bars(items, most = Math.max(...items.map((item) => item.value)))
   return html("ol", { class: "bars" }, items.map(bar));
 }
 
-/** A message of the library, with the parameters that it puts in backticks set as code. */
-export const worded = (text) =>
-  text
-    .split(/`(\w+(?:=[^`]+)?)`/)
-    .map((part, index) => (index % 2 ? html("code", {}, part) : part));
+/** A message of the library. A parameter in backticks goes by its label on this page. */
+export function worded(text) {
+  return text.replace(/`(\w+)(?:="?([^`]*?)"?)?`/g, (_, name, value) => {
+    const input = $(`[name="${name}"], [data-doubt="${name}"]`);
+    const label = input?.labels?.[0]?.firstChild?.textContent.trim() || name.replaceAll("_", " ");
+    return value && value !== "True" ? `“${label}: ${value}”` : `“${label}”`;
+  });
+}
 
 export const notices = (texts) => texts.map((text) => html("p", { class: "notice" }, worded(text)));
 
-/** How an answer's files were read, or null if it read none. */
-export function howRead({ read_lines: lines = [] }) {
-  if (!lines.length) return null;
-  const said = lines.map((line) => html("p", {}, worded(line)));
-  return html("div", { class: "hint read" }, said);
+/** How an answer's files were read: in words, the rows left out, and the top of each table. */
+export function howRead({ read_lines: lines = [], rejected = [], previews = [] }) {
+  const said = lines.map((line) => html("p", {}, line));
+  return [
+    rejectedRows(rejected),
+    lines.length > 0 && html("div", { class: "hint read" }, said),
+    previews.map(preview),
+  ];
+}
+
+function preview({ file, header, roles, rows }) {
+  const headings = header.map((heading, column) => [
+    heading,
+    roles[column] && [" ", badge(roles[column].replaceAll("_", " "), "new")],
+  ]);
+  const cell = (tag) => (content, column) =>
+    html(tag, { class: roles[column] ? "name" : "name unused" }, content);
+  const top = html(
+    "table",
+    {},
+    html("thead", {}, html("tr", {}, headings.map(cell("th")))),
+    html(
+      "tbody",
+      {},
+      rows.map((row) => html("tr", {}, row.map(cell("td")))),
+    ),
+  );
+  const summary = html("summary", {}, `The top of ${file}`);
+  return html("details", { class: "preview" }, summary, scrolling(`The top of ${file}`, top));
 }
 
 /** The rows of a table that could not be used, or null if there are none. */
-export function rejectedRows(rows) {
+function rejectedRows(rows) {
   if (!rows.length) return null;
   const items = rows
     .slice(0, LISTED_ROWS)
     .map(({ file, row, reason }) =>
       html("li", {}, `${file ? `${file}, row` : "Row"} ${row}: ${reason}`),
     );
-  if (rows.length > LISTED_ROWS)
-    items.push(html("li", {}, "The command lists them all with --json."));
+  if (rows.length > LISTED_ROWS) items.push(html("li", {}, "The saved JSON lists them all."));
   const summary = html("summary", {}, `${count(rows.length, "row")} left out`);
-  return html("details", { class: "notice" }, summary, html("ul", {}, items));
+  return html(
+    "details",
+    { class: "notice", open: rows.length <= OPEN_ROWS },
+    summary,
+    html("ul", {}, items),
+  );
 }
