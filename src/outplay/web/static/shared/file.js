@@ -32,7 +32,8 @@ export class FileInput {
   #files = [];
   #example = null;
 
-  constructor(root) {
+  /** `more` has the key and the label of anything else that can be said of this file alone. */
+  constructor(root, more = {}) {
     const { label, rows, field } = root.dataset;
     this.root = root;
     this.field = field.split(" ")[0];
@@ -60,7 +61,7 @@ export class FileInput {
       this.text,
       this.held,
       chooser,
-      this.#doubts("table" in root.dataset ? Object.keys(DOUBTS) : ["encoding"]),
+      this.#doubts({ ...("table" in root.dataset ? DOUBTS : { encoding: "Encoding" }), ...more }),
     );
     this.#acceptDrops();
     this.#show([], "");
@@ -192,7 +193,9 @@ export class FileInput {
     const said = () => this.#show(this.#files, this.#files.text, this.#files.keys);
     const input = (doubt) =>
       html("input", { "data-doubt": doubt, placeholder: "auto", oninput: said });
-    const labels = offered.map((doubt) => html("label", {}, DOUBTS[doubt], input(doubt)));
+    const labels = Object.entries(offered).map(([key, label]) =>
+      html("label", {}, label, input(key)),
+    );
     const summary = html("summary", {}, "If the file is misread");
     return html("details", {}, summary, html("div", { class: "fields" }, labels));
   }

@@ -87,6 +87,10 @@ export function worded(text) {
   return text.replace(/`(\w+)(?:="?([^`]*?)"?)?`/g, (_, name, value) => {
     const input = $(`[name="${name}"], [data-doubt="${name}"]`);
     const label = input?.labels?.[0]?.firstChild?.textContent.trim() || name.replaceAll("_", " ");
+    const option = [...(input?.options ?? [])].find(
+      (it) => (it.dataset.says ?? it.value) === value,
+    );
+    if (option) return `“${label}: ${option.text}”`;
     return value && value !== "True" ? `“${label}: ${value}”` : `“${label}”`;
   });
 }
