@@ -15,7 +15,7 @@ from outplay.voronoi._check.selfish import Game, equilibria
 from outplay.voronoi._check.shares import Measure
 from tests.naive import voronoi as naive
 from tests.proofs.forging import altered, called_optimal, is_proved, saved_form, verdict
-from tests.voronoi.cases import BOARDS, HOOK, boards, polygon, scattered, seeds
+from tests.voronoi.cases import BOARDS, ELL, HOOK, boards, polygon, scattered, seeds
 
 SITES = [(0.3, 0.1), (-0.5, 0.4), (0.1, -0.6)]
 
@@ -163,3 +163,21 @@ def test_a_worse_opening_is_not_valid_though_the_rest_answer_it_well(ties):
             worse = voronoi.solve(3, "square", candidates=best.choices, sites=[opening], ties=ties)
             told = {key: saved_form(worse)[key] for key in ("sites", "shares", "totals")}
             assert "subgame perfect" in verdict(document | told).failed[0]
+
+
+def test_a_rival_that_rounding_puts_just_off_a_map_still_gets_a_good_reply():
+    ring = (np.array([*ELL, ELL[0]]) + np.array([-90, 44])).tolist()
+    sites = [(-88.11853542179367, 45.00045890018448), (-89.28012357791728, 46.25497631603261)]
+    found = voronoi.reply(sites, {"type": "Polygon", "coordinates": [ring]})
+    assert found.upper - 1e-8 < found.share == pytest.approx(0.6165948, abs=1e-7)
+    assert verify(found).valid
+
+
+def test_a_bisector_through_a_corner_on_the_circle_is_bounded_at_the_finest_tolerance():
+    sites = [
+        (-0.5333879926414296, 0.49875511737329026),
+        (-0.18816012084804767, 0.061912882231038635),
+        (-0.12503518797392266, -0.9382581291111081),
+        (0.47804065875487267, -0.0048214303518125945),
+    ]
+    assert verify(voronoi.reply(sites, tolerance=1e-12)).summary == "Proved to within 1e-12."

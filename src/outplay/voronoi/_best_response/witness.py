@@ -39,7 +39,8 @@ def spot_at(rivals: Rivals, place: Place, gain: float, tolerance: float) -> Spot
     attained = joins or place.distance > 0
     distances = board.size * 0.5 ** np.arange(10, 56, 1 / 8)
     if attained:  # Very near a rival, rounding the point can cost more than moving it.
-        distances = place.distance * 0.5 ** np.arange(0, 2, 1 / 32)
+        farther = distances[distances > place.distance][::-1] if not joins else ()
+        distances = np.append(place.distance * 0.5 ** np.arange(0, 2, 1 / 32), farther)
     points = site + distances * (0 if joins else cmath.rect(1, place.angle))
     rows = board.from_plane(board.nearest(points))
     shares = taken_at(rivals, board.to_plane(rows))

@@ -15,6 +15,9 @@ from outplay.voronoi._check.cells import Cells
 from outplay.voronoi._check.intervals import Interval, Vector, down, up
 
 
+_CLEAR = 1e-11  # Far more than the width of an interval, and its cube far less.
+
+
 class Line(NamedTuple):
     """The line `normal . x = level`, which may move by `shift + tilt |t|`."""
 
@@ -120,7 +123,7 @@ def _add_arc(total: Cut, line: Line, start: Vector, end: Vector, site: complex, 
     guesses = complex(first[0][0], first[1][0]), complex(last[0][0], last[1][0])
     done, behind = 0.0, first
     while done < 1:
-        done = _next_stop(guesses[0], guesses[1], -centre[0][0], 1.01 * sweep + 1e-14, done)
+        done = _next_stop(guesses[0], guesses[1], -centre[0][0], 1.01 * sweep + _CLEAR, done)
         ahead = iv.unit(iv.part_way(first, last, done)) if done < 1 else last
         stop = iv.plus(ahead, centre) if done < 1 else end
         total = _add_edge(total, line, start, stop)
