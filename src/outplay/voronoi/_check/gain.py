@@ -14,7 +14,6 @@ from outplay.voronoi._check import intervals as iv
 from outplay.voronoi._check.cells import Cells
 from outplay.voronoi._check.intervals import Interval, Vector, down, up
 
-
 _CLEAR = 1e-11  # Far more than the width of an interval, and its cube far less.
 
 

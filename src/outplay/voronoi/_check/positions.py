@@ -71,9 +71,12 @@ def spot_shares(
     if board.projection is not None:
         middle, step = board.from_plane(rival)[0], 1e-5 * np.array([facing.real, facing.imag])
         facing = complex(np.diff(board.to_plane([middle - step, middle + step]))[0])
+        for turn in 1e-8j * 0.5 ** np.arange(20):  # Degrees give the direction no better than this.
+            tried = [facing, facing * (1 + turn), facing * (1 - turn)]
+            facing = max(tried, key=lambda way: measure.cell(rival, sites, way))
     if not _may_approach(board, rival, facing):
         return real, real
-    held = sum(measure.cell(site, sites) / (sites == site).sum() for site in sites[mine])
+    held = measure.shares(sites)[mine].sum() if mine.any() else 0.0
     limit = held + measure.cell(rival, sites, facing) * (1 - mine[sites == rival].mean())
     return real, limit
 
