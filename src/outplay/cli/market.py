@@ -1,6 +1,7 @@
 """`outplay market`: score, reply, solve and fit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,11 +15,14 @@ from outplay.cli.answer import Answer
 from outplay.cli.command import MAPS, TABLES, command, new_app
 from outplay.cli.options import option, options_of
 from outplay.cli.run import Run
+from outplay.text import quoted
 
 if TYPE_CHECKING:
     from outplay.market import Market
 
 _FILES = "--customers customers.csv --rivals rivals.csv"
+_READING = ("encoding", "separator", "decimal")
+_PER_FILE = ("crs", "site_id", "x", "y", *_READING)
 
 Text = str | None
 Candidates = Annotated[Text, option("FILE", "The sites that could be opened.")]
@@ -60,6 +64,10 @@ def _places(
     lonlat: Annotated[
         bool | None,
         option("--lonlat/--planar", "Whether coordinates are degrees.  [default: by the files]"),
+    ] = None,
+    per_file: Annotated[
+        list[str] | None,
+        option("SETTING", "An option for one file, as in rivals.crs=EPSG:3857; repeatable."),
     ] = None,
 ) -> None: ...
 
@@ -206,6 +214,19 @@ def _rule_of(run: Run) -> dict[str, Any]:
     return given | {"rule": "huff", "decay": outplay.market.io.read_fit(run.source(saved))}
 
 
+def _per_file(text: str, roles: Collection[str]) -> tuple[str, str, str]:
+    """The file, the option and the value in `rivals.site-id=NAME`."""
+    key, _, value = text.partition("=")
+    role, _, name = key.replace("-", "_").partition(".")
+    if role not in roles or name not in _PER_FILE or not value:
+        options = ", ".join(_PER_FILE).replace("_", "-")
+        raise InputError(
+            f"--per-file: {quoted(text)} is not FILE.OPTION=VALUE, where FILE is one of "
+            f"{', '.join(roles)} and OPTION is one of {options}"
+        )
+    return role, name, value
+
+
 def _read(run: Run, more: dict[str, str | None], **settings: Any) -> "Market":
     given = run.options
     if given["rival"] and given["rivals"]:
@@ -213,10 +234,21 @@ def _read(run: Run, more: dict[str, str | None], **settings: Any) -> "Market":
     roles = ("customers", "distances", "streets", "rivals", "own")
     paths = {role: given[role] for role in roles} | more
     files: dict[str, Any] = {"customers": None, "rivals": given["rival"] or None}
-    files |= {role: run.source(path) for role, path in paths.items() if path}
-    settings |= {name: given[name] for name in ("lonlat", "crs", "max_distance", "sparse")}
+    sources = {role: run.source(path) for role, path in paths.items() if path}
+    columns, systems = _said(run, _columns, _pair_columns), {}
+    for role, name, value in (_per_file(text, sources) for text in given["per_file"] or ()):
+        if name in _READING:
+            reading: dict[str, Any] = {name: value}
+            sources[role] = replace(sources[role], **reading)
+        elif name == "crs":
+            systems[role] = value
+        else:
+            columns[f"{role}.{name}"] = value
+    if systems and given["crs"]:
+        systems = {role: given["crs"] for role in sources if role != "distances"} | systems
+    settings |= {name: given[name] for name in ("lonlat", "max_distance", "sparse")}
     market = outplay.market.io.read_market(
-        **files, columns=_said(run, _columns, _pair_columns), **settings
+        **files | sources, columns=columns, crs=systems or given["crs"], **settings
     )
     run.report(market.read)
     words.warn_of_far_places(market)

@@ -28,7 +28,7 @@ from outplay.market._model.market import Market, free_candidates, sites_as
 from outplay.market._model.places import Places, named_places
 from outplay.market._model.rules import TOLERANCE, count_of, doubt_of, nearer
 from outplay.market._results import Reply, shared_fields, sites_of
-from outplay.market.io import Layer, read_market
+from outplay.market.io import Layer, Systems, read_market
 
 _SAMPLED_CUSTOMERS = 1_000
 _GRACE_SECONDS = 0.2
@@ -47,7 +47,7 @@ def reply(
     weights: str | ArrayLike | None = None,
     columns: Mapping[str, str | None] | None = None,
     lonlat: bool | None = None,
-    crs: str | None = None,
+    crs: Systems = None,
     streets: Layer | None = None,
     max_distance: Number | None = None,
     sparse: bool = False,

@@ -14,7 +14,7 @@ from outplay.market._geometry.space import Space
 from outplay.market._model.huff import Decay, as_huff
 from outplay.market._model.market import Market, sites_as
 from outplay.market._results import Score, shared_fields, sites_of
-from outplay.market.io import Layer, read_market
+from outplay.market.io import Layer, Systems, read_market
 
 
 @timed
@@ -28,7 +28,7 @@ def score(
     weights: str | ArrayLike | None = None,
     columns: Mapping[str, str | None] | None = None,
     lonlat: bool | None = None,
-    crs: str | None = None,
+    crs: Systems = None,
     streets: Layer | None = None,
     max_distance: Number | None = None,
     sparse: bool = False,

@@ -32,7 +32,7 @@ from outplay.market._model.places import Places
 from outplay.market._model.rules import count_of, doubt_of
 from outplay.market._reply import has_contest, require_sizes
 from outplay.market._results import Median, Solution, shared_fields, sites_of
-from outplay.market.io import Layer, read_market
+from outplay.market.io import Layer, Systems, read_market
 
 _GRACE_SECONDS = 0.2  # Even with no time at all, a small problem's first plan is answered exactly.
 
@@ -50,7 +50,7 @@ def solve(
     weights: str | ArrayLike | None = None,
     columns: Mapping[str, str | None] | None = None,
     lonlat: bool | None = None,
-    crs: str | None = None,
+    crs: Systems = None,
     streets: Layer | None = None,
     max_distance: Number | None = None,
     sparse: bool = False,

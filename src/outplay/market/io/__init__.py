@@ -4,5 +4,6 @@ from outplay.market._model.flows import Flows, SavedFit
 from outplay.market.io._flows import read_fit, read_flows
 from outplay.market.io._market import read_market
 from outplay.market.io._places import Layer
+from outplay.market.io._systems import Systems
 
-__all__ = ["Flows", "Layer", "SavedFit", "read_fit", "read_flows", "read_market"]
+__all__ = ["Flows", "Layer", "SavedFit", "Systems", "read_fit", "read_flows", "read_market"]

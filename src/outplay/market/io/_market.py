@@ -23,7 +23,7 @@ from outplay.market.io._pairs import Known
 from outplay.market.io._places import Layer, as_places, as_table
 from outplay.market.io._roles import WEIGHT, Said, as_said, reading
 from outplay.market.io._sites import read_sites
-from outplay.market.io._systems import survey
+from outplay.market.io._systems import Systems, survey
 
 
 def read_market(
@@ -38,7 +38,7 @@ def read_market(
     weights: str | ArrayLike | None = None,
     columns: Mapping[str, str | None] | None = None,
     lonlat: bool | None = None,
-    crs: str | None = None,
+    crs: Systems = None,
     streets: Layer | None = None,
     max_distance: Number | None = None,
     sparse: bool = False,
@@ -65,11 +65,12 @@ def read_market(
         The column of the customers' weights, "none" for all alike, or the numbers themselves.
     columns : mapping
         The heading for any of id, site_id, weight, x, y, attractiveness, firm, distance,
-        customer_column and site_column.
+        customer_column and site_column. A key such as "rivals.site_id" or "own.x" is for one input.
     lonlat : bool
         Whether coordinates are degrees. By default the inputs say, and arrays are planar.
-    crs : str
-        The coordinate system of the inputs that declare none, such as "EPSG:25832".
+    crs : str or mapping
+        The coordinate system of the inputs that declare none, such as "EPSG:25832"; or that of
+        each, as in {"customers": "EPSG:25832"}.
     streets : Path, Source, GeoDataFrame, GeoJSON or Shapely lines
         In place of `distances`: they are then measured along these lines.
     sparse : bool

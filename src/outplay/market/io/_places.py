@@ -90,7 +90,10 @@ def as_places(
     `weight` is the role of the column that weighs these places, if they are to have one.
     """
     if isinstance(given, Table):
-        places = _from_table(_with_headings(given, role, known or ()), role, said, known, weight)
+        table, own = _with_headings(given, role, known or ()), roles.said_of(role, said)
+        for parameter, heading in own.items():
+            table.require(heading, parameter)
+        places = _from_table(table, role, {**said, **own}, known, weight)
     else:
         places = _from_array(given, role)
         if role != "customers" and said.get("attractiveness") == "none":

@@ -73,6 +73,9 @@ JOURNEYS = (
 
 _ROLES = (ID, SITE_ID, WEIGHT, X, Y, SIZE, FIRM, DISTANCE, CUSTOMER, SITE)
 PARAMETERS = tuple(role.parameter for role in _ROLES)
+PLACED = ("customers", "rivals", "own", "new", "candidates")
+"""The inputs that hold places. Each may have its own `site_id`, `x` and `y`, as in "rivals.x"."""
+_OF_ONE_INPUT = {f"{name}.{role.parameter}" for name in PLACED for role in (SITE_ID, X, Y)}
 HEADINGS = ("id", "name", *sum(JOURNEYS, ()), *(name for role in _ROLES for name in role.headings))
 """Headings that mark a row as the header."""
 
@@ -91,18 +94,25 @@ def headed(table: Table, headings: Sequence[str]) -> list[int]:
 
 def as_said(columns: Mapping[str, str | None] | None) -> dict[str, str]:
     said = {role: str(name) for role, name in dict(columns or {}).items() if name is not None}
-    for role in said.keys() - PARAMETERS:
+    for role in said.keys() - PARAMETERS - _OF_ONE_INPUT:
         raise InputError(f"columns: {quoted(role)} is none of {', '.join(PARAMETERS)}", "columns")
     return said
 
 
+def said_of(role: str, said: Said) -> dict[str, str]:
+    """What was said of one input alone."""
+    start = f"{role}."
+    return {name.removeprefix(start): said[name] for name in said if name.startswith(start)}
+
+
 @contextmanager
 def reading(role: str) -> Iterator[None]:
-    """Let errors say which parameter they are about."""
+    """Let errors say which parameter they are about, and in `role`, which input was being read."""
     try:
         yield
     except InputError as error:
         error.field = error.field or role
+        vars(error).setdefault("role", role)
         if error.field in PARAMETERS:
             error.add_note(f'In Python, that is columns={{"{error.field}": ...}}.')
         raise

@@ -4,21 +4,25 @@ That is their own, if they share a flat map in metres that is true to the ground
 Otherwise it is longitude and latitude on WGS 84.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from outplay.core.arrays import Floats
-from outplay.core.errors import AmbiguousError, Choice, InputError
+from outplay.core.errors import AmbiguousError, Choice, InputError, quoted
 from outplay.files import systems
 from outplay.files.systems import are_same, in_degree_range, wgs84
 from outplay.market._geometry.globe import Globe
 from outplay.market._model.places import Places
+from outplay.market.io._roles import PLACED, reading
 
 if TYPE_CHECKING:
     from pyproj import CRS
+
+Systems: TypeAlias = str | Mapping[str, str] | None
+"""The coordinate system of all inputs that declare none, or of each by its parameter's name."""
 
 _BACKGROUND = ("within", "streets")
 _NEAR_ORIGIN = 10
@@ -54,12 +58,10 @@ def survey(groups: Sequence[Places], crs: Any, lonlat: bool | None, measured: bo
 
     Their coordinates are `measured` unless a table gives the distances.
     """
-    said = None if crs is None else systems.as_system(crs)
+    said = _said(crs, lonlat)
     located = [group for group in groups if len(group) and (measured or group.points is not None)]
     places = [group for group in located if group.role not in _BACKGROUND]
-    if said is not None and lonlat and not said.is_geographic:
-        raise InputError(f"{said.name} is not in degrees; give `crs` or `lonlat=True`", "crs")
-    if not places or (said is None and not any(group.system for group in located)):
+    if not places or not any(group.system or group.role in said for group in located):
         found = _undeclared(located, lonlat, measured)
     else:
         found = _declared(located, places, said, lonlat)
@@ -68,10 +70,30 @@ def survey(groups: Sequence[Places], crs: Any, lonlat: bool | None, measured: bo
     return found
 
 
+def _said(crs: Any, lonlat: bool | None) -> dict[str, "CRS"]:
+    """The system that the user gave for each role."""
+
+    def system_of(code: Any) -> "CRS":
+        system = systems.as_system(code)
+        if lonlat and not system.is_geographic:
+            raise InputError(f"{system.name} is not in degrees; give `crs` or `lonlat=True`", "crs")
+        return system
+
+    roles, said = (*PLACED, *_BACKGROUND), {}
+    if not isinstance(crs, Mapping):
+        return {} if crs is None else dict.fromkeys(roles, system_of(crs))
+    for role, code in crs.items():
+        if role not in roles:
+            raise InputError(f"crs: {quoted(role)} is none of {', '.join(roles)}", "crs")
+        with reading(role):
+            said[role] = system_of(code)
+    return said
+
+
 def _declared(
-    located: list[Places], places: list[Places], said: "CRS | None", lonlat: bool | None
+    located: list[Places], places: list[Places], said: Mapping[str, "CRS"], lonlat: bool | None
 ) -> Survey:
-    known = {group: one for group in located if (one := _own_system(group, said, lonlat))}
+    known = {g: one for g in located if (one := _own_system(g, said.get(g.role), lonlat))}
     sources = {g.role: known.get(g) or _borrowed(g, known, lonlat) for g in located}
     ours = [sources[group.role] for group in places]
     if lonlat is False:
@@ -115,12 +137,13 @@ def _borrowed(group: Places, known: dict[Places, "CRS"], lonlat: bool | None) ->
         return known[fitting[0]]
     others = {systems.code_of(known[other]): other for other in flat or known}
     listed = " and ".join(f"{other.name} is in {known[other].name}" for other in others.values())
-    raise AmbiguousError(
-        f"{group.name} declares no coordinate system (row {group.rows[0]} is at "
-        f"{_first_point(group)}), but {listed}; name its own with `crs`",
-        "crs",
-        [Choice(code, (known[other].name,)) for code, other in others.items()],
-    )
+    with reading(group.role):
+        raise AmbiguousError(
+            f"{group.name} declares no coordinate system (row {group.rows[0]} is at "
+            f"{_first_point(group)}), but {listed}; name its own with `crs`",
+            "crs",
+            [Choice(code, (known[other].name,)) for code, other in others.items()],
+        )
 
 
 def _undeclared(located: Sequence[Places], lonlat: bool | None, measured: bool) -> Survey:
@@ -135,11 +158,12 @@ def _undeclared(located: Sequence[Places], lonlat: bool | None, measured: bool) 
         group.check_degrees()
     for area in located[len(groups) :] if groups and not lonlat else ():
         if _is_far_out(groups[0].coordinates) and _looks_like_degrees(area.coordinates):
-            raise InputError(
-                f"{area.name} is in degrees, but {groups[0].name}, row {groups[0].rows[0]} is in "
-                "planar units such as metres; name their system with `crs`",
-                "crs",
-            )
+            with reading(groups[0].role):
+                raise InputError(
+                    f"{area.name} is in degrees, but {groups[0].name}, row {groups[0].rows[0]} is "
+                    "in planar units such as metres; name their system with `crs`",
+                    "crs",
+                )
     return Survey(lonlat)
 
 
@@ -183,13 +207,14 @@ def _ask_if_in_doubt(located: Sequence[Places]) -> None:
 
 def _ask_degrees(unsure: Places, degrees: Places | None) -> None:
     beside = f"as in {degrees.name}, row {degrees.rows[0]}, " if degrees else ""
-    raise AmbiguousError(
-        f"{unsure.name}, row {unsure.rows[0]}: ({_first_point(unsure)}) could be degrees, "
-        f"{beside}or a point of a flat map; say which with `lonlat=True` or `lonlat=False`, "
-        "or name the system with `crs`",
-        "lonlat",
-        choices=[Choice("lonlat", ("longitude and latitude",)), Choice("planar", ("a flat map",))],
-    )
+    with reading(unsure.role):
+        raise AmbiguousError(
+            f"{unsure.name}, row {unsure.rows[0]}: ({_first_point(unsure)}) could be degrees, "
+            f"{beside}or a point of a flat map; say which with `lonlat=True` or `lonlat=False`, "
+            "or name the system with `crs`",
+            "lonlat",
+            [Choice("lonlat", ("longitude and latitude",)), Choice("planar", ("a flat map",))],
+        )
 
 
 def _refuse_strays(located: Sequence[Places], found: Survey) -> None:

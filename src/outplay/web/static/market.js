@@ -1,132 +1,92 @@
-// The market page: tables in, sites and a map out.
+// The market page: tables and layers in, sites and a map out.
 
-import { MapView, ROLES, marker } from "./market/map.js";
-import { post } from "./shared/api.js";
+import { MapView } from "./market/map.js";
+import * as report from "./market/report.js";
+import { applicable, commandFor, files, request, unused } from "./market/request.js";
 import { outplay } from "./shared/command.js";
-import { $, $$, fill, html } from "./shared/dom.js";
-import { FileInput } from "./shared/file.js";
-import { listed, number, percent } from "./shared/format.js";
+import { $, $$, fill } from "./shared/dom.js";
+import { start } from "./shared/file.js";
+import { watch } from "./shared/inputs.js";
 import { Panel } from "./shared/panel.js";
-import { figures, howRead, rejectedRows, scrolling, status, table } from "./shared/show.js";
+import { Question } from "./shared/question.js";
+import { howRead, notices } from "./shared/show.js";
+import { JSON_FILE, PICTURES, TABLE } from "./shared/takeaway.js";
 
-const LISTED_SITES = 200;
+const LAYERS = { GeoPackage: ".gpkg", GeoJSON: ".geojson" };
 
-const panel = new Panel($("#question"));
+const panel = new Panel($("#question"), $("#tables"));
+const survey = new Panel($("#survey"), $("#question"));
 const map = new MapView($("#map"));
-const files = Object.fromEntries(
-  $$(".file").map((root) => [root.dataset.field, new FileInput(root, find)]),
-);
+const ask = () => panel.values("ask").ask;
+const rule = () => panel.values("rule").rule;
+const verb = () => (ask() === "anywhere" ? "reply" : ask());
 
-/** Show the inputs that the question needs, and give what they hold. */
-function question() {
-  const { ask, lonlat } = panel.values("ask", "lonlat");
-  for (const part of $$("[data-for]")) part.hidden = !part.dataset.for.split(" ").includes(ask);
-  $(".actions button").textContent = ask === "score" ? "Share the customers" : "Find sites";
-  const names = (selector) => $$(selector).map((input) => input.name);
-  const given = Object.entries(files).filter(([, file]) => file.upload && !file.root.hidden);
-  const options = {
-    ...Object.fromEntries(given.map(([role, file]) => [role, file.upload])),
-    ...panel.values(...names("label[data-for]:not([hidden]) input")),
-    lonlat: lonlat && lonlat === "lonlat",
-  };
-  return {
-    name: ask === "anywhere" ? "reply" : ask,
-    options,
-    columns: panel.values(...names("#columns input")),
-  };
+/** Show the inputs that the question and the rule need, and name any that are passed over. */
+function arrange() {
+  for (const part of $$("[data-for]")) {
+    part.hidden = !part.dataset.for.split(" ").some((use) => [ask(), rule()].includes(use));
+  }
+  const words = ask() === "score" ? "Share the customers" : "Find sites";
+  if ($(".actions button").textContent !== words) $(".actions button").textContent = words;
+  const unfitted =
+    rule() === "fitted" &&
+    (fitting.refused || !files.flows.upload) &&
+    "Huff’s rule cannot be fitted until there is a survey that can be used, below.";
+  const said = [...unused(ask()), unfitted].filter(Boolean);
+  if ($("#notices").textContent !== said.join("")) fill($("#notices"), notices(said));
 }
 
-async function find() {
-  const { name, options, columns } = question();
-  const [route, asked] = [`market/${name}`, { ...options, columns }];
-  panel.command(
-    outplay(`market ${name}`, [], { ...options, planar: options.lonlat === false, ...columns }),
-  );
-  panel.abandon();
-  $("#outcome").classList.add("stale");
-  const found = await (name === "score"
-    ? panel.attempt(() => post(route, asked))
-    : panel.search(route, asked));
-  if (!found) return;
-  $("#outcome").classList.remove("stale");
-  fill($("#rejected"), howRead(found), rejectedRows(found.rejected));
-  showHeadline(found);
-  showMap(found);
-  showSites(found.all_sites, found.total);
-}
+watch(arrange); // Before the questions, which read only the inputs that show.
 
-function showHeadline(found) {
-  const { value, total, median, gain } = found;
-  const opened = found.status && {
-    Open: listed(
-      found.sites.map((site) => site.id),
-      3,
-    ),
-  };
-  fill(
-    $("#headline"),
-    figures({
-      [median ? "We keep" : "We hold"]: percent(value / total || 0),
-      Weight: `${number(value)} of ${number(total)}`,
-      ...opened,
-    }),
-    found.status && status(found),
-    median &&
-      html(
-        "p",
-        { class: "hint" },
-        `The sites nearest to the customers (${listed(median.sites)}) would keep ${number(median.value)}, which is ${number(gain)} less.`,
-      ),
-  );
-}
+const fitting = new Question({
+  panel: survey,
+  route: "market/fit",
+  inputs() {
+    if (rule() !== "fitted" || !files.flows.upload) return null;
+    const { flow, ...columns } = survey.values(...applicable("#survey .columns"));
+    return { flows: files.flows.upload, flow, ...survey.values("method", "decay_kind"), columns };
+  },
+  views: [$("#fit")],
+  command: ({ flows, columns, ...asked }) =>
+    outplay("market fit", [flows], { ...asked, ...columns }),
+  saves: {
+    into: $("#survey .takeaway"),
+    name: "fit",
+    checkable: true,
+    files: { ...TABLE, ...JSON_FILE, ...PICTURES },
+  },
+  show: (fitted) => fill($("#fit"), report.fit(fitted), howRead(fitted)),
+});
 
-function showMap(found) {
-  map.show(found.map, found.all_sites);
-  const roles = Object.keys(ROLES).filter((role) =>
-    found.all_sites.some((site) => site.role === role),
-  );
-  const key = found.map
-    ? [
-        roles.map((role) => html("span", {}, marker(role), ROLES[role].words)),
-        found.map.candidates.length > 0 && html("span", {}, "× candidates"),
-        found.map.regions.length > 0 && html("span", {}, "outlined: where a site wins as much"),
-        html("span", {}, "dots: customers, by weight"),
-      ]
-    : "There is no map, since the customers have no coordinates.";
-  fill($("#key"), html("p", { class: "legend" }, key));
-}
+const finding = new Question({
+  panel,
+  route: () => `market/${verb()}`,
+  search: true,
+  live: true,
+  inputs() {
+    if (rule() !== "fitted") return request(panel);
+    if (!fitting.answer) return null;
+    const { decay, size_power } = fitting.answer;
+    return { ...request(panel), rule: "huff", decay, size_power };
+  },
+  views: ["#headline", "#map", "#key", "#sites", "#reading"].map((id) => $(id)),
+  command: (asked) => commandFor(verb(), asked),
+  saves: (found) => ({
+    into: $("#outcome .takeaway"),
+    name: "market",
+    checkable: [undefined, "optimal"].includes(found.status),
+    files: { ...(found.map && { ...PICTURES, ...LAYERS }), ...TABLE, ...JSON_FILE },
+  }),
+  show(found) {
+    fill($("#headline"), report.headline(found));
+    map.show(found.map, found.all_sites);
+    fill($("#key"), report.key(found));
+    fill($("#sites"), report.sites(found)).hidden = false;
+    fill($("#reading"), report.reading(found)).hidden = false;
+  },
+});
 
-function showSites(sites, total) {
-  const order = Object.keys(ROLES);
-  const ranked = sites.toSorted(
-    (one, other) =>
-      order.indexOf(one.role) - order.indexOf(other.role) || other.weight - one.weight,
-  );
-  const rows = ranked.slice(0, LISTED_SITES).map((site) => [
-    [marker(site.role), site.id],
-    html(
-      "small",
-      {},
-      [site.x ?? site.lon, site.y ?? site.lat]
-        .filter(Number.isFinite)
-        .map((value) => Number(value.toPrecision(8)))
-        .join(", "),
-    ),
-    site.before === undefined ? "–" : number(site.before),
-    number(site.weight),
-    percent(site.weight / total || 0),
-  ]);
-  const listing = scrolling("Sites", table(["Site", "Place", "#Before", "#After", "#Share"], rows));
-  const more =
-    sites.length > LISTED_SITES &&
-    html("small", {}, `The first ${LISTED_SITES} of ${number(sites.length)} sites.`);
-  fill($("#sites"), html("h2", {}, "Who gets what"), listing, more).hidden = false;
-}
-
-panel.onsubmit(find);
-panel.onchoice = find;
-$("[name=ask]").addEventListener("change", find);
-await Promise.all(
-  ["customers", "rivals", "candidates"].map((role) => files[role].example(`${role}.csv`)),
-);
-await find();
+panel.onsubmit(() => finding.ask());
+survey.onsubmit(() => fitting.current());
+arrange();
+await start();
