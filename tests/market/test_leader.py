@@ -46,6 +46,14 @@ def test_solve_matches_enumeration(random, opened, answered, has_own, has_rival)
     least = min(naive.median_cost(costs, ceiling, (*own, *s)) for s in combinations(free, opened))
     assert naive.median_cost(costs, ceiling, median) == approx(least)
 
+    if has_rival:
+        asked = {"candidates": free, "distances": roads.T, "open": opened, "own": own}
+        replied = numbers(market.reply(weights, rivals, **asked).sites)
+        assert list(map(int, found.ignoring.sites)) == replied
+        assert found.ignoring.value == approx(
+            naive.guaranteed(roads, weights, own + replied, free, answered, rivals)
+        )
+
 
 @given(randoms, st.integers(1, 4), st.sampled_from([20, 10**8]))
 def test_the_proof_alone_finds_the_optimum_in_pieces_of_any_size(random, opened, work):

@@ -1,11 +1,16 @@
-"""The market routes agree with the commands, and the page works in a real browser."""
+"""The market routes agree with the commands, and keep their guards."""
+
+import io
+import zipfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.web.conftest import MARKUP, example
-from tests.web.pages import assert_markup_is_text, drop, expect
+from outplay.errors import Limit
+from outplay.web.routes import market as routes
+from tests.web.conftest import example
 from tests.web.routes import (
     ODD,
     assert_capped,
@@ -13,11 +18,15 @@ from tests.web.routes import (
     assert_same_as_command,
 )
 
+LAYERS = Path(__file__).parents[2] / "examples" / "market" / "layers"
 TOWN = {role: example(f"{role}.csv") for role in ("customers", "rivals")}
 LOTS = TOWN | {"candidates": example("candidates.csv")}
 TYPED_TOWN = "--customers customers.csv --rivals rivals.csv"
 SOUND = {
-    "market/score": TOWN | {"own": None, "columns": {}, "distances": None},
+    "market/score": TOWN
+    | {"own": None, "columns": {}, "distances": None, "crs": None}
+    | {"streets": None, "rule": "huff", "decay": 2, "max_distance": None},
+    "market/fit": {"flows": example("survey.csv"), "flow": None, "method": "mci", "columns": {}},
 }
 
 
@@ -37,8 +46,14 @@ SOUND = {
         (
             f"market solve {TYPED_TOWN} --candidates candidates.csv --open 1 --answer 1",
             LOTS | {"open": 1, "answer": 1},
-            "value status sites answer",
+            "value status sites answer ignoring",
         ),
+        (
+            f"market reply {TYPED_TOWN} --candidates candidates.csv --rule huff --decay 1.5",
+            LOTS | {"rule": "huff", "decay": "1.5"},
+            "value status sites huff",
+        ),
+        ("market fit survey.csv", {"flows": example("survey.csv")}, "decay size_power intervals"),
     ],
 )
 def test_a_route_answers_as_its_command(api, cli, among_examples, command, asked, keys):
@@ -57,7 +72,13 @@ def test_fuzzed_requests_are_answered_or_refused(api, route, data, value):
     [("CUSTOMERS", "market/score", TOWN), ("MARKET_SITES", "market/score", TOWN)],
 )
 def test_sizes_are_capped(api, monkeypatch, limit, route, asked):
-    assert_capped(api, monkeypatch, limit, route, asked)
+    unread = asked | {"max_distance": 1234}  # What was read before is remembered.
+    assert_capped(api, monkeypatch, limit, route, unread)
+
+
+def test_a_survey_is_capped(api, monkeypatch):
+    monkeypatch.setattr(routes, "FLOWS", Limit("things", 1))
+    assert "too many things" in api.refusal("market/fit", flows=example("survey.csv"))["error"]
 
 
 def test_a_map_in_degrees_keeps_true_proportions(api):
@@ -68,23 +89,54 @@ def test_a_map_in_degrees_keeps_true_proportions(api):
     assert found["map"]["holders"] == [1, 1, 1] and found["map"]["regions"]
 
 
-def test_a_doubt_is_settled_by_a_button(visit):
-    page = visit("/market")
-    drop(page, "customers", "homes.csv", "id,x,y,POP_TOTAL,POP1990\nA,1,1,900,7\nB,9,5,100,8\n")
-    page.get_by_role("button", name="POP_TOTAL").click()
-    expect(page.locator("#headline")).to_contain_text("of 1,000")
-    expect(page.locator("#rejected")).to_contain_text("POP1990")
+def held(api, name, data):
+    return {"id": api.post("/api/files", content=data).json()["id"], "name": name}
 
 
-def test_market(visit, run_shown):
-    page = visit("/market")
-    expect(page.locator("#map .marker")).to_have_count(6)
-    expect(page.locator("#headline")).to_contain_text(f"{run_shown(page)['value']:,} of")
-    page.get_by_label("The question").select_option("solve")
-    expect(page.locator("#map .marker")).to_have_count(8)
-    expect(page.locator("#headline")).to_contain_text(f"{run_shown(page)['value']:,} of")
-    page.get_by_label("We open").fill("1")
-    page.get_by_label("The question").select_option("anywhere")
-    expect(page.locator("#map .region")).not_to_have_count(0)
-    drop(page, "rivals", "rivals.csv", f"id,x,y\n{MARKUP},5,4\n")
-    assert_markup_is_text(page, "#sites")
+def tracts_without(ending):
+    zipped = io.BytesIO()
+    with zipfile.ZipFile(LAYERS / "tracts.zip") as whole, zipfile.ZipFile(zipped, "w") as part:
+        for name in whole.namelist():
+            if not name.endswith(ending):
+                part.writestr(name, whole.read(name))
+    return zipped.getvalue()
+
+
+def test_an_upload_never_reaches_the_files_beside_its_name(api, tmp_path):
+    with zipfile.ZipFile(LAYERS / "tracts.zip") as whole:
+        whole.extractall(tmp_path)
+    lone = held(api, str(tmp_path / "tracts.shp"), (tmp_path / "tracts.shp").read_bytes())
+    refused = api.refusal("market/score", **TOWN | {"customers": lone})
+    assert "lacks its .shx" in refused["error"] and refused["field"] == "customers"
+
+
+def test_a_zip_is_capped_once_unpacked(api, monkeypatch):
+    monkeypatch.setattr("outplay.files.drivers.UNZIPPED_BYTES", Limit("things", 100))
+    zipped = held(api, "large.zip", tracts_without(".cpg"))
+    assert "too many things" in api.refusal("market/score", **TOWN | {"customers": zipped})["error"]
+
+
+@pytest.mark.parametrize("form", ["+init={}:1", "+proj=utm +zone=32 +nadgrids={}", "{}"])
+def test_a_coordinate_system_names_no_file(api, tmp_path, form):
+    rivals = TOWN["rivals"] | {"crs": form.format(tmp_path / "grid")}
+    refused = api.refusal("market/score", **TOWN | {"rivals": rivals})
+    assert "as a code" in refused["error"] and refused["field"] == "rivals"
+
+
+def test_each_file_has_its_own_system_and_columns(api, cli, tmp_path):
+    """The rival is 1 km east of A on the ground, and our shop 1 km east of B."""
+    files = {
+        "customers": ("id,x,y,weight\nA,500000,6100000,3\nB,510000,6100000,5", "crs=EPSG:25832"),
+        "rivals": ("shop,street,E,N\nR,High,9.0157,55.0468", "crs=EPSG:4326 site_id=shop x=E y=N"),
+        "own": ("a,b,x,y\nP,Q,511000,6100000", "crs=EPSG:25832 site_id=b"),
+    }
+    asked, options = {}, []
+    for role, (text, settings) in files.items():
+        (tmp_path / f"{role}.csv").write_text(text)
+        asked[role] = {"text": text} | dict(each.split("=") for each in settings.split())
+        options += [f"--{role}={tmp_path / role}.csv"]
+        options += [f"--per-file={role}.{each}" for each in settings.split()]
+    assert api.ask("market/score", **asked)["by_site"] == {"R": 3, "Q": 5}
+    assert cli("market", "score", *options, "--json").json["by_site"] == {"R": 3, "Q": 5}
+    cli("market", "score", *options, "--per-file=new.x=E").refused("FILE.OPTION=VALUE")
+    cli("market", "score", *options, "--per-file=own.x=E").refused("own.csv", "'E'")

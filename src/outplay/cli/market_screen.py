@@ -31,14 +31,15 @@ def show_reply(found: "Reply", screen: Screen) -> None:
 
 def show_solution(found: "Solution", screen: Screen) -> None:
     _introduce(found, screen)
-    least, median = "" if found.answer_proved else "at least ", found.median
+    least, usual = "" if found.answer_proved else "at least ", found.ignoring
     screen.say(f"After the rival's best answer we keep {least}{_share(found.value, found.total)}.")
     _show_sites(screen, found.sites + found.answer, located=True)
-    less = f"which is {figure(found.gain)} less" if found.gain else "too"
+    gain = found.value - usual.value
+    less = f"which is {figure(gain)} less" if gain > 0 else "too"
     choice = "nearest to the customers (the p-median choice: "
-    choice = "that are best if no rival answers (" if median.method == "reply" else choice
-    names = ", ".join(median.sites)
-    screen.say(f"The sites {choice}{names}) would keep {figure(median.value)}, {less}.")
+    choice = "that are best if no rival answers (" if usual.method == "reply" else choice
+    names = ", ".join(usual.sites)
+    screen.say(f"The sites {choice}{names}) would keep {figure(usual.value)}, {less}.")
     screen.search(found)
 
 

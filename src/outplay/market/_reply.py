@@ -118,6 +118,12 @@ def has_contest(market: Market) -> bool:
     return bool(sites_as(market, "rivals")) or market.max_distance is not None or holes
 
 
+def contested(space: Space, own: Floats, rival: Floats) -> Ints:
+    """The customers who could still be won, given how far each is from the two firms."""
+    theirs = ~nearer(own, rival, space.tie) & (rival > space.tie)
+    return np.flatnonzero(theirs & (space.weights > 0))
+
+
 def require_sizes(market: Market, candidates: Places) -> None:
     """Under Huff's rule, candidates that come from a table need sizes if other sites have them."""
     if any(sites.weighted for sites in market.sites.values()) and not candidates.weighted:
@@ -164,8 +170,7 @@ class _Follower:
     def _contested(self) -> tuple[Ints, Floats]:
         """The customers who could still be won, and how far each is from a rival."""
         rival, own = (nearest.distance for nearest in self.now.nearest)
-        theirs = ~nearer(own, rival, self.space.tie) & (rival > self.space.tie)
-        customers = np.flatnonzero(theirs & (self.space.weights > 0))
+        customers = contested(self.space, own, rival)
         return customers, rival[customers]
 
     def _nearest(self, candidates: Places) -> Selection:

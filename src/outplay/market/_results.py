@@ -157,8 +157,8 @@ class Reply(Choice):
 class Median(Record):
     """The ids of the `sites` of a planner who ignores the rival, and what its `answer` leaves.
 
-    The `method` is "reply" for what `reply` would open, which is used under Huff's rule if there
-    are rivals already; and else "p-median", for the sites nearest to the customers.
+    The `method` is "reply" for what `reply` would open, or "p-median" for the sites nearest to
+    the customers.
     """
 
     sites: tuple[str, ...]
@@ -171,8 +171,9 @@ class Median(Record):
 class Solution(Choice):
     """The leader's `sites` keep `value` against the rival's best `answer`.
 
-    That is `gain` more than the `median` choice keeps, which ignores the rival. If the answer
-    was not proved best, `answer_proved` is false and `value` is a guarantee.
+    `ignoring` is what `reply` would open or, with no rivals yet, the p-median choice. `median` is
+    the p-median choice, or under Huff's rule the same as `ignoring`; it keeps `gain` less. If the
+    answer was not proved best, `answer_proved` is false and `value` is a guarantee.
     """
 
     command: ClassVar[str] = "market solve"
@@ -180,6 +181,7 @@ class Solution(Choice):
     sites: tuple[Site, ...]
     answer: tuple[Site, ...]
     answer_proved: bool
+    ignoring: Median
     median: Median
     gain: float
 

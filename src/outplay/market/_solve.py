@@ -18,6 +18,8 @@ from outplay.files.result import timed
 from outplay.market._allocation.outcome import Outcome
 from outplay.market._allocation.pulls import pulls_by_customers, settled
 from outplay.market._discrete.huff import best_pulls, relative_pulls
+from outplay.market._discrete.lagrangian import coverage_of_sets
+from outplay.market._discrete.maximal_covering import best_sites
 from outplay.market._discrete.p_median import median_sites
 from outplay.market._discrete.trace import TOO_LARGE, Trace
 from outplay.market._geometry.space import Space
@@ -29,8 +31,8 @@ from outplay.market._model.huff import MOST_EXPONENT, Decay, Huff, as_huff
 from outplay.market._model.limits import enforce_solve
 from outplay.market._model.market import Market, free_candidates, sites_as
 from outplay.market._model.places import Places
-from outplay.market._model.rules import count_of, doubt_of
-from outplay.market._reply import has_contest, require_sizes
+from outplay.market._model.rules import count_of, doubt_of, nearer
+from outplay.market._reply import contested, has_contest, require_sizes
 from outplay.market._results import Median, Solution, shared_fields, sites_of
 from outplay.market.io import Layer, Systems, read_market
 
@@ -114,9 +116,10 @@ def solve(
         enforce_solve(len(market.customers), len(listed))
         space = Space(market)
         huff = settled(asked, space)
-        game, usual, method = _prepare(space, listed, huff, counts, _with_grace(search))
-        ignoring = game.respond(usual, _with_grace(search))
-        found, trace = best_plan(game, ignoring, search, seed), Trace()
+        game, usual = _prepare(space, listed, huff, counts, _with_grace(search))
+        plans = {name: game.respond(sites, _with_grace(search)) for name, sites in usual.items()}
+        first = max(plans.values(), key=lambda plan: plan.value)
+        found, trace = best_plan(game, first, search, seed), Trace()
         proved = found.upper <= found.best.value
         if proved or (found.best.left > found.best.value and not search.over):
             again = game.respond(found.best.sites, _with_grace(search), trace=trace)
@@ -127,7 +130,7 @@ def solve(
     new, theirs = listed.take(found.best.sites), listed.take(_answer_to(found.best, len(listed)))
     outcome = Outcome(space, {"new": new, "answer": theirs}, huff)
     fields = shared_fields(outcome, open=counts[0], answer=counts[1])
-    return _result(outcome, listed, found, trace, (ignoring, method), fields)
+    return _result(outcome, listed, found, trace, plans, fields)
 
 
 def _with_grace(search: Search) -> Deadline:
@@ -136,20 +139,28 @@ def _with_grace(search: Search) -> Deadline:
 
 def _prepare(
     space: Space, candidates: Places, huff: Huff | None, counts: tuple[int, int], deadline: Deadline
-) -> tuple[Game, Sites, str]:
-    """The problem as numbers, and the choice of a planner who ignores the rival, with its name."""
+) -> tuple[Game, dict[str, Sites]]:
+    """The problem as numbers, and the choices of planners who ignore the answer, by method."""
     deadline = deadline.within(deadline.remaining / 3)
     if huff is not None:
         game = _huff_game(space, candidates, huff, counts)
         if has_contest(space.market):
-            return game, _reply_sites(game, deadline), "reply"
-        return game, _median_sites(space, space.table(candidates), counts[0], deadline), "p-median"
+            return game, {"reply": _reply_sites(game, deadline)}
+        return game, {
+            "p-median": _median_sites(space, space.table(candidates), counts[0], deadline)
+        }
     distances = space.table(candidates)
-    median = _median_sites(space, distances, counts[0], deadline)
+    usual = {"p-median": _median_sites(space, distances, counts[0], deadline)}
     rival, own = (
         space.nearest(sites_as(space.market, role)).distance for role in ("rivals", "own")
     )
-    return nearest_game(distances, own, rival, space.weights, space.tie, counts), median, "p-median"
+    if has_contest(space.market):
+        won = contested(space, own, rival)
+        captures = (nearer(row[won], rival[won], space.tie) for row in distances)
+        sets = [np.flatnonzero(wins).astype(np.uint32) for wins in captures]
+        coverage = coverage_of_sets(sets, space.weights[won])
+        usual["reply"] = best_sites(coverage, counts[0], deadline).sites
+    return nearest_game(distances, own, rival, space.weights, space.tie, counts), usual
 
 
 def _huff_game(space: Space, candidates: Places, huff: Huff, counts: tuple[int, int]) -> HuffGame:
@@ -208,22 +219,25 @@ def _result(
     candidates: Places,
     found: Conclusion,
     trace: Trace,
-    usual: tuple[Plan, str],
+    usual: Mapping[str, Plan],
     fields: Mapping[str, Any],
 ) -> Solution:
-    (plan, upper, answers), (median, method) = found, usual
+    plan, upper, answers = found
     doubt = doubt_of(outcome.space.weights) if outcome.huff is None else 0
     proved = plan.left <= plan.value and not doubt
     guaranteed = max(outcome.amount(plan.value) - doubt, 0)
     value = outcome.value if proved else min(guaranteed, outcome.value)
     bound = min(outcome.amount(upper) + doubt, outcome.total)
     bound = value if upper <= plan.value and not doubt else max(bound, value)
-    ignoring = Median(
-        sites=tuple(candidates.take(median.sites).ids),
-        answer=tuple(candidates.take(_answer_to(median, len(candidates))).ids),
-        value=value if median.sites == plan.sites else outcome.amount(median.left),
-        method=method,
-    )
+    others = [
+        Median(
+            sites=tuple(candidates.take(other.sites).ids),
+            answer=tuple(candidates.take(_answer_to(other, len(candidates))).ids),
+            value=value if other.sites == plan.sites else outcome.amount(other.left),
+            method=method,
+        )
+        for method, other in usual.items()
+    ]
     answers = answers if trace.whole else TOO_LARGE
     return Solution(
         value=value,
@@ -233,8 +247,9 @@ def _result(
         sites=sites_of(outcome, "new"),
         answer=sites_of(outcome, "answer"),
         answer_proved=proved,
-        median=ignoring,
-        gain=max(value - ignoring.value, 0),
+        ignoring=others[-1],
+        median=others[0],
+        gain=max(value - others[0].value, 0),
         _proof=answers if isinstance(answers, str) else partial(_proof, answers, trace),
         **fields,
     )

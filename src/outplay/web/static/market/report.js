@@ -17,32 +17,32 @@ function pull({ size_power: size, decay, decay_kind: kind }) {
 }
 
 export function headline(found) {
-  const { value, total, median, huff, unserved } = found;
+  const { value, total, ignoring, huff, unserved } = found;
   const names = (sites) => listed(sites.map((site) => site.id));
-  const held = median ? `We keep${found.answer_proved ? "" : " at least"}` : "We hold";
+  const held = ignoring ? `We keep${found.answer_proved ? "" : " at least"}` : "We hold";
   const least = huff?.min_distance && `, with no distance under ${number(huff.min_distance, 4)}`;
   return [
     figures({
       [held]: percent(value / total || 0),
       Weight: `${number(value)} of ${number(total)}`,
       ...(found.status && { Open: names(found.sites) }),
-      ...(median && { "The rival opens": names(found.answer) }),
+      ...(ignoring && { "The rival opens": names(found.answer) }),
     }),
     found.status && status(found),
-    median && hint(comparison(found)),
+    ignoring && hint(comparison(found)),
     huff && hint([pull(huff), least || "", "."]),
     unserved > 0 && hint(`A weight of ${number(unserved)} has no site in reach.`),
     notices(cautions(found)),
   ];
 }
 
-function comparison({ median, gain }) {
+function comparison({ ignoring, value }) {
   const choice =
-    median.method === "reply"
-      ? `Ignoring the rival’s answer, we would open ${listed(median.sites)}, and`
-      : `The sites nearest to the customers, ${listed(median.sites)}, would`;
-  const less = gain ? `which is ${number(gain)} less` : "too";
-  return `${choice} keep ${number(median.value)}, ${less}.`;
+    ignoring.method === "reply"
+      ? `Ignoring the rival’s answer, we would open ${listed(ignoring.sites)}, and`
+      : `The sites nearest to the customers, ${listed(ignoring.sites)}, would`;
+  const less = value > ignoring.value ? `which is ${number(value - ignoring.value)} less` : "too";
+  return `${choice} keep ${number(ignoring.value)}, ${less}.`;
 }
 
 function cautions({ read: { streets }, rejected }) {
