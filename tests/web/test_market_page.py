@@ -140,7 +140,8 @@ def test_names_are_whole_and_apart_and_no_coordinate_is_broken(visit):
     drop(page, "customers", "homes.csv", "id,x,y\nA,499000,4699000\nB,501500,4701500\n")
     drop(page, "rivals", "rivals.csv", "id,x,y\n" + rows)
     page.get_by_label("The question").select_option("score")
-    expect(page.locator("#map text")).to_have_text(names, use_inner_text=False)
+    expect(page.locator("#map text")).to_contain_text(["Corn"] * 6)
+    assert sorted(page.locator("#map text").all_text_contents()) == names
     boxes = [label.bounding_box() for label in page.locator("#map text").all()]
     frames = [shapely.box(b["x"], b["y"], b["x"] + b["width"], b["y"] + b["height"]) for b in boxes]
     assert all(

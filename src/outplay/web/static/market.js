@@ -71,12 +71,12 @@ const finding = new Question({
   },
   views: ["#headline", "#map", "#key", "#sites", "#reading"].map((id) => $(id)),
   command: (asked) => commandFor(verb(), asked),
-  saves: (found) => ({
+  saves: {
     into: $("#outcome .takeaway"),
     name: "market",
-    checkable: [undefined, "optimal"].includes(found.status),
-    files: { ...(found.map && { ...PICTURES, ...LAYERS }), ...TABLE, ...JSON_FILE },
-  }),
+    checkable: true,
+    files: { ...PICTURES, ...LAYERS, ...TABLE, ...JSON_FILE },
+  },
   show(found) {
     fill($("#headline"), report.headline(found));
     map.show(found.map, found.all_sites);
