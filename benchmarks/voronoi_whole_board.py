@@ -1,7 +1,7 @@
 """Selfish play on the whole board: shares, audited regret, the lattice, and a move in a second."""
 
 from functools import partial
-from itertools import count
+from itertools import count, product
 
 import numpy as np
 
@@ -79,6 +79,26 @@ def five_seeds(setting):
 @case(long=True)
 def five_on_the_disc(setting):
     yield regret_row(5, "disc", "the disc", 1 if setting.quick else setting.long_seconds, 5e-3)
+
+
+@case(long=True)
+def the_manuals_table(setting):
+    """The rows of docs/voronoi.md, with the sites and the ties that give the reasons."""
+    for players, board in product((2, 3) if setting.quick else (2, 3, 4, 5), ("disc", "square")):
+        limit = setting.long_seconds / 2 if players == 5 else min(60, setting.long_seconds)
+        took, found = solved(players, board, 0.5 if setting.quick else limit)
+        sites = ", ".join(f"({x:.3f}, {y:.3f})" for x, y in found.sites)
+        ties = "".join(
+            f"; move {tie.move + 1} ties with ({tie.site[0]:.3f}, {tie.site[1]:.3f})"
+            for tie in found.indifferent
+        )
+        regrets = ", ".join(f"{100 * worst([gain]):.3f}" for gain in found.regret)
+        yield Row(
+            f"{players} selfish players on the {board}",
+            "",
+            described(took, found),
+            beside=f"sites {sites}; regrets {regrets}{ties}",
+        )
 
 
 @case
