@@ -225,6 +225,8 @@ def _proved_line(
         best = reply(placed, board, time_limit=limit, control=search.control, **options)
         line = Line(np.vstack([placed, best.site]), _PROVED, {made: best.upper - best.share})
         return (line, best) if best.upper - best.share <= tolerance else None
+    if limit < GRACE_SECONDS:  # The proof could not end, and would leave no time to search.
+        return None
     # What the second player gains the first loses, so the first is a conspiracy of one.
     # It has a control of its own, since the checkpoint belongs to the search that may follow.
     control = Control(progress=lambda _: control.stop() if search.over else None)
