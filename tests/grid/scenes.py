@@ -129,7 +129,8 @@ def shoot(sheet, lens, pose, random, *, motion=0):
     plane = _ray_grid(lens) @ np.linalg.inv(np.column_stack([rotation[:, :2], pose[1]])).T
     on_sheet = plane[..., :2] / plane[..., 2:].clip(1e-5)
     fine = 2 if width < 2000 else 1
-    level = int(np.clip(np.log2(_SCALE * pose[1][2] / lens.matrix[0, 0] / fine) + 0.3, 0, 4))
+    depth = rotation[2, :2] @ sheet[0].shape[::-1] / _SCALE / 2 + pose[1][2]
+    level = int(np.clip(np.log2(_SCALE * depth / lens.matrix[0, 0] / fine) + 0.3, 0, 4))
     texels = (((on_sheet + MARGIN + CELL / 2) * _SCALE - 0.5) / 2**level).clip(-1e4, 2e4)
     maps = cv2.resize(texels.astype(np.float32), None, fx=4 * fine, fy=4 * fine)
     maps = maps[8 * fine :, 8 * fine :][: height * fine, : width * fine]

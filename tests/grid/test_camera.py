@@ -166,7 +166,7 @@ def test_the_negative_of_a_torus_is_not_taken_for_another_part_of_it(side):
 
 def test_a_torus_is_found_and_its_negative_is_not():
     seen = grid.locate_picture(CASES / "torus.json", CASES / "torus-positive.jpg")
-    assert (seen.row, seen.column) == (13, 21)
+    assert seen.centre == pytest.approx((18.67, 26.49), abs=0.1)
     assert not grid.locate_picture(CASES / "torus.json", CASES / "torus-negative.jpg").found
 
 

@@ -1,6 +1,7 @@
 """`calibrate`: a camera's lens, from pictures of a printed board."""
 
 import os
+import warnings
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
@@ -89,7 +90,8 @@ def calibrate(
     given = _listed(pictures)
     names = [_name(picture, number) for number, picture in enumerate(given)]
     shots, reasons = dict[int, _Shot](), dict.fromkeys(range(len(given)), "it was not read in time")
-    with Search(time_limit, workers, control) as search:
+    # Each reading changes the warning filters, and on threads may not put them back.
+    with Search(time_limit, workers, control) as search, warnings.catch_warnings():
         work = partial(_look_at, locator, pitch)
         outcomes = search.map(work, range(len(given)), prepare=given.__getitem__, local=True)
         for done, (number, outcome) in enumerate(outcomes, 1):
@@ -176,7 +178,7 @@ def _look_at(locator: Locator, cell: float | None, given: PictureLike, _: Deadli
             given = Source.open(given)
         if isinstance(given, Source) and not is_picture(given):
             return "is not a picture"
-        picture = read_picture(given)
+        picture = read_picture(given, grey=locator.pattern.rules.colours == 2)
         sighting = locator._sighting(picture, cell)
     except InputError as error:
         return str(error)

@@ -5,6 +5,8 @@ in that light. A blob is a patch that departs from it by a good part of what the
 nearby does, which allows for uneven light, weak contrast and blur.
 """
 
+from typing import Any
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +15,8 @@ from outplay.core.arrays import Floats
 from outplay.core.jit import kernel
 from outplay.grid._model.rules import Cells
 
-_STEP = 4
-_MEDIAN_SIDE = 11
+_STEP = 5
+_MEDIAN_SIDE = 9
 _SHARE_OF_PEAK = 0.4
 _FAINTEST = 4
 
@@ -23,15 +25,16 @@ def find_blobs(grey: Cells) -> Floats:
     """The centres (x, y) of light and dark blobs. It suits dots about 5 to 22 pixels apart."""
     size = grey.shape[1::-1]
     smooth = cv2.GaussianBlur(grey, (3, 3), 0.55)
-    paper = cv2.resize(cv2.blur(cv2.medianBlur(_sample(smooth), _MEDIAN_SIDE), (3, 3)), size)
-    sides = cv2.subtract(smooth, paper), cv2.subtract(paper, smooth)
-    peaks = [_peaks(side) for side in sides]
-    floor = np.maximum(np.maximum(*peaks) // 3, _FAINTEST)
-    light, dark = (
-        side > cv2.resize(cv2.convertScaleAbs(np.maximum(peak, floor), alpha=_SHARE_OF_PEAK), size)
-        for side, peak in zip(sides, peaks, strict=True)
+    paper = cv2.blur(cv2.medianBlur(_sample(smooth), _MEDIAN_SIDE), (3, 3)).astype(np.float32)
+    block = np.ones((_STEP, _STEP), np.uint8)
+    light = _peaks(_sample(cv2.dilate(smooth, block)) - paper)
+    dark = _peaks(paper - _sample(cv2.erode(smooth, block)))
+    floor = np.maximum(np.maximum(light, dark) / 3, _FAINTEST)
+    lowest, highest = (
+        cv2.resize((paper + share * np.maximum(peak, floor)).clip(0, 255).astype(np.uint8), size)
+        for share, peak in ((-_SHARE_OF_PEAK, dark), (_SHARE_OF_PEAK, light))
     )
-    inside = (light | dark).view(np.uint8)
+    inside = ~cv2.inRange(smooth, lowest, highest)
     count, labels = cv2.connectedComponents(inside, connectivity=4)
     area, x, y, squares = moments(labels, count)[1:].T
     x, y = x / area, y / area
@@ -54,11 +57,10 @@ def moments(labels: NDArray[np.generic], count: int) -> Floats:
     return sums
 
 
-def _sample(grey: Cells) -> Cells:
+def _sample(grey: NDArray[Any]) -> Cells:
     return np.ascontiguousarray(grey[_STEP // 2 :: _STEP, _STEP // 2 :: _STEP])
 
 
-def _peaks(departure: Cells) -> Cells:
-    """Coarsely: the greatest departure from the paper nearby."""
-    blocks = _sample(cv2.dilate(departure, np.ones((_STEP, _STEP), np.uint8)))
-    return np.asarray(cv2.blur(cv2.dilate(blocks, np.ones((7, 7), np.uint8)), (3, 3)))
+def _peaks(departure: NDArray[Any]) -> NDArray[Any]:
+    """The greatest departure from the paper nearby."""
+    return cv2.blur(cv2.dilate(departure, np.ones((5, 5), np.uint8)), (3, 3))

@@ -1,4 +1,4 @@
-"""The lattices of dots in a picture, the colour of each dot, and its exact centre."""
+"""The lattices of dots in a picture, and the colour of each dot."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,12 +7,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from outplay.core.arrays import Flags, Floats, Ints
+from outplay.core.arrays import Floats, Ints
 from outplay.grid._camera import lattice
 from outplay.grid._camera.blob_detection import find_blobs
-from outplay.grid._camera.homography import homography, mapped, scattered
+from outplay.grid._camera.homography import scattered
 from outplay.grid._camera.lattice import CHANNEL, COLUMNS, CONTRAST, GROUND, MASS, REACH, ROUNDNESS
-from outplay.grid._camera.refinement import eccentricity, local_quadratics, refine
 from outplay.grid._model.inks import INKS
 from outplay.grid._model.rules import UNREAD, Cells
 
@@ -26,9 +25,7 @@ _SEARCHED_SIDE = 1024
 _GROWN_PITCH = 20
 _CLEAR_PITCH = 5.5
 _SEEDS = 40
-_MAP_SIDE = 400
-_STEEPEST_LIGHT = 0.04
-"""In a cell. A steeper slope is the edge of a shadow, and says nothing of the dots near it."""
+_MAP_SIDE = 256
 _DISC_STEP = 0.4
 """The least difference in log darkness between large discs and small ones."""
 
@@ -65,11 +62,12 @@ class Finder:
         self._scale = _MAP_SIDE / max(pixels.shape[:2])
         self._taken = np.zeros((_MAP_SIDE + 1, _MAP_SIDE + 1), np.bool_)
         self._pitch: float | None = None
+        self._last: Lattice | None = None
 
     def accept(self, found: Lattice) -> None:
         """This lattice is the print's: look for no other where it lies, nor at unlikely scales."""
         lattice.mark_cells(self._taken, found.dots, self._scale)
-        self._pitch = self._pitch or _pitch(found.dots)
+        self._pitch, self._last = self._pitch or _pitch(found.dots), found
 
     def lattices(self) -> Iterator[Lattice]:
         """At the likeliest scale first."""
@@ -86,14 +84,17 @@ class Finder:
         blobs = (blobs[np.argsort(blobs[:, 1])] + 0.5) * 2**level - 0.5
         order = np.argsort(scattered(len(blobs)))
         x, y = (blobs * self._scale).astype(np.int64).T
-        tried, free, seed = self._taken.copy(), ~self._taken[y, x], np.zeros(COLUMNS)
+        tried, free, seed = np.zeros_like(self._taken), ~self._taken[y, x], np.zeros(COLUMNS)
         for _ in range(_SEEDS):
-            if not lattice.next_seed(blobs, order, free, seed):
+            if np.count_nonzero(free) < LEAST_PATCH or not lattice.next_seed(
+                blobs, order, free, seed
+            ):
                 return
             if (found := self._grown(seed)) is not None:
                 yield found
-                lattice.mark_cells(tried, found.dots, self._scale)
-                free &= ~tried[y, x]
+                if self._last is not found:
+                    lattice.mark_cells(tried, found.dots, self._scale)
+                free &= ~(tried[y, x] | self._taken[y, x])
 
     def _grown(self, seed: Floats) -> Lattice | None:
         level = int(np.clip(np.log2(_pitch(seed[None]) / _GROWN_PITCH), 0, len(self._copies) - 1))
@@ -156,7 +157,7 @@ def disc_colours(found: Lattice) -> Cells | None:
         return np.asarray(cv2.blur(cells, (5, 5)).take(flat) + 1e-9)
 
     above, count = darkness - (small + large) / 2, nearby(np.ones(len(dots)))
-    for labels in (darkness > nearby(darkness) / count, None, None):
+    for labels in (darkness > nearby(darkness) / count, None):
         is_large = above > 0 if labels is None else labels
         if not 0 < is_large[dark].mean() < 1:
             return None
@@ -180,44 +181,3 @@ def ink_colours(found: Lattice, pixels: Cells, colours: int) -> Cells:
     closeness = shades @ np.sign(INKS[:colours] - 127.5).T / np.sqrt(3)
     clear = closeness.max(axis=1) > 0.75 * np.linalg.norm(shades, axis=1)
     return np.where(clear, closeness.argmax(axis=1), UNREAD).astype(np.uint8)
-
-
-def centres(found: Lattice, pixels: Cells, radii: Floats, on_grey: bool) -> tuple[Floats, Flags]:
-    """Where each dot's centre is in the picture, and whether that can be trusted.
-
-    A dot that is partly covered, or in the edge of a shadow, is not where the others put it.
-    """
-    dots, nodes = found.dots.copy(), found.nodes - least(found.nodes) + 2
-    x, y = nodes.T
-    index = np.pad(laid_out(np.arange(len(dots)), nodes, -1), 2, constant_values=-1)
-    ends = [np.minimum(index[y - v, x - u], index[y + v, x + u]) < 0 for u, v in ((1, 0), (0, 1))]
-    lighting = np.zeros((len(dots), 2))
-    settled = refine(pixels, dots, radii, np.column_stack(ends) & on_grey, lighting)
-    points = dots[:, :2]
-    if settled.sum() < LEAST_PATCH:
-        return points, np.zeros_like(settled)
-    # A quadratic follows the points themselves under a fisheye, and what a homography leaves
-    # of them under steep perspective.
-    values = np.hstack([points, points - mapped(homography(nodes, points), nodes), lighting[:, :1]])
-    fits, kept, wanted = np.zeros((len(dots), 6, 5)), settled, settled
-    for _ in range(2):
-        index[y, x] = np.where(kept, np.arange(len(dots)), -1)
-        local_quadratics(values, nodes, index, wanted, fits)
-        squares = fits[:, 0] ** 2
-        misfits = np.sqrt(np.minimum(squares[:, 0] + squares[:, 1], squares[:, 2] + squares[:, 3]))
-        usual = float(np.median(misfits[settled]))
-        tolerance = max(min(max(6 * usual, 0.4), 0.7), 2.5 * usual)
-        kept = settled & (np.abs(fits[:, 1, 0]) + np.abs(fits[:, 1, 1]) > 0) & (misfits < tolerance)
-        if np.array_equal(kept, settled):
-            break
-        dropped = laid_out((settled & ~kept).view(np.uint8), nodes, 0)
-        wanted = settled & (cv2.dilate(dropped, np.ones((5, 5)))[y - 2, x - 2] > 0)
-    # Where a dot is surrounded and the sheet is smooth, its neighbours' word is as good as its own.
-    surrounded = cv2.erode((index >= 0).view(np.uint8), np.ones((3, 3)))[y, x] > 0
-    pooled = surrounded & (squares[:, 0] + squares[:, 1] < (3 * usual) ** 2)
-    points = points + 0.5 * pooled[:, None] * fits[:, 0, :2]
-    if not on_grey:  # Uneven light pushes dark dots one way and light dots the other.
-        slopes = lighting[:, 1:] * fits[:, 1:3, 4].clip(-_STEEPEST_LIGHT, _STEEPEST_LIGHT)
-        points -= slopes[:, :1] * dots[:, 2:4] + slopes[:, 1:] * dots[:, 4:6]
-    with np.errstate(all="ignore"):  # A dot that is not kept may have no fit.
-        return points - eccentricity(fits, radii), kept

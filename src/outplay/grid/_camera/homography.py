@@ -5,7 +5,7 @@ import numpy as np
 
 from outplay.core.arrays import Floats, Ints
 
-_MOST_POINTS = 100
+_MOST_POINTS = 60
 
 
 def homography(source: Floats | Ints, target: Floats | Ints) -> Floats:

@@ -111,13 +111,13 @@ def _update_axes(dots: Floats, index: Ints, x: int, y: int) -> None:
             dots[dot, ACROSS_X + 2 * axis + part] = (dots[after, part] - dots[before, part]) / steps
 
 
-@inner_kernel
+@inlined_kernel
 def _is_near(dot: Floats, x: float, y: float, u: int, v: int, cells: float) -> bool:
     """Whether a point is within so many cells of the place (u, v) from a dot."""
     area = dot[ACROSS_X] * dot[DOWN_Y] - dot[ACROSS_Y] * dot[DOWN_X]
-    off_u = ((x - dot[X]) * dot[DOWN_Y] - (y - dot[Y]) * dot[DOWN_X]) / area - u
-    off_v = ((y - dot[Y]) * dot[ACROSS_X] - (x - dot[X]) * dot[ACROSS_Y]) / area - v
-    return bool(off_u**2 + off_v**2 < cells**2)
+    off_u = (x - dot[X]) * dot[DOWN_Y] - (y - dot[Y]) * dot[DOWN_X] - u * area
+    off_v = (y - dot[Y]) * dot[ACROSS_X] - (x - dot[X]) * dot[ACROSS_Y] - v * area
+    return bool(off_u**2 + off_v**2 < (cells * area) ** 2)
 
 
 @lean_kernel

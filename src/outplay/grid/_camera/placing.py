@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from scipy.special import rel_entr
 
 from outplay.core.arrays import Flags, Ints
 from outplay.grid._camera.dots import LEAST_PATCH, SHEARS, laid_out, least
 from outplay.grid._construct.pseudo_random_array import Folded, is_own_mirror
-from outplay.grid._decode.error_correction import beyond_chance
 from outplay.grid._decode.matching import Matcher
 from outplay.grid._model.grid import Grid
 from outplay.grid._model.rules import UNREAD, Cells, Shape
@@ -72,8 +72,11 @@ def place(
     # Where both are mostly of one colour, cells agree by accident more often than 1 in `colours`.
     shares = [np.bincount(cells[inside], minlength=256) / count for cells in (seen, printed)]
     agreement = max(float(shares[0] @ shares[1]), 1 / pattern.rules.colours)
-    allowed = beyond_chance(count, agreement, 4 * len(SHEARS) * pattern.size.area, _RISK)
-    if wrong > min(allowed, _MOST_WRONG * count, (1 - agreement) * count / 4):
+    if wrong >= min(_MOST_WRONG, (1 - agreement) / 4) * count:
+        return FOREIGN
+    # Chernoff's bound on the chance that some place would fit so well by accident.
+    surprise = rel_entr([wrong, count - wrong], [count * (1 - agreement), count * agreement]).sum()
+    if surprise < np.log(4 * len(SHEARS) * float(pattern.size.area) / _RISK):
         return FOREIGN
     if not genuine or (fits[1:] and fits[1].wrong <= 2 * fits[0].wrong):
         return FOREIGN if genuine and fits[1].genuine else LOOKALIKE

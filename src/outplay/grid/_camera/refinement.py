@@ -7,7 +7,7 @@ symmetric in linear light leaves that point where it is.
 import numpy as np
 
 from outplay.core.arrays import Flags, Floats, Ints
-from outplay.core.jit import inner_kernel, kernel
+from outplay.core.jit import inlined_kernel, inner_kernel, kernel
 from outplay.grid._camera.lattice import CHANNEL, CONTRAST, GROUND, X, Y, level_at
 from outplay.grid._model.rules import Cells
 
@@ -38,39 +38,53 @@ def _ground_profile(image: Cells, dot: Floats, axis: int, profile: Floats) -> No
         profile[step] -= middle
 
 
+@inlined_kernel
+def _spilt(profile: Floats, along: float) -> float:
+    at = (along + 0.6) * (_PROFILE / 1.2)
+    low, share = int(at), at - int(at)
+    return float(profile[low] * (1 - share) + profile[low + 1] * share)
+
+
+@inner_kernel(fastmath=True)
+def _gather(image: Cells, dot: Floats, radius: float, band: float, samples: Floats) -> int:
+    """List the pixels in the band as u, v (in cells) and light, and say how many there are."""
+    x0, y0, ax, ay, dx, dy = dot[X], dot[Y], dot[2], dot[3], dot[4], dot[5]
+    area, channel, last = ax * dy - ay * dx, np.uint32(dot[CHANNEL]), image.shape[1] - 1
+    ux, uy, vx, vy = dy / area, -dx / area, -ay / area, ax / area
+    inner, outer, count = (radius - band) ** 2, (radius + band) ** 2, np.uint64(0)
+    high, flat = np.sqrt(outer * (ay * ay + dy * dy)), 1 / (ux * ux + vx * vx)
+    for y in range(int(np.ceil(y0 - high)), int(y0 + high) + 1):
+        row, u, v = np.uint32(min(max(y, 0), image.shape[0] - 1)), uy * (y - y0), vy * (y - y0)
+        middle = -(u * ux + v * vx) * flat
+        half = np.sqrt(max(middle**2 - (u * u + v * v - outer) * flat, 0.0))
+        left = int(np.ceil(x0 + middle - half))
+        u, v = u + ux * (left - x0), v + vx * (left - x0)
+        for x in range(left, int(np.floor(x0 + middle + half)) + 1):
+            samples[0, count], samples[1, count] = u, v
+            samples[2, count] = LINEAR[image[row, np.uint32(min(max(x, 0), last)), channel]]
+            count += np.uint64(u * u + v * v > inner)
+            u, v = u + ux, v + vx
+    return int(count)
+
+
 @inner_kernel(fastmath=True)
 def _newton_step(
-    image: Cells, dot: Floats, radius: float, band: float, profiles: Floats, bordered: bool
+    samples: Floats, count: int, dot: Floats, radius: float, band: float
 ) -> tuple[float, float, float]:
     """The step in cells towards the balance, which is large if there is no edge in the band;
     and how far the balance moves for each unit of slope in the log of the lighting."""
-    x0, y0, ax, ay, dx, dy = dot[X], dot[Y], dot[2], dot[3], dot[4], dot[5]
-    area, channel = ax * dy - ay * dx, int(dot[CHANNEL])
-    ux, uy, vx, vy = dy / area, -dx / area, -ay / area, ax / area
-    peak, steep, outer = radius**2 + band**2, 1 / (2 * radius * band), radius + band
+    peak, steep = radius**2 + band**2, 1 / (2 * radius * band)
     rough = (LINEAR[int(dot[GROUND])] + LINEAR[int(dot[GROUND] + dot[CONTRAST])]) / 2
     weight = weight_u = weight_v = light = light_u = light_v = uu = uv = vv = spread = 0.0
-    high, bend = outer * np.sqrt(ay * ay + dy * dy), ux * ux + vx * vx
-    for y in range(int(np.ceil(y0 - high)), int(y0 + high) + 1):
-        row, u0, v0 = min(max(y, 0), image.shape[0] - 1), uy * (y - y0), vy * (y - y0)
-        middle = -(u0 * ux + v0 * vx) / bend
-        half = np.sqrt(max(middle**2 - (u0 * u0 + v0 * v0 - outer**2) / bend, 0.0))
-        for x in range(int(np.ceil(x0 + middle - half)), int(x0 + middle + half) + 1):
-            u, v = u0 + ux * (x - x0), v0 + vx * (x - x0)
-            t = (u * u + v * v - peak) * steep
-            if t <= -1:
-                continue
-            value = LINEAR[image[row, min(max(x, 0), image.shape[1] - 1), channel]] - rough
-            for axis in range(2 if bordered else 0):
-                at = ((v if axis else u) + 0.6) * (_PROFILE / 1.2)
-                low, share = int(at), at - int(at)
-                value -= profiles[axis, low] * (1 - share) + profiles[axis, low + 1] * share
-            bump, slope = (1 - t * t) ** 2, -8 * steep * t * (1 - t * t) * value
-            weight, weight_u, weight_v = weight + bump, weight_u + bump * u, weight_v + bump * v
-            spread += bump * (value + rough) * (u * u + v * v)
-            value *= bump
-            light, light_u, light_v = light + value, light_u + value * u, light_v + value * v
-            uu, uv, vv = uu + slope * u * u, uv + slope * u * v, vv + slope * v * v
+    for sample in range(count):
+        u, v, value = samples[0, sample], samples[1, sample], samples[2, sample] - rough
+        t = (u * u + v * v - peak) * steep
+        bump, slope = (1 - t * t) * (1 - t * t), -8 * steep * t * (1 - t * t) * value
+        weight, weight_u, weight_v = weight + bump, weight_u + bump * u, weight_v + bump * v
+        spread += bump * (value + rough) * (u * u + v * v)
+        value *= bump
+        light, light_u, light_v = light + value, light_u + value * u, light_v + value * v
+        uu, uv, vv = uu + slope * u * u, uv + slope * u * v, vv + slope * v * v
     uu, vv = uu + light, vv + light
     if uu * vv <= uv * uv or uu * dot[CONTRAST] <= 0:
         return 1.0, 1.0, 0.0
@@ -89,16 +103,23 @@ def refine(image: Cells, dots: Floats, radii: Floats, borders: Flags, lighting: 
     the light at each cell's corners, and the dot's sensitivity to a slope in that.
     """
     settled, profiles = np.zeros(len(dots), np.bool_), np.zeros((2, _PROFILE + 1))
+    samples = np.empty((3, 0))
     for number in range(len(dots)):
         dot, radius = dots[number], radii[number]
         ax, ay, dx, dy = dot[2], dot[3], dot[4], dot[5]
         pitch = abs(ax * dy - ay * dx) / np.sqrt(max(ax * ax + ay * ay, dx * dx + dy * dy))
         band = min(max(_BAND_PIXELS / pitch, _BAND_CELLS[0]), _BAND_CELLS[1])
-        wide, high = (radius + band / 2) * np.hypot(ax, dx), (radius + band / 2) * np.hypot(ay, dy)
+        wide, high = (
+            (radius + band / 2) * np.sqrt(ax**2 + dx**2),
+            (radius + band / 2) * np.sqrt(ay**2 + dy**2),
+        )
         if not (wide < dot[X] + 0.5 < image.shape[1] - wide and pitch > 1):
             continue
         if not high < dot[Y] + 0.5 < image.shape[0] - high:
             continue
+        room = int((4 * wide + 2) * (4 * high + 2))  # The band reaches less than twice as far.
+        if room > samples.shape[1]:
+            samples = np.empty((3, 2 * room))
         light, channel = 1e-3, int(dot[CHANNEL])
         for u, v in ((-0.5, -0.5), (-0.5, 0.5), (0.5, -0.5), (0.5, 0.5)):
             x, y = dot[X] + u * ax + v * dx, dot[Y] + u * ay + v * dy
@@ -111,14 +132,18 @@ def refine(image: Cells, dots: Floats, radii: Floats, borders: Flags, lighting: 
                 _ground_profile(image, dot, axis, profiles[axis])
         bordered = borders[number, 0] or borders[number, 1]
         for _ in range(6):
-            u, v, lighting[number, 1] = _newton_step(image, dot, radius, band, profiles, bordered)
-            length = np.hypot(u, v)
+            count = _gather(image, dot, radius, band, samples)
+            for sample in range(count if bordered else 0):
+                for axis in range(2):
+                    samples[2, sample] -= _spilt(profiles[axis], samples[axis, sample])
+            u, v, lighting[number, 1] = _newton_step(samples, count, dot, radius, band)
+            length = np.sqrt(u * u + v * v)
             if not length < 0.3:
                 break
             damping = min(0.5 * band / (length + 1e-12), 1.0)
             dot[X] += damping * (u * ax + v * dx)
             dot[Y] += damping * (u * ay + v * dy)
-            if length < 0.06 * band:
+            if length < 0.15 * band:
                 settled[number] = True
                 break
     return settled

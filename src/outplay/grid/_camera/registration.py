@@ -8,6 +8,7 @@ import numpy as np
 from outplay.core.arrays import Flags, Floats, Ints
 from outplay.core.errors import InputError
 from outplay.grid._camera import dots, placing
+from outplay.grid._camera.centres import centres
 from outplay.grid._camera.dots import LEAST_PATCH, SHEARS, Finder, Lattice, laid_out, least
 from outplay.grid._camera.homography import homography, mapped
 from outplay.grid._camera.lattice import ROUNDNESS
@@ -87,7 +88,7 @@ def _read(matcher: Matcher, lattice: Lattice, pixels: Cells) -> _Patch | str:
     chosen = Lattice(*(part.compress(kept, axis=0) for part in lattice)).sheared(shear)
     widths = np.full(len(chosen.dots), DOT) if discs is None else np.take(DISCS, seen[kept])
     points = lattice.dots[:, :2].copy()
-    points[kept], kept[kept.copy()] = dots.centres(chosen, pixels, widths / 2, discs is None)
+    points[kept], kept[kept.copy()] = centres(chosen, pixels, widths / 2, discs is None)
     if kept.sum() < LEAST_PATCH:
         return "the dots are too blurred or too small to measure"
     return _Patch(places, seen, seen != printed, points, kept).only(read)
@@ -124,12 +125,12 @@ def _register(pattern: Grid, patch: _Patch, pixels: Cells, pitch: float) -> Regi
     (x, y), first, last = patch.places.T, least(good.places), -least(-good.places)
     read = patch.only((first[0] <= x) & (x <= last[0]) & (first[1] <= y) & (y <= last[1]))
     corner = first % pattern.size.transposed if pattern.rules.torus else first
-    good = good.only(np.argsort(good.places @ (1, 2 * limits.SIDE.most)))
+    good = good.only(np.argsort(good.places @ (1, 2 * limits.SIDE.most), kind="stable"))
     places, points = good.places - first + corner, good.points
     matrix = homography(places, points)
     # Under a lens, only the dots near the middle say what is there.
     centre = (np.array([pixels.shape[1::-1]]) - 1) / 2
-    near = np.argsort((points - centre) ** 2 @ np.ones(2))[:_NEAREST]
+    near = np.argpartition((points - centre) ** 2 @ np.ones(2), LEAST_PATCH - 1)[:LEAST_PATCH]
     local = homography(places[near], points[near])
     middle = mapped(np.linalg.inv(local).astype(np.float64), centre)[0]
     angle = _angle(mapped(local, middle + np.array([[0, 0], [0.1, 0], [0, 0.1]])))

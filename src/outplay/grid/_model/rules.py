@@ -235,7 +235,8 @@ def shape_of(cells: Cells) -> Shape:
 def lines_of(cells: Cells) -> tuple[str, ...]:
     """An array of `cells` as text, a line for each row."""
     symbols = SYMBOLS.ljust(256, "?").encode()
-    return tuple(row.tobytes().translate(symbols).decode() for row in cells)
+    text, width = cells.tobytes().translate(symbols).decode(), cells.shape[1]
+    return tuple(text[row * width : (row + 1) * width] for row in range(len(cells)))
 
 
 def small_windows(size: Shape, colours: int, square: bool) -> list[Shape]:

@@ -51,8 +51,11 @@ def is_picture(source: Source) -> bool:
     return True
 
 
-def read_picture(picture: PictureLike) -> Picture:
-    """A `picture` in any format that Pillow opens, turned upright as its EXIF data says."""
+def read_picture(picture: PictureLike, *, grey: bool = False) -> Picture:
+    """A `picture` in any format that Pillow opens, turned upright as its EXIF data says.
+
+    With `grey`, a JPEG file's colour is not decoded, which saves time and memory.
+    """
     if isinstance(picture, Picture):
         return picture
     if isinstance(picture, Image.Image):
@@ -68,7 +71,10 @@ def read_picture(picture: PictureLike) -> Picture:
                 "picture",
             )
         with _damage_named(source.name):
-            return _upright(_open(source), source.name, source.path)
+            image = _open(source)
+            if grey:
+                image.draft("L", image.size)
+            return _upright(image, source.name, source.path)
     return Picture(_as_bytes(np.asarray(picture)), Reading())
 
 
