@@ -164,3 +164,9 @@ def test_damaged_camera_files_are_read_or_refused(found):
         except InputError:
             refused += 1
     assert refused > 50
+
+
+def test_a_fisheye_taken_for_a_pinhole_says_so(sheet):
+    found = grid.calibrate(BOARD, pictures(sheet, scenes.Lens("fisheye", SIZE), range(4)))
+    assert found.status != "calibrated"
+    assert any("fisheye model fits better" in advice for advice in found.advice)

@@ -110,7 +110,12 @@ def _judge(
     whole = [given[number] for number in fit.views]
     kept = sum(len(view.images) for view in views) / sum(len(view.images) for view in whole)
     faults = []
-    if not (spread >= _LEAST_SPREAD and doubt <= _UNSURE and bundle.lens[:2].min() > 0):
+    if not error <= _POOR_FIT * diagonal or kept < 1 - _MOST_DROPPED:
+        faults.append(
+            f"No {bundle.model} lens fits: the error is {error:.2f} px, with {1 - kept:.0%} of the "
+            "dots left out. Glue the print to something flat, and fix the zoom and focus."
+        )
+    elif not (spread >= _LEAST_SPREAD and doubt <= _UNSURE and bundle.lens[:2].min() > 0):
         faults.append(
             "The views are all square-on, or too much alike, to tell the focal length from the "
             f"distance. Come close, and {_TILT}."
@@ -119,11 +124,6 @@ def _judge(
         fit.advice.append(
             f"The focal length and the centre are uncertain by up to {doubt:.1%} of the focal "
             f"length. Keep the board flat, take more views, and {_TILT}."
-        )
-    if not error <= _POOR_FIT * diagonal or kept < 1 - _MOST_DROPPED:
-        faults.append(
-            f"No {bundle.model} lens fits: {kept:.0%} of the dots are within reach, and those "
-            f"are {error:.2f} px off. Glue the print to something flat, and fix zoom and focus."
         )
     if error > _GOOD_FIT * diagonal and spread >= _LEAST_SPREAD:
         fit.advice += _other_model(bundle, whole, frame)
