@@ -53,8 +53,10 @@ def test_refinement_finds_the_balance(random):
     start = centres[24] + random.uniform(-0.5, 0.5, 2)
     dot = np.array([[*start, *axes.ravel(), 0, 220, -180, 0, 0]])
     given = np.array([0.3]), np.zeros((1, 2), bool), np.zeros((1, 2))
-    assert refinement.refine(dots.as_channels(image), dot, *given).all()
-    assert dot[0, :2] == pytest.approx(naive.balance(image, start, axes, 0.3, 0.2), abs=0.01)
+    balance = naive.balance(image, start, axes, 0.3, 0.2)
+    for tolerance in (0.03, 0.001):  # It stops once a step is small; another step ends the rest.
+        assert refinement.refine(dots.as_channels(image), dot, *given).all()
+        assert dot[0, :2] == pytest.approx(balance, abs=tolerance)
 
 
 @few
