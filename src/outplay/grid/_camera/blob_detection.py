@@ -63,4 +63,4 @@ def _sample(grey: NDArray[Any]) -> Cells:
 
 def _peaks(departure: NDArray[Any]) -> NDArray[Any]:
     """The greatest departure from the paper nearby."""
-    return cv2.blur(cv2.dilate(departure, np.ones((5, 5), np.uint8)), (3, 3))
+    return np.asarray(cv2.blur(cv2.dilate(departure, np.ones((5, 5), np.uint8)), (3, 3)))
