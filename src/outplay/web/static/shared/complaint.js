@@ -26,6 +26,9 @@ export class Complaint {
     const answered = parameter && this.#inputFor(parameter, blamed);
     if (answered && choices.length) note.append(offer(choices, answered, retry));
     else if (retry && !field && status !== 400) note.append(" ", button("Try again", retry));
+    for (const [, named] of choices.length ? [] : message.matchAll(/`(\w+)/g)) {
+      this.#inputFor(named, blamed)?.closest("details")?.setAttribute("open", "");
+    }
     this.#place(note, blamed && !blamed.closest("[hidden]") ? blamed : null);
     hideRepeats();
   }

@@ -86,7 +86,10 @@ export function bars(items, most = Math.max(...items.map((item) => item.value)))
 export function worded(text) {
   return text.replace(/`(\w+)(?:="?([^`]*?)"?)?`/g, (_, name, value) => {
     const input = $(`[name="${name}"], [data-doubt="${name}"]`);
-    const label = input?.labels?.[0]?.firstChild?.textContent.trim() || name.replaceAll("_", " ");
+    const label =
+      input?.labels?.[0]?.firstChild?.textContent.trim() ||
+      $(`[data-field~="${name}"]`)?.dataset.label ||
+      name.replaceAll("_", " ");
     const option = [...(input?.options ?? [])].find(
       (it) => (it.dataset.says ?? it.value) === value,
     );
