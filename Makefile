@@ -3,7 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 DATA := $(if $(OUTPLAY_DATA),--data "$(OUTPLAY_DATA)/blotto")
-BENCHMARKS := product limits tournament voronoi market blotto guess grid workbench cluster
+BENCHMARKS := product limits judges tournament voronoi voronoi_whole_board market market_logit \
+	market_places market_proofs blotto guess room grid camera proofs workbench cluster
 
 .PHONY: demo test test-slow fuzz lint wheel-check lowest-check bench bench-long docs
 

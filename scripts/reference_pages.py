@@ -51,7 +51,7 @@ def limits_page() -> str:
     groups = {"Every command": ("core", "files")} | {game: (game,) for game in GAMES}
     seen: set[Limit] = set()
     parts = [LIMITS_INTRODUCTION]
-    for title, packages in (groups | {"The workbench": ("web",)}).items():
+    for title, packages in (groups | {"The workbench and rooms": ("web",)}).items():
         found = dict.fromkeys(limit for package in packages for limit in limits_in(package))
         rows = [
             f"| {limit.what} | {figure(limit.most)} |\n" for limit in found if limit not in seen
