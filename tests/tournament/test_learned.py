@@ -74,7 +74,7 @@ def test_a_fit_is_near_the_posterior_and_its_evidence(case):
 
 
 @settings(max_examples=40)
-@given(st.integers(4, 9), st.integers(0, 999), st.sampled_from([1, 3, None]), st.floats(0, 0.99))
+@given(st.integers(4, 9), st.integers(0, 999), st.sampled_from([1, 3, None]), st.floats(0.02, 0.99))
 def test_the_game_that_removes_most_doubt_is_chosen(players, seed, top, correlation):
     mean, covariance = random_normal(players, seed)
     met = np.triu(np.random.default_rng(seed).integers(3, size=(players, players)), 1) * 1.0

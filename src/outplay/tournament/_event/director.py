@@ -108,7 +108,7 @@ class Director:
                 self._players <= EXACT_PLAYERS or self._constant(True).max() > confidence - 0.15
             )
         elif self._sampler is not None and confidence >= 0.8:
-            hopeful = self._caught_up(self._sampler).rough_chance() > confidence**2 - 0.02
+            hopeful = self._caught_up(self._sampler).rough_chance() > confidence**2
         return hopeful and self.chance >= confidence - 1e-12
 
     def contradiction(self) -> float | None:

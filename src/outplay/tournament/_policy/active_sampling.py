@@ -24,6 +24,7 @@ _GAME_PRECISION = 0.2  # What a fairly even game tells about its gap.
 _SHARE = 0.3  # Of the games left, those that one gap may expect.
 _SHARPNESS = 0.75
 _LEADER_DISCOUNT = 0.6  # The leader is in every gap, so a plain sum would overrate their games.
+_LEAST_CORRELATION = 0.012  # Real pairs lean a little, and rematches alone would never show it.
 _RIVALS = 5  # Gaps that are weighed for each place that is sought.
 _ALIKE = 1e-6  # Closer figures count as equal, so that rounding never picks a game.
 
@@ -98,13 +99,13 @@ def _gap_weights(
 def _best_game(state: tuple[Floats, ...], removed: Floats, free: Ints, leader: int) -> Pair:
     """`removed` is the quadratic form of what a game's gap shares with the gaps that matter."""
     mean, covariance, met, _, judge = state
-    best, pair = -1.0, (0, 0)
+    best, pair, correlation = -1.0, (0, 0), max(judge[2], _LEAST_CORRELATION)
     for a in range(len(free)):
         for b in range(a + 1, len(free) if free[a] else 0):
             if free[b]:
                 variance = covariance[a, a] + covariance[b, b] - 2 * covariance[a, b]
                 lead = (mean[a] - mean[b]) ** 2 / (1 + _FLATTENING * variance)
-                noise = (4 + 2 * judge[1] + lead + lead**2 / 12) / _worth(met[a, b], judge[2])
+                noise = (4 + 2 * judge[1] + lead + lead**2 / 12) / _worth(met[a, b], correlation)
                 merit = max(removed[a, a] + removed[b, b] - 2 * removed[a, b], 0.0)
                 merit *= (_LEADER_DISCOUNT if leader in (a, b) else 1.0) / (noise + variance)
                 if merit > best * (1 + _ALIKE):

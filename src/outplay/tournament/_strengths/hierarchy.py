@@ -22,7 +22,7 @@ _INFALLIBLE = 10.0  # A judge who never wavers is often never wrong: spreads pas
 _ORDER_DEVIATION, _TIES_DEVIATION = 0.7, 1.5
 _RATING_DEVIATION = 0.4  # How far a rating may be out, whatever the spread: 70 Elo points.
 _SLOPE_DEVIATION = 0.5  # How far from 1 the worth of a rating point may be.
-_LEAST_PLANNED_SPREAD = 0.5  # Among players more alike than this, no choice of games matters.
+_LEAST_PLANNED_SPREAD = 0.9  # Planning for less gains nothing if true, and loses if it is not.
 _NEGLIGIBLE = 4.5  # Nats below the best point.
 CROWD = 200  # With more players the best point has nearly all the weight, and fits are dear.
 

@@ -14,6 +14,10 @@ from outplay.tournament._strengths.hierarchy import Prior, mixture
 
 _SHARES = np.array([0.5, 0.025, 0.975])
 _DRAWS = 3000  # Each is used twice, mirrored.
+_WIDTHS = np.array([0.85, 2.0, 0.85, 0.85], np.float32)
+"""Factors on the draws, in turn. Real leaders bunch more than normal strengths do, so that a lead
+of two deviations is false more often than it should be. These fatten the tails alone."""
+_SHARP_SPREAD = 6.0  # Past this, games have too little noise for bunching to mislead.
 _HALVINGS = 42
 
 
@@ -23,6 +27,7 @@ class Posterior:
     def __init__(self, tally: Tally, prior: Prior, playing: list[bool], seed: int) -> None:
         self._fits, self._seed = mixture(tally, prior), seed
         self._present, self._players = np.flatnonzero(playing), tally.players
+        self._learned = not prior.fixed
         self._counts = tally.counts.sum(axis=0)
         weights = np.exp([fit.evidence - self._fits[0].evidence for fit in self._fits])
         self._weights = weights / weights.sum()
@@ -95,6 +100,8 @@ class Posterior:
         parts = []
         for fit, mean, rows in zip(self._fits, self._means, np.split(noise, ends), strict=False):
             if len(rows):
+                if self._learned and fit.spread < _SHARP_SPREAD:
+                    rows *= np.resize(_WIDTHS, len(rows))[:, None]
                 root = np.linalg.cholesky(fit.covariance[present][:, present])
                 shift, centre = rows @ root.T.astype(np.float32), mean[present].astype(np.float32)
                 parts += [centre + shift, centre - shift]
