@@ -201,8 +201,9 @@ def score(
 
     Parameters
     ----------
-    field : array_like, path, Source or Field
-        A row for each entry and a column for each castle. A `Field` has its own rules.
+    field : array_like, path, Source, a list of files, or Field
+        A row for each entry and a column for each castle. Several files are a round each.
+        A `Field` has its own rules.
     deployment : sequence of int, optional
         One more entry, to rank as the `challenger`.
     objective : {"wins", "points"}

@@ -43,11 +43,11 @@ def _contest(
     """The options of every command that reads a field: the parameters of `read_field`."""
 
 
-def _read(run: Run, file: str, weighted: bool = False, apart: bool = False) -> "Field":
+def _read(run: Run, *files: str, weighted: bool = False, apart: bool = False) -> "Field":
     from outplay.blotto.io import read_field
 
     options = {name: run.options[name] for name in signature(_contest).parameters}
-    return read_field(run.source(file), weighted=weighted, apart=apart, **options)
+    return read_field(list(map(run.source, files)), weighted=weighted, apart=apart, **options)
 
 
 _ON_A_FIELD: dict[str, Any] = {"shared": [_contest], "reads": True, "plot": True}
@@ -62,7 +62,9 @@ _ON_A_FIELD: dict[str, Any] = {"shared": [_contest], "reads": True, "plot": True
 )
 def score(
     run: Run,
-    file: File,
+    files: Annotated[
+        list[str], typer.Argument(metavar="FIELD...", help="The entries, or a file for each round.")
+    ],
     deployment: Annotated[Text, option("0,0,12,...", "Also play this entry against all.")] = None,
     top: Annotated[str, option("K", "Lines of the standings to print.")] = "10",
     objective: Objective = "wins",
@@ -77,7 +79,7 @@ def score(
     run.will_save(blotto.Standings)
     write = None if report is None else run.output(report, (".html", ".htm"), blotto.REPORT_MARK)
     limit = None if time_limit in ("inf", "none") else as_float(time_limit, "time_limit", 0)
-    lines, field = as_whole(top, "top", 0), _read(run, file, apart=True)
+    lines, field = as_whole(top, "top", 0), _read(run, *files, apart=True)
     run.report(field.read)
     found = blotto.score(field, deployment, objective=objective)
     if write is not None:

@@ -1,5 +1,5 @@
 """Reading a Blotto contest from a file."""
 
-from outplay.blotto.io._sheet import read_field
+from outplay.blotto.io._read import read_field
 
 __all__ = ["read_field"]

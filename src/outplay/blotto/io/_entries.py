@@ -1,6 +1,6 @@
 """A field from whatever a caller gave: a file, rows of numbers, or a field."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import Any, TypeAlias
@@ -17,13 +17,13 @@ from outplay.blotto._model.field import (
     unrounded,
 )
 from outplay.blotto._model.rules import Rules
-from outplay.blotto.io._sheet import read_field
+from outplay.blotto.io._read import read_field
 from outplay.core.arrays import Array
 from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import Number, as_float
 from outplay.files.source import File, Source
 
-Entries: TypeAlias = Field | File | ArrayLike
+Entries: TypeAlias = Field | File | Sequence[PathLike[str] | Source] | ArrayLike
 
 _SUMMABLE = 2**50
 
@@ -45,9 +45,10 @@ def as_field(
 
     Only the `weighted` may have weights, and only those scored `apart` several rounds.
     """
-    if isinstance(entries, str | PathLike | Source):
+    files: Any = entries if isinstance(entries, list | tuple) else [entries]
+    if isinstance(entries, str) or (files and all(isinstance(f, PathLike | Source) for f in files)):
         entries = read_field(
-            entries,
+            files,
             soldiers=soldiers,
             castles=castles,
             ties=ties,

@@ -17,19 +17,19 @@ from outplay.blotto._model.field import (
     enforce_size,
     unrounded,
 )
-from outplay.blotto._model.rules import Rules, as_worths, castle_headings, lists_worths
+from outplay.blotto._model.rules import Rules, castle_headings, lists_worths
 from outplay.blotto.io._castles import DEPLOYMENT, find_castles, headed_worths, is_numbered
+from outplay.blotto.io._files import ask_round
 from outplay.blotto.io._lists import from_lists, holds_lists, named_lines, without_lone_brackets
 from outplay.core.arrays import Array
 from outplay.core.errors import AmbiguousError, Choice, InputError, Limit, quoted
 from outplay.core.names import name_key
 from outplay.core.numbers import Number
-from outplay.core.wording import some
 from outplay.files.columns import Columns, Role
 from outplay.files.entrants import superseded
 from outplay.files.privacy import Login, marked
 from outplay.files.read_table import read_table
-from outplay.files.source import File, Source
+from outplay.files.source import Source
 from outplay.files.table import Table
 
 _NAMES = ("name", "your name", "full name", "user full name", "team", "team name", "entrant")
@@ -49,60 +49,25 @@ _EXPECTED = (
 _STANDINGS = ("rank", "row", "name", "wins", "ties", "losses", "score")
 
 
-def read_field(
-    file: File,
+def read_sheet(
+    source: Source,
+    round: str | int | None,
     *,
-    soldiers: Number | None = None,
-    castles: Iterable[Number] | None = None,
-    ties: str | None = None,
-    allow_unused: bool | None = None,
-    columns: Sequence[str] | None = None,
-    name_column: str | None = None,
-    keep: str | None = None,
-    round_column: str | None = None,
-    round: str | int | None = None,
-    weight_column: str | None = None,
-    weighted: bool = True,
-    apart: bool = False,
-    limit: Limit | None = None,
+    soldiers: Number | None,
+    castles: Iterable[Number] | None,
+    ties: str | None,
+    allow_unused: bool | None,
+    columns: Sequence[str] | None,
+    name_column: str | None,
+    keep: str | None,
+    round_column: str | None,
+    weight_column: str | None,
+    weighted: bool,
+    apart: bool,
+    limit: Limit | None,
 ) -> Field:
-    """Read the entries of one contest from a table, or from lines such as `Ash: 20 30 50`.
-
-    Parameters
-    ----------
-    file : path or Source
-        A row for each entry.
-    soldiers, castles, ties, allow_unused
-        The rules, as in `score`. Without `castles`, headings such as "Castle 1 (10 pts)" count.
-    columns : str or sequence of str, optional
-        The castles' headings in order, or that of one column of whole deployments.
-    name_column, round_column, weight_column : str, optional
-        The heading of such a column, or "none".
-    keep : {"first", "last", "all"}, optional
-        Which entries count where an entrant has several.
-    round : str or int, optional
-        The round to read, where there are several; "all" pools them.
-    weighted : bool
-        Whether to look for weights, which only `reply` uses.
-    apart : bool
-        Without `round`, read every round, for `score` to play apart.
-    limit : Limit, optional
-        A cap of the caller's own on the rows.
-
-    Returns
-    -------
-    Field
-        Its `read` says how the file was read. A doubt raises `AmbiguousError`.
-
-    Examples
-    --------
-    >>> from outplay import Source, blotto
-    >>> sheet = Source.from_text("Team,York (3 pts),Hull (1 pt)\\nOwls,60,40")
-    >>> blotto.io.read_field(sheet).read["worths"]
-    '3,1'
-    """
-    source, rules = Source.of(file), Rules.of(soldiers, None, ties, allow_unused)
-    castles = as_worths(castles) if lists_worths(castles) else castles
+    """One file, under the options of `read_field`."""
+    rules = Rules.of(soldiers, None, ties, allow_unused)
     said = {_NAME: name_column, _WEIGHT: weight_column, _ROUND: round_column}
 
     apart = apart and round is None
@@ -195,13 +160,7 @@ def _chooser(table: Table, said: dict[Role, str | None], wanted: str | int | Non
     if wanted == "all" or (wanted is None and len(rounds) == 1):
         return chooser
     if wanted is None or name_key(str(wanted)) not in rounds:
-        labels = [label for label in rounds.values() if label]
-        raise AmbiguousError(
-            f"{table.name} holds the rounds {some(list(map(quoted, labels)), 12)}; pick one with "
-            '`round`, or give `round="all"` to play them as one contest',
-            "round",
-            [Choice(label) for label in (*labels[:12], "all")],
-        )
+        ask_round(f"{table.name} holds", rounds.values())
     rows = table.where(name_key(cell) == name_key(str(wanted)) for cell in cells)
     return _chooser(rows, said, "all")
 

@@ -12,6 +12,7 @@ from outplay import InputError, blotto
 from outplay.errors import blaming
 from outplay.web import limits
 from outplay.web.exchange import (
+    DRAWING,
     Asked,
     AskedSearch,
     Bench,
@@ -27,7 +28,7 @@ Numbers = list[Typed] | str
 
 
 class Contest(Asked):
-    field: File
+    field: File | tuple[File, ...] = Field(description="The entries, or a file for each round.")
     soldiers: Typed = 100
     castles: Numbers | None = Field(None, description="Their worths: by default 1, 2, 3 and so on.")
     ties: str = "split"
@@ -38,9 +39,10 @@ class Contest(Asked):
     round_column: str | None = None
     round: Typed | None = None
     weight_column: str | None = None
+    objective: str = "wins"
 
 
-_OPTIONS = set(Contest.model_fields) - {"field"}
+_OPTIONS = set(Contest.model_fields) - {"field", "objective"}
 
 
 class AskedScore(Contest):
@@ -49,10 +51,17 @@ class AskedScore(Contest):
 
 class AskedChallenge(Contest):
     deployment: Numbers
+    rival: Numbers | None = Field(None, description="An entry to play, castle by castle.")
+
+
+class AskedReport(Contest, AskedSearch):
+    time_limit: Typed = Field(20, description="Seconds for the best entries possible.")
+    title: str | None = Field(None, max_length=200)
+    full_list: bool = False
 
 
 class AskedReply(Contest, AskedSearch):
-    objective: str = "wins"
+    pass
 
 
 class AskedSolve(AskedSearch):
@@ -89,18 +98,31 @@ def score(asked: AskedScore, bench: Bench) -> Response:
         standings = _standings(asked, bench)
         if asked.deployment is None:
             return standings
+        if standings.groups[1:]:
+            return blotto.score(standings.field, asked.deployment, objective=asked.objective)
         return replace(standings, challenger=standings.challenge(asked.deployment))
 
     return bench.answer("blotto score", work)
 
 
-@router.post("/challenge", **gives("BlottoChallenge", entries=int, challenger=blotto.Challenger))
+@router.post(
+    "/challenge",
+    **gives(
+        "BlottoChallenge", entries=int, challenger=blotto.Challenger, match=blotto.Match | None
+    ),
+)
 def challenge(asked: AskedChallenge, bench: Bench) -> Response:
-    """As score, without the standings."""
+    """As score, without the standings. `match` is that with any `rival`."""
 
     def work() -> dict[str, Any]:
         standings = _standings(asked, bench)
-        return {"entries": standings.entries, "challenger": standings.challenge(asked.deployment)}
+        ours, rules = standings.challenge(asked.deployment), standings.field.rules
+        played = None
+        if asked.rival is not None:
+            played = blotto.match(
+                ours.deployment, asked.rival, castles=rules.castles, ties=rules.ties
+            )
+        return {"entries": standings.entries, "challenger": ours, "match": played}
 
     return bench.answer("blotto score", work)
 
@@ -109,6 +131,19 @@ def challenge(asked: AskedChallenge, bench: Bench) -> Response:
 def standings(asked: Contest, bench: Bench) -> Response:
     """The standings as a CSV file."""
     return download(_standings(asked, bench).to_bytes(".csv"), "standings.csv")
+
+
+@router.post("/report", **gives("BlottoReport", search=True, html=str))
+async def report(asked: AskedReport, request: Request, bench: Bench) -> Response:
+    """The report for the entrants, as HTML that stands alone. It searches for the best entry."""
+
+    def work(**search: Any) -> dict[str, Any]:
+        found = _standings(asked, bench)
+        with DRAWING:
+            page = blotto.report(found, title=asked.title, full_list=asked.full_list, **search)
+        return {"html": page}
+
+    return await bench.search(request, "blotto score", asked, work)
 
 
 @router.post("/match", **gives(blotto.Match))
@@ -162,15 +197,21 @@ def duel(asked: AskedDuel, bench: Bench) -> Response:
 
 
 def _standings(asked: Contest, bench: Bench) -> blotto.Standings:
-    key = ("field", asked.field, repr(asked.model_dump(include=_OPTIONS)))
+    key = ("field", asked.field, asked.objective, repr(asked.model_dump(include=_OPTIONS)))
     found: blotto.Standings = bench.uploads.remembered(
-        key, lambda: blotto.score(_field(asked, bench))
+        key, lambda: blotto.score(_field(asked, bench, apart=True), objective=asked.objective)
     )
     return found
 
 
-def _field(asked: Contest, bench: Bench, weighted: bool = False) -> blotto.Field:
+def _field(
+    asked: Contest, bench: Bench, weighted: bool = False, apart: bool = False
+) -> blotto.Field:
     options = asked.model_dump(include=_OPTIONS)
     with blaming("field", *options):
-        source = bench.source(asked.field)
-        return blotto.io.read_field(source, **options, weighted=weighted, limit=limits.ENTRIES)
+        sources = list(
+            map(bench.source, [asked.field] if isinstance(asked.field, File) else asked.field)
+        )
+        return blotto.io.read_field(
+            sources, **options, weighted=weighted, apart=apart, limit=limits.ENTRIES
+        )

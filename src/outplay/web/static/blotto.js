@@ -1,7 +1,9 @@
-// The Blotto page. Each half starts when it is first shown.
+// The Blotto page. The equilibrium is first solved when its tab is shown.
 
-import * as contest from "./blotto/contest.js";
-import * as duel from "./blotto/duel.js";
+import "./blotto/challenge.js";
+import { solve } from "./blotto/duel.js";
+import "./blotto/reply.js";
 import { $, lazyTabs } from "./shared/dom.js";
+import { start } from "./shared/file.js";
 
-lazyTabs($(".tabs"), { contest: contest.start, duel: duel.start });
+lazyTabs($(".tabs"), { contest: start, duel: solve });

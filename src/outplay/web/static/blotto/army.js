@@ -10,7 +10,7 @@ const NEIGHBOURS = { ArrowLeft: -1, ArrowRight: 1 };
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 /** `total` in whole parts, as nearly in proportion to `weights` as can be. */
-export function apportion(total, weights) {
+function apportion(total, weights) {
   const all = sum(weights);
   const exact = weights.map((weight) => (all ? (total * weight) / all : total / weights.length));
   const parts = exact.map(Math.floor);
@@ -19,7 +19,15 @@ export function apportion(total, weights) {
   return parts;
 }
 
+/** The army to start from: each castle's share is as its worth. */
+export const proportional = ({ soldiers, castles }) => apportion(soldiers, castles);
+
+export const fits = (counts, { soldiers, castles }) =>
+  counts.length === castles.length && sum(counts) === soldiers;
+
+/** It only draws. `onchange(counts)` tells the page where the user has moved the soldiers. */
 export class Army {
+  game = null;
   counts = [];
   #columns = [];
   #rival = null;
@@ -29,9 +37,10 @@ export class Army {
     Object.assign(this, { root, onchange });
   }
 
-  /** Lay out the castles. The army is kept if it fits them; `average` is marked if given. */
-  muster({ castles, soldiers, average = null }) {
-    Object.assign(this, { soldiers, average });
+  /** Lay out the castles. `average` is marked if given. */
+  muster(game, counts) {
+    const { castles, soldiers, average = null } = game;
+    Object.assign(this, { game, soldiers, average });
     this.#rival = null;
     this.#columns = castles.map((worth, castle) => this.#column(worth, castle));
     this.key = html("div", { class: "spread" });
@@ -44,8 +53,7 @@ export class Army {
       ),
       this.key,
     );
-    const fits = this.counts.length === castles.length && sum(this.counts) === soldiers;
-    this.show(fits ? this.counts : apportion(soldiers, castles));
+    this.show(counts);
   }
 
   show(counts, rescale = true) {
@@ -93,7 +101,7 @@ export class Army {
   #change(counts, rescale) {
     const changed = String(counts) !== String(this.counts);
     this.show(counts, rescale);
-    if (changed) this.onchange();
+    if (changed) this.onchange(counts);
   }
 
   /** `from`, with `wanted` soldiers at one castle and the rest shared as they were. */

@@ -1,172 +1,118 @@
-// An army against a field: its rank, the standings, and the best reply.
+// The field and its rules, their standings, and the round and the rival that are in view.
 
-import { coalesced, post, postForFile } from "../shared/api.js";
-import { boundsChart } from "../shared/chart.js";
 import { outplay } from "../shared/command.js";
-import { $, button, fill, html, save } from "../shared/dom.js";
+import { $, fill, html } from "../shared/dom.js";
 import { FileInput } from "../shared/file.js";
-import { count, number, ordinal } from "../shared/format.js";
+import { number } from "../shared/format.js";
+import { Kept, watch } from "../shared/inputs.js";
 import { Panel } from "../shared/panel.js";
-import { figures, howRead, legend, rejectedRows, scrolling, status, table } from "../shared/show.js";
-import { Army } from "./army.js";
+import { Question } from "../shared/question.js";
+import { Search } from "../shared/search.js";
+import { howRead } from "../shared/show.js";
+import { JSON_FILE, PICTURES, TABLE } from "../shared/takeaway.js";
+import * as standings from "./standings.js";
 
-const LISTED = 200;
+const panel = new Panel($("#field"));
+const room = new Panel($("#room"));
+const entries = new FileInput($("[data-field=field]"));
+const viewed = new Kept("round", null);
+const faced = new Kept("rival", null);
 
-const reading = new Panel($("#field"));
-const challenging = new Panel($("#challenge"));
-const replying = new Panel($("#reply"), $("#field"));
-const file = new FileInput($("[data-field=field]"), () => score());
-const typed = $("[name=deployment]");
-const army = new Army($(".army", challenging.root), () => deploy(army.counts));
+const rules = () => panel.values("soldiers", "castles", "ties", "allow_unused", "objective");
+const page = () => panel.values("title", "full_list");
 
-/** The field and the rules that were last scored. */
-let contest = null;
-let worths = null;
-let rival = null;
-
-const nameOf = (entry) => entry.name || `Row ${entry.row}`;
-
-function command(name, options) {
-  const { field, ...rules } = contest;
-  return outplay(name, [field], { ...rules, ...options });
+/** The files, how to read them, and the rules; or null. Only a best reply is `weighted`. */
+function contest(weighted = false) {
+  const { weight_column: weights } = panel.values("weight_column");
+  return (
+    entries.upload && {
+      field: entries.uploads,
+      ...rules(),
+      ...panel.values("columns", "name_column", "keep", "round_column", "round"),
+      weight_column: weighted ? weights : weights && "none",
+    }
+  );
 }
 
-const score = coalesced(async () => {
-  const asked = {
-    field: file.upload,
-    ...reading.values("soldiers", "castles", "ties", "allow_unused", "columns", "name_column"),
-    ...reading.values("keep", "round_column", "round", "weight_column"),
-  };
-  const scored = await reading.attempt(() => post("blotto/score", asked));
-  $("#standings").classList.toggle("stale", !scored);
-  if (!scored) return;
-  [contest, worths, rival] = [asked, scored.read.worths, null];
-  replying.abandon();
-  for (const part of [$("#bounds"), $(".answer", replying.root)]) fill(part);
-  showReplyCommand();
-  fill($("#rejected"), howRead(scored), rejectedRows(scored.rejected));
-  showStandings(scored);
-  army.muster(scored);
-  await deploy(army.counts);
-});
+const roundsOf = (scored) => (scored.groups?.length > 1 ? scored.groups : []);
 
-function showStandings({ standings, entries }) {
-  const face = (entry) => () => {
-    rival = rival === entry ? null : entry;
-    challenge();
-    challenging.root.scrollIntoView({ block: "nearest" });
+/** The standings that are in view: those of the chosen round, the last, or the only one. */
+export function inView(scored = scoring.answer) {
+  const rounds = scored ? roundsOf(scored) : [];
+  return rounds.find(({ group }) => group.round === viewed.value) ?? rounds.at(-1) ?? scored;
+}
+
+/** The round in view, if it is one of several. */
+export const roundInView = () => (inView() === scoring.answer ? null : inView().group.round);
+
+/** The contest of the round in view, as a request; or null. */
+export function oneContest(weighted = false) {
+  if (!scoring.answer) return null;
+  return { ...contest(weighted), ...(roundInView() !== null && { round: roundInView() }) };
+}
+
+/** The entry that the user chose to face, while it is among the standings in view. */
+export const rival = () =>
+  faced.value && inView()?.standings.find((entry) => standings.isSame(entry, faced.value));
+
+export function command(name, { field, objective, ...options }) {
+  return outplay(name, field, { ...options, objective: objective === "wins" ? null : objective });
+}
+
+function draw(scored) {
+  const actions = {
+    view(round) {
+      viewed.value = round;
+      draw(scored);
+      $("#standings [aria-pressed=true]").focus();
+    },
+    face(entry) {
+      faced.value = rival() === entry ? null : entry;
+      $("#challenge").scrollIntoView({ block: "nearest" });
+    },
   };
-  const rows = standings
-    .slice(0, LISTED)
-    .map((entry) => [
-      number(entry.rank),
-      [html("strong", {}, nameOf(entry)), " ", html("small", {}, entry.deployment.join(", "))],
-      ...[entry.wins, entry.ties, entry.losses].map((many) => number(many)),
-      button("Face", face(entry), { class: "quiet", "aria-label": `Face ${nameOf(entry)}` }),
-    ]);
   fill(
     $("#standings"),
-    scrolling("Standings", table(["#Rank", "Entry", "#Won", "#Tied", "#Lost", "#Match"], rows)),
-    html(
-      "small",
-      {},
-      entries > LISTED
-        ? `The first ${LISTED} of ${number(entries)} entries.`
-        : count(entries, "entry", "entries"),
-    ),
+    standings.winners(roundsOf(scored), inView(scored), actions.view),
+    standings.ranking(inView(scored), actions.face),
+    standings.leftOut(scored.rejected),
   );
 }
 
-function deploy(counts) {
-  typed.value = counts.join(",");
-  return challenge();
+/** The report holds the best entry possible, so it is a search, which can be cut short. */
+async function report() {
+  const search = new Search(number);
+  $("#results").append(search.element);
+  try {
+    const found = await search.run("blotto/report", { ...contest(), ...page() }, () => {});
+    return new Blob([found.html], { type: "text/html" });
+  } finally {
+    search.element.remove();
+  }
 }
 
-const challenge = coalesced(async () => {
-  const deployment = typed.value;
-  const [castles, ties] = [worths, contest.ties];
-  const found = await challenging.attempt(async () => ({
-    ...(await post("blotto/challenge", { ...contest, deployment })),
-    match: rival && {
-      name: nameOf(rival),
-      ...(await post("blotto/match", { deployment, rival: rival.deployment, castles, ties })),
-    },
-  }));
-  $("#rank").classList.toggle("stale", !found);
-  if (!found) return;
-  const { challenger, entries, match } = found;
-  if (deployment === typed.value && String(challenger.deployment) !== String(army.counts))
-    army.show(challenger.deployment);
-  army.face(match);
-  fill(
-    $("#rank"),
-    figures({
-      [`Your rank of ${number(entries + 1)}`]: ordinal(challenger.rank),
-      Won: number(challenger.wins),
-      Tied: number(challenger.ties),
-      Lost: number(challenger.losses),
-      ...(match && {
-        [`Against ${match.name}`]: `${number(match.points)} to ${number(match.rival_points)}`,
-      }),
-    }),
-  );
-  challenging.command(command("blotto score", { deployment: challenger.deployment.join(",") }));
+export const scoring = new Question({
+  panel,
+  route: "blotto/score",
+  inputs: contest,
+  views: [$("#standings"), $("#read")],
+  buttons: [$("#reply .primary")],
+  command: (asked) => command("blotto score", { ...asked, ...page(), report: "report.html" }),
+  saves: {
+    into: $("#results .takeaway"),
+    name: "standings",
+    files: { Report: { ending: ".html", make: report }, ...TABLE, ...JSON_FILE, ...PICTURES },
+  },
+  show(scored) {
+    const headings = new Set(scored.previews.flatMap((preview) => preview.header));
+    fill(
+      $("#headings"),
+      [...headings, "none"].map((value) => html("option", { value })),
+    );
+    fill($("#read"), howRead({ ...scored, rejected: [] }));
+    draw(scored);
+  },
 });
 
-const showReplyCommand = () =>
-  replying.command(command("blotto reply", replying.values("objective", "time_limit")));
-
-async function reply() {
-  const reports = [];
-  const onprogress = (progress) => {
-    if (progress.seconds <= reports.at(-1)?.seconds) return;
-    reports.push(progress);
-    const chart = boundsChart(reports, number);
-    fill(
-      $("#bounds"),
-      chart && [
-        chart,
-        legend([
-          ["tint-0", "the best entry so far"],
-          ["tint-1", "nothing can beat"],
-        ]),
-      ],
-    );
-  };
-  for (const part of [$("#bounds"), $(".answer", replying.root)]) fill(part);
-  showReplyCommand();
-  const found = await replying.search(
-    "blotto/reply",
-    { ...contest, ...replying.values("objective", "time_limit") },
-    { onprogress },
-  );
-  if (!found) return;
-  onprogress({ ...found, seconds: Math.max(found.seconds, reports.at(-1)?.seconds ?? 0) + 1e-6 });
-  const label = found.objective === "wins" ? "Wins, and half a win for a tie" : "Mean points";
-  fill(
-    $(".answer", replying.root),
-    figures({ [label]: `${number(found.value)} of ${number(found.most)}` }),
-    html(
-      "p",
-      { class: "spread" },
-      found.deployment.join(", "),
-      button("Deploy it", () => deploy(found.deployment)),
-    ),
-    status(found),
-  );
-}
-
-export async function start() {
-  await file.example("entries.csv");
-  reading.onsubmit(score);
-  reading.root.addEventListener("change", ({ target }) => target.name && score());
-  await score();
-  challenging.onsubmit(challenge);
-  typed.addEventListener("change", challenge);
-  replying.onsubmit(reply);
-  $("#save").addEventListener("click", () =>
-    reading.attempt(async () =>
-      save(await postForFile("blotto/standings", contest), "standings.csv"),
-    ),
-  );
-}
+panel.onsubmit(() => scoring.current());
+watch(() => room.command(command("host blotto", { field: [], ...rules(), open: true })));
