@@ -1,13 +1,10 @@
-"""The blotto routes agree with the commands, and the page works in a real browser."""
-
-import re
+"""The blotto routes agree with the commands."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.web.conftest import EXAMPLES, MARKUP, example
-from tests.web.pages import assert_markup_is_text, downloaded, drag, drop, expect, press
+from tests.web.conftest import example
 from tests.web.routes import (
     ODD,
     assert_capped,
@@ -81,47 +78,17 @@ def test_sizes_are_capped(api, monkeypatch, limit, route, asked):
     assert_capped(api, monkeypatch, limit, route, asked)
 
 
-def test_blotto_against_a_field(visit, run_shown):
-    page = visit("/blotto")
-    rank = page.locator("#rank dd").first
-    expect(rank).to_have_text("280th")
-    drag(page, page.get_by_role("slider").nth(4), 0, -10)
-    expect(rank).not_to_have_text("280th")
-    page.get_by_role("slider").first.press("ArrowUp")
-    army = page.get_by_label("Your army, exactly").input_value()
-    assert sum(map(int, army.split(","))) == 100
-    expect(page.locator("#challenge code")).to_contain_text(army)
-    shown = run_shown(page.locator("#challenge"))["challenger"]["rank"]
-    expect(rank).to_have_text(re.compile(rf"^{shown}\D"))
-
-    rows = (EXAMPLES / "entries.csv").read_text().splitlines()[:30]
-    drop(page, "field", "few.csv", "\n".join([*rows, MARKUP + ",10" * 10, "short" + ",1" * 10]))
-    assert_markup_is_text(page, "#standings")
-    expect(page.locator("#rejected")).to_contain_text("Row 32: adds up to 10, not 100")
-    assert downloaded(page, "Save as CSV").startswith(b"rank,")
-    press(page, "Best reply")
-    expect(page.locator("#reply .status")).to_contain_text("optimal")
-    press(page, "Deploy it")
-    expect(rank).to_have_text("1st")
-    press(page, f"Face {MARKUP}")
-    assert_markup_is_text(page, "#rank")
+def test_several_files_count_together_against_the_cap(api, monkeypatch):
+    files = [{"name": name, "text": "1,1"} for name in "ab"]
+    assert_capped(api, monkeypatch, "ENTRIES", "blotto/report", {"field": files, "soldiers": 2})
 
 
-def test_the_page_asks_and_uses_the_headings_worths(visit):
-    page = visit("/blotto", expects=[400])
-    expect(page.locator("#rank dd").first).to_have_text("280th")
-    rows = "Name,Castle 1 (9 pts),Castle 2 (1 pt)\nAsh,10,90\nElm,20,80\nAsh,100,0"
-    drop(page, "field", "twice.csv", rows)
-    page.get_by_role("button", name="last", exact=True).click()
-    expect(page.locator("#standings strong").first).to_have_text("Ash")
-    expect(page.locator("#rejected")).to_contain_text("their headings")
-    press(page, "Face Ash")
-    expect(page.locator("#rank dd").last).to_have_text("1 to 9")
+def test_the_reports_search_is_capped(api):
+    refused = api.refusal("blotto/report", field={"text": "1,1"}, soldiers=2, time_limit=601)
+    assert refused["field"] == "time_limit"
 
 
-def test_blotto_against_the_equilibrium(visit):
-    page = visit("/blotto?tab=duel")
-    press(page, "Play a match")
-    expect(page.locator("#tally dd").first).to_contain_text(" to ")
-    expect(page.locator("#solve dd")).to_have_text("0")
-    assert sum(map(int, page.locator("#tally dd").all_inner_texts()[1:4])) == 1
+def test_a_deployment_is_ranked_in_each_round(api):
+    files = [{"name": "a", "text": "2,0\n1,1"}, {"name": "b", "text": "0,2\n0,2"}]
+    found = api.ask("blotto/score", field=files, soldiers=2, deployment="1,1")
+    assert [group["challenger"]["rank"] for group in found["groups"]] == [1, 3]

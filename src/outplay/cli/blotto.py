@@ -21,7 +21,10 @@ app = new_app(
     "outplay blotto score examples/blotto/club.csv",
 )
 
-File = Annotated[str, typer.Argument(metavar="FIELD", help="A table with a row for each entry.")]
+Files = Annotated[
+    list[str],
+    typer.Argument(metavar="FIELD...", help="A table with a row for each entry, or one a round."),
+]
 Text = str | None
 Objective = Annotated[str, option("wins|points", "Wins plus half the ties, or mean points.")]
 
@@ -62,9 +65,7 @@ _ON_A_FIELD: dict[str, Any] = {"shared": [_contest], "reads": True, "plot": True
 )
 def score(
     run: Run,
-    files: Annotated[
-        list[str], typer.Argument(metavar="FIELD...", help="The entries, or a file for each round.")
-    ],
+    files: Files,
     deployment: Annotated[Text, option("0,0,12,...", "Also play this entry against all.")] = None,
     top: Annotated[str, option("K", "Lines of the standings to print.")] = "10",
     objective: Objective = "wins",
@@ -129,7 +130,7 @@ def match(
 )
 def reply(
     run: Run,
-    file: File,
+    files: Files,
     objective: Objective = "wins",
     top: Annotated[str, option("K", "List the K best deployments.")] = "1",
 ) -> Answer:
@@ -137,7 +138,7 @@ def reply(
     from outplay import blotto
 
     run.will_save(blotto.Reply)
-    field = _read(run, file, weighted=True)
+    field = _read(run, *files, weighted=True)
     run.report(field.read)
     found = blotto.reply(field, objective=objective, top=top, **run.search)
     return Answer(found, lambda screen: words.show_reply(screen, found))

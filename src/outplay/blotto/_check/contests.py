@@ -62,10 +62,12 @@ def check_score(document: Document, score: saved.Score, claims: Claims) -> None:
     if not score.groups:
         _check_round(document, problem, score, by_wins, claims)
         return
-    entry_in = dict(zip(problem.rows, problem.field, strict=False))
     lines = [line for each in score.groups for line in each.standings]
-    sound = lines == score.standings and sorted(line.row for line in lines) == sorted(problem.rows)
-    sound &= score.entries == len(entry_in) == len(problem.field) == len(lines)
+    # With a file for each round, a row's number may come in each.
+    entered = sorted(zip(problem.rows, map(list, problem.field), strict=False))
+    listed = sorted((line.row, list(line.deployment)) for line in lines)
+    sound = lines == score.standings and listed == entered
+    sound &= score.entries == len(problem.rows) == len(problem.field) == len(lines)
     sound &= score.challenger in (None, score.groups[0].challenger)
     sound &= all(each.standings for each in score.groups)
     if not claims.test(sound, "every entry is in one round"):
@@ -73,7 +75,7 @@ def check_score(document: Document, score: saved.Score, claims: Claims) -> None:
     _check_average(document, score, Replay(document, problem, claims).field, claims)
     for number, each in enumerate(score.groups, 1):
         rows = [line.row for line in each.standings]
-        part = replace(problem, rows=rows, field=[entry_in[row] for row in rows])
+        part = replace(problem, rows=rows, field=[line.deployment for line in each.standings])
         found = Claims(claims.search)
         _check_round(document, part, each, by_wins, found)
         verdict = found.verdict()

@@ -11,10 +11,12 @@ import numpy as np
 from outplay.blotto._model import limits
 from outplay.blotto._model.rules import Rules
 from outplay.blotto.io._lists import SAMPLE, holds_lists
+from outplay.core.arrays import Array
 from outplay.core.errors import AmbiguousError, Choice, InputError, quoted
 from outplay.files.cells import key
 from outplay.files.columns import Columns, Role
 from outplay.files.decimals import readings
+from outplay.files.doubts import without_idle_doubts
 from outplay.files.table import Table
 
 DEPLOYMENT = Role("castles", "columns", ("deployment", "allocation", "strategy"), kind="any")
@@ -159,10 +161,7 @@ def _adding_up(
 ) -> list[int]:
     """The columns that add up to the army in at least half the rows, if there are such."""
     sample = table.where(index < SAMPLE for index in range(len(table)))
-    values = {
-        column: np.clip(np.nan_to_num(sample.floats(column)[0], nan=1e13), -1e13, 1e13)
-        for column in set(numeric).union(*numbered)
-    }
+    values = {column: _roughly(sample, column) for column in set(numeric).union(*numbered)}
     sums = np.cumsum([np.zeros(len(sample)), *(values[column] for column in numeric)], axis=0)
     spans = sorted(combinations(range(len(sums)), 2), key=lambda span: span[0] - span[1])
     totals = [(each, sum(values[column] for column in each)) for each in numbered]
@@ -176,6 +175,15 @@ def _adding_up(
         if 2 * rows >= most and (rival or not set(other) & set(best)):
             _ask(table, numeric, "and several sets of them add up to the army", best, other)
     return best
+
+
+def _roughly(table: Table, column: int) -> Array:
+    """Enough to tell which columns are castles. A doubtful mark is asked about once they are."""
+    try:
+        values = table.floats(column)[0]
+    except AmbiguousError:
+        values = without_idle_doubts(table, [column], lambda _: False).floats(column)[0]
+    return np.clip(np.nan_to_num(values, nan=1e13), -1e13, 1e13)
 
 
 def _ask(table: Table, found: list[int], doubt: str, *sets: list[int]) -> NoReturn:

@@ -78,7 +78,7 @@ def _joined(parts: dict[str, Field]) -> Field:
         if part.rules != rules:
             worths = [",".join(map(str, own.castles)) for own in (rules, part.rules)]
             cause = f"the castles are worth {worths[0]} in {first}, but {worths[1]} in {name}"
-            raise InputError(f"{cause}: score them one by one, or pick a `round`", "field")
+            raise InputError(f"{cause}: score them one by one", "field")
     names = tuple(name for part in each for name in part.names or ("",) * len(part))
     weights = [np.ones(len(part)) if part.weights is None else part.weights for part in each]
     return Field(

@@ -6,6 +6,7 @@ be a time stamp, names, rounds, weights, a total and free text.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -22,10 +23,11 @@ from outplay.blotto.io._castles import DEPLOYMENT, find_castles, headed_worths, 
 from outplay.blotto.io._files import ask_round
 from outplay.blotto.io._lists import from_lists, holds_lists, named_lines, without_lone_brackets
 from outplay.core.arrays import Array
-from outplay.core.errors import AmbiguousError, Choice, InputError, Limit, quoted
+from outplay.core.errors import AmbiguousError, Choice, InputError, Limit
 from outplay.core.names import name_key
 from outplay.core.numbers import Number
 from outplay.files.columns import Columns, Role
+from outplay.files.doubts import without_idle_doubts
 from outplay.files.entrants import superseded
 from outplay.files.privacy import Login, marked
 from outplay.files.read_table import read_table
@@ -78,7 +80,7 @@ def read_sheet(
         if len(chosen) == 1 and holds_lists(chooser.table.columns[chosen[0]]):
             width = len(list(castles)) if lists_worths(castles) else None
             return chooser, chosen, *from_lists(chooser.table, chosen[0], width)
-        return chooser, chosen, *_from_columns(chooser.table, chosen)
+        return chooser, chosen, *_from_columns(chooser.table, chosen, rules)
 
     def vet(head: Table, rows: int) -> None:
         enforce_size(rows, 1, head.name)
@@ -185,8 +187,24 @@ def _castles(chooser: Columns, said: Sequence[str] | None, rules: Rules) -> list
     return chosen
 
 
-def _from_columns(table: Table, columns: list[int]) -> tuple[Array, dict[int, str]]:
+def _from_columns(table: Table, columns: list[int], rules: Rules) -> tuple[Array, dict[int, str]]:
     enforce_size(len(table), len(columns), table.name)
+    try:
+        return _counts(table, columns)
+    except AmbiguousError:
+        return _counts(without_idle_doubts(table, columns, partial(_is_legal, rules)), columns)
+
+
+def _is_legal(rules: Rules, cells: Sequence[str]) -> bool:
+    sized = Rules.of(rules.soldiers, None, rules.ties, rules.allow_unused, width=len(cells))
+    try:
+        sized.deployment(cells)
+    except InputError:
+        return False
+    return True
+
+
+def _counts(table: Table, columns: list[int]) -> tuple[Array, dict[int, str]]:
     counts, faults = np.empty((len(table), len(columns))), dict[int, str]()
     for castle, column in enumerate(columns):
         counts[:, castle], rejected = table.floats(column)
