@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pydantic import ValidationError
 
 from outplay.io import plain
-from outplay.web.exchange import document, gives
+from outplay.web.exchange import Workbench, gives
 
 
 class Step(NamedTuple):
@@ -30,7 +30,8 @@ class Found:
 
 
 FOUND = Found("bounded", np.inf, (0, 1), (Step(Fraction(1, 3)),), {"a": 1}, np.arange(2), None)
-ANSWER = document("find", lambda: plain(FOUND) | {"words": "", "stopped": True}) | {"read": {}}
+KEYS = {"words": "", "stopped": True, "answer_id": "1"}
+ANSWER = Workbench(None, None).document("find", lambda: plain(FOUND) | KEYS)
 MODEL = gives(Found, search=True, words=str)["response_model"]
 
 
