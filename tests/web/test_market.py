@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -100,6 +101,19 @@ def tracts_without(ending):
             if not name.endswith(ending):
                 part.writestr(name, whole.read(name))
     return zipped.getvalue()
+
+
+def test_a_map_has_zones_with_their_holes_and_trade_areas(api):
+    ring = "(0 0,900 0,900 900,0 900,0 0),(300 300,600 300,600 600,300 600,300 300)"
+    beside = "(900 0,1800 0,1800 900,900 900,900 0)"
+    zones = f'id,WKT\nA,"POLYGON({ring})"\nB,"POLYGON({beside})"\nC,POINT(2000 0)\n'
+    asked = {"customers": {"text": zones}, "rivals": {"text": "id,x,y\nR,450,1450"}}
+    drawn = api.ask("market/score", **asked)["map"]
+    assert list(map(len, drawn["zones"])) == [2, 1, 0]
+    assert [shapely.Polygon(ring).area for ring in drawn["trade_areas"]] == [1800 * 900, 300 * 300]
+    own = {"text": "id,x,y\nO,450,950"}
+    shares = api.ask("market/score", **asked, own=own, rule="huff")["map"]["shares"]
+    assert shares[0] == pytest.approx(0.8)
 
 
 def test_an_upload_never_reaches_the_files_beside_its_name(api, tmp_path):

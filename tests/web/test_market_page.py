@@ -142,11 +142,10 @@ def test_names_are_whole_and_apart_and_no_coordinate_is_broken(visit):
     page.get_by_label("The question").select_option("score")
     expect(page.locator("#map text")).to_contain_text(["Corn"] * 6)
     assert sorted(page.locator("#map text").all_text_contents()) == names
-    boxes = [label.bounding_box() for label in page.locator("#map text").all()]
-    frames = [shapely.box(b["x"], b["y"], b["x"] + b["width"], b["y"] + b["height"]) for b in boxes]
-    assert all(
-        one.intersection(other).area < one.area / 8 for one, other in combinations(frames, 2)
-    )
+    measured = "(all) => all.map((each) => each.getBoundingClientRect().toJSON())"
+    boxes = page.locator("#map text").evaluate_all(measured)
+    frames = [shapely.box(box["left"], box["top"], box["right"], box["bottom"]) for box in boxes]
+    assert [one.intersection(other).area for one, other in combinations(frames, 2)] == [0] * 15
     page.set_viewport_size({"width": 360, "height": 700})
     lines = "(all) => all.map((each) => each.getClientRects().length)"
     assert set(page.locator(".coordinate").evaluate_all(lines)) == {1}

@@ -234,12 +234,11 @@ def _read(run: Run, more: dict[str, str | None], **settings: Any) -> "Market":
     roles = ("customers", "distances", "streets", "rivals", "own")
     paths = {role: given[role] for role in roles} | more
     files: dict[str, Any] = {"customers": None, "rivals": given["rival"] or None}
-    sources = {role: run.source(path) for role, path in paths.items() if path}
+    sources: dict[str, Any] = {role: run.source(path) for role, path in paths.items() if path}
     columns, systems = _said(run, _columns, _pair_columns), {}
     for role, name, value in (_per_file(text, sources) for text in given["per_file"] or ()):
         if name in _READING:
-            reading: dict[str, Any] = {name: value}
-            sources[role] = replace(sources[role], **reading)
+            sources[role] = replace(sources[role], **{name: value})
         elif name == "crs":
             systems[role] = value
         else:

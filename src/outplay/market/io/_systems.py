@@ -47,8 +47,9 @@ class Survey:
         if places.points is None or self.target is None or places.role not in self.sources:
             return places
         source = self.sources[places.role]
-        points = systems.converted(places.points, source, self.target, places.name)
-        shapes = self.shapes(places.shapes, places.role, places.name)
+        with reading(places.role):
+            points = systems.converted(places.points, source, self.target, places.name)
+            shapes = self.shapes(places.shapes, places.role, places.name)
         read = places.read and places.read | {"system": source.name}
         return replace(places, points=points, shapes=shapes, system=source, read=read)
 
@@ -234,13 +235,14 @@ def _refuse_strays(located: Sequence[Places], found: Survey) -> None:
     width = max([*np.linalg.norm(high - low, axis=1), *(link[0] for link in shorter)])
     if gap > max(_FAR_METRES, _FAR_EXTENTS * width):
         one, other = located[far], located[near]
-        raise InputError(
-            f"{one.name} ({_first_point(one)}) lies nowhere near {other.name} "
-            f"({_first_point(other)}); are x and y swapped, or is a coordinate system wrong? Name "
-            "that of files that declare none with `crs`. If they really are so far apart, give "
-            f"`lonlat={found.degrees}`",
-            "crs",
-        )
+        with reading(one.role):
+            raise InputError(
+                f"{one.name} ({_first_point(one)}) lies nowhere near {other.name} "
+                f"({_first_point(other)}); are x and y swapped, or is a coordinate system wrong? "
+                "Name that of files that declare none with `crs`. If they really are so far "
+                f"apart, give `lonlat={found.degrees}`",
+                "crs",
+            )
 
 
 def _box(group: Places, found: Survey) -> tuple[Floats, Floats]:

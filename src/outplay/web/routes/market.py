@@ -114,7 +114,7 @@ async def solve(asked: AskedSolve, request: Request, bench: Bench) -> Response:
     """The best sites to open, when a rival will answer."""
 
     def work(**search: Any) -> Extended:
-        inputs, counts = _read(asked, bench), {"open": asked.open, "answer": asked.answer}
+        inputs, counts = _read(asked, bench), asked.model_dump(include={"open", "answer"})
         return _mapped(market.solve(inputs, **counts, **asked.choice, **search))
 
     return await bench.search(request, "market solve", asked, work)
@@ -154,7 +154,8 @@ def _read(asked: AskedMarket, bench: Bench) -> market.Market:
         for role, layer in layers.items()
         for name in _SHARED_COLUMNS
     }
-    settings = asked.model_dump(include={"lonlat", "max_distance", "sparse", "rule"}) | {
+    settings = asked.model_dump(include={"lonlat", "max_distance", "sparse", "rule"})
+    settings |= {
         "columns": columns | asked.columns,
         "crs": _systems(layers, asked.crs),
         "leader": isinstance(asked, AskedSolve),
@@ -163,7 +164,7 @@ def _read(asked: AskedMarket, bench: Bench) -> market.Market:
     def read() -> market.Market:
         sources: dict[str, Any] = {role: bench.source(file) for role, file in files.items()}
         with _blaming_files():
-            inputs = market.io.read_market(**{"customers": None} | sources, **settings)
+            inputs = market.io.read_market(sources.pop("customers", None), **sources, **settings)
         limits.CUSTOMERS.enforce(len(inputs.customers), "customers", place=inputs.customers.name)
         for role, sites in inputs.sites.items():
             limits.MARKET_SITES.enforce(len(sites), role, place=sites.name)

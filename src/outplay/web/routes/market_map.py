@@ -14,6 +14,7 @@ Line: TypeAlias = list[tuple[float, float]]
 
 _DRAWN_CUSTOMERS = 20_000
 _DRAWN_CORNERS = 300_000
+_JOINED_CORNERS = 50_000
 _PIXELS = 2_000
 
 
@@ -25,6 +26,7 @@ class Map(BaseModel):
     holders: list[int] = Field(description="Each customer's place in `all_sites`, or -1.")
     shares: list[float] | None = Field(description="Our part of each, under Huff's rule.")
     zones: list[list[Line]] = Field(description="Each customer's rings, if they are drawn.")
+    trade_areas: list[Line] = Field(description="Rings round the zones of each nearest site.")
     sites: list[tuple[float, float] | None] = Field(description="Where `all_sites` are.")
     candidates: list[tuple[float, float]]
     regions: list[Line] = Field(description="Rings of the best regions.")
@@ -47,12 +49,15 @@ def map_of(found: Found, sites: Sequence[market.Site]) -> dict[str, Any] | None:
     places = [(site.lon, site.lat) if inputs.lonlat else (site.x, site.y) for site in sites]
     regions = [shapely.geometry.shape(site.region) for site in sites if site.region]
     located = candidates is not None and candidates.points is not None
+    holders = [numbers.get(holder, -1) for holder in columns["after"][sample]]
+    shapes = customers.shapes if whole else None
     return {
         "points": points.tolist(),
         "weights": customers.weights[sample].tolist(),
-        "holders": [numbers.get(holder, -1) for holder in columns["after"][sample]],
+        "holders": holders,
         "shares": columns["share"][sample] if found.huff else None,
-        "zones": pen.zones(customers.shapes) if whole and customers.shapes is not None else [],
+        "zones": [] if shapes is None else pen.zones(shapes),
+        "trade_areas": [] if shapes is None or found.huff else pen.borders(shapes, holders),
         "sites": [None if None in place else np.ravel(flat([place])).tolist() for place in places],
         "candidates": flat(candidates.points).tolist() if candidates and located else [],
         "regions": pen.outline(regions) if regions else [],
@@ -69,6 +74,13 @@ class _Pen:
 
     def outline(self, areas: Any) -> list[Line]:
         return self._listed(self._drawn(shapely.get_rings(shapely.get_parts(areas))))
+
+    def borders(self, shapes: Any, holders: list[int]) -> list[Line]:
+        """The rings round each holder's shapes; or nothing, if joining them would be slow."""
+        if shapely.get_num_coordinates(shapes).sum() > _JOINED_CORNERS:
+            return []
+        held = np.array(holders)
+        return self.outline([shapely.union_all(shapes[held == one]) for one in np.unique(held)])
 
     def zones(self, shapes: Any) -> list[list[Line]]:
         """The rings of each shape; or nothing, if they are too intricate to draw."""

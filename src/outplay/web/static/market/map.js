@@ -90,6 +90,8 @@ export class MapView {
     });
     Object.assign(context, { strokeStyle: colour("--ink"), globalAlpha: 0.3 });
     context.stroke(traced(this.map.streets));
+    Object.assign(context, { globalAlpha: 0.7, lineWidth: 1.2 });
+    context.stroke(traced(this.map.trade_areas));
   }
 
   #drawDots(context, place, paints, area) {

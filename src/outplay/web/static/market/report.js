@@ -48,7 +48,7 @@ function comparison({ ignoring, value }) {
 function cautions({ read: { streets }, rejected }) {
   return [
     streets?.far_from_a_street &&
-      `Far from every street: ${count(streets.far_from_a_street, "place")}, up to ${number(streets.longest_walk)} m (${streets.farthest[0]}). That stretch is measured in a straight line.`,
+      `Far from every street: ${count(streets.far_from_a_street, "place")}, up to ${number(streets.longest_walk)} m (“${streets.farthest[0]}”). That stretch is measured in a straight line.`,
     rejected.length > 0 && `${count(rejected.length, "row")} left out: see below.`,
   ].filter(Boolean);
 }
@@ -64,7 +64,7 @@ export function key({ map, all_sites: all }) {
     map.regions.length > 0 && "outlined: where a site wins as much",
     map.within.length > 0 && "dashed: the allowed area",
     map.zones.length === 0 && "dots: customers, by weight",
-    map.zones.length > 0 && !map.shares && "zones: in the colour of their site",
+    map.zones.length > 0 && !map.shares && "zones: by whose site is nearest",
   ];
   const items = entries.filter(Boolean).map((entry) => html("span", {}, entry));
   return html("p", { class: "legend" }, items);

@@ -5,6 +5,7 @@ import { outplay } from "../shared/command.js";
 import { $$ } from "../shared/dom.js";
 import { FileInput } from "../shared/file.js";
 
+const SHAPEFILE_PART = /\.(shp|shx|dbf|prj|cpg)$/i;
 const SYSTEM = { crs: "Coordinate system" };
 const PLACES = { ...SYSTEM, x: "x column", y: "y column" };
 const SITES = { ...PLACES, site_id: "Sites’ id column" };
@@ -53,7 +54,9 @@ export function request(panel) {
 /** Where the answer is not what the files on the page would suggest. */
 export function unused(ask) {
   const [roads] = [files.streets.upload, files.distances.upload].filter(Boolean);
+  const part = Object.values(files).find(({ upload }) => SHAPEFILE_PART.test(upload?.name));
   return [
+    part && `${part.upload.name} is one part of a Shapefile: put all its parts in one zip.`,
     ask === "anywhere" &&
       roads &&
       `${roads.name} is not used: sites that may stand anywhere are measured in straight lines.`,
