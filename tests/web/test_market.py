@@ -116,6 +116,12 @@ def test_a_map_has_zones_with_their_holes_and_trade_areas(api):
     assert shares[0] == pytest.approx(0.8)
 
 
+def test_a_table_of_distances_alone_gives_no_map(api):
+    roads = {"text": "customer,site,distance\na,S,1\na,T,2\nb,S,4\nb,T,3\nc,S,5\nc,T,4"}
+    found = api.ask("market/reply", distances=roads, rivals={"text": "id\nS"})
+    assert (found["value"], found["map"]) == (2, None)
+
+
 def test_an_upload_never_reaches_the_files_beside_its_name(api, tmp_path):
     with zipfile.ZipFile(LAYERS / "tracts.zip") as whole:
         whole.extractall(tmp_path)

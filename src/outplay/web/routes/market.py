@@ -12,7 +12,7 @@ from outplay import InputError, market
 from outplay.errors import Limit
 from outplay.web import limits
 from outplay.web.exchange import Asked, AskedSearch, Bench, Extended, File, Typed, extended, gives
-from outplay.web.routes.market_map import Found, Map, map_of
+from outplay.web.routes.market_map import BaseMap, Found, Map
 
 FLOWS = Limit("flows in a survey in the workbench", 200_000)
 
@@ -93,7 +93,7 @@ async def score(asked: AskedScore, request: Request, bench: Bench) -> Response:
     """The weight that each site wins."""
 
     def work(**_: Any) -> Extended:
-        return _mapped(market.score(_read(asked, bench), **asked.choice))
+        return _mapped(bench, market.score(_read(asked, bench), **asked.choice))
 
     return await bench.search(request, "market score", asked, work)
 
@@ -104,7 +104,7 @@ async def reply(asked: AskedReply, request: Request, bench: Bench) -> Response:
 
     def work(**search: Any) -> Extended:
         inputs = _read(asked, bench)
-        return _mapped(market.reply(inputs, open=asked.open, **asked.choice, **search))
+        return _mapped(bench, market.reply(inputs, open=asked.open, **asked.choice, **search))
 
     return await bench.search(request, "market reply", asked, work)
 
@@ -115,7 +115,7 @@ async def solve(asked: AskedSolve, request: Request, bench: Bench) -> Response:
 
     def work(**search: Any) -> Extended:
         inputs, counts = _read(asked, bench), asked.model_dump(include={"open", "answer"})
-        return _mapped(market.solve(inputs, **counts, **asked.choice, **search))
+        return _mapped(bench, market.solve(inputs, **counts, **asked.choice, **search))
 
     return await bench.search(request, "market solve", asked, work)
 
@@ -182,6 +182,9 @@ def _systems(layers: dict[str, Layer], usual: str | None) -> dict[str, str]:
     return systems
 
 
-def _mapped(found: Found) -> Extended:
-    sites = found.all_sites()
-    return extended(found, all_sites=sites, map=map_of(found, sites))
+def _mapped(bench: Bench, found: Found) -> Extended:
+    sites, inputs = found.all_sites(), found.market
+    if inputs.customers.points is None:
+        return extended(found, all_sites=sites, map=None)
+    base = bench.uploads.remembered(("base map", inputs.customers), lambda: BaseMap(inputs))
+    return extended(found, all_sites=sites, map=base.showing(found, sites))

@@ -34,36 +34,41 @@ class Map(BaseModel):
     streets: list[Line]
 
 
-def map_of(found: Found, sites: Sequence[market.Site]) -> dict[str, Any] | None:
-    """A `Map`, or None if the customers have no coordinates."""
-    inputs = found.market
-    customers, candidates = inputs.customers, inputs.sites.get("candidates")
-    if customers.points is None:
-        return None
-    flat, columns = inputs.flatten(), found.customers()
-    whole = len(customers) <= _DRAWN_CUSTOMERS
-    sample = slice(None, None, 1 if whole else len(customers) // _DRAWN_CUSTOMERS + 1)
-    points = flat(customers.points[sample])
-    pen = _Pen(flat, float(np.ptp(points, axis=0).max()) / _PIXELS)
-    numbers = {site.id: number for number, site in enumerate(sites)}
-    places = [(site.lon, site.lat) if inputs.lonlat else (site.x, site.y) for site in sites]
-    regions = [shapely.geometry.shape(site.region) for site in sites if site.region]
-    located = candidates is not None and candidates.points is not None
-    holders = [numbers.get(holder, -1) for holder in columns["after"][sample]]
-    shapes = customers.shapes if whole else None
-    return {
-        "points": points.tolist(),
-        "weights": customers.weights[sample].tolist(),
-        "holders": holders,
-        "shares": columns["share"][sample] if found.huff else None,
-        "zones": [] if shapes is None else pen.zones(shapes),
-        "trade_areas": [] if shapes is None or found.huff else pen.borders(shapes, holders),
-        "sites": [None if None in place else np.ravel(flat([place])).tolist() for place in places],
-        "candidates": flat(candidates.points).tolist() if candidates and located else [],
-        "regions": pen.outline(regions) if regions else [],
-        "within": [] if inputs.within is None else pen.outline([inputs.within]),
-        "streets": [] if inputs.streets is None else pen.streets(inputs.streets),
-    }
+class BaseMap:
+    """All that is the same for every answer about a market whose customers have coordinates."""
+
+    def __init__(self, inputs: market.Market) -> None:
+        customers, candidates = inputs.customers, inputs.sites.get("candidates")
+        step = (len(customers) - 1) // _DRAWN_CUSTOMERS + 1
+        self._flat, self._sample = inputs.flatten(), slice(None, None, step)
+        self._shapes = customers.shapes if step == 1 else None
+        points = self._flat(customers.coordinates[self._sample])
+        self._pen = pen = _Pen(self._flat, float(np.ptp(points, axis=0).max()) / _PIXELS)
+        located = candidates is not None and candidates.points is not None
+        self._drawn = {
+            "points": points.tolist(),
+            "weights": customers.weights[self._sample].tolist(),
+            "zones": [] if self._shapes is None else pen.zones(self._shapes),
+            "candidates": self._flat(candidates.points).tolist() if candidates and located else [],
+            "within": [] if inputs.within is None else pen.outline([inputs.within]),
+            "streets": [] if inputs.streets is None else pen.streets(inputs.streets),
+        }
+
+    def showing(self, found: Found, sites: Sequence[market.Site]) -> dict[str, Any]:
+        """The `Map` of an answer."""
+        columns, shapes, lonlat = found.customers(), self._shapes, found.market.lonlat
+        numbers = {site.id: number for number, site in enumerate(sites)}
+        holders = [numbers.get(holder, -1) for holder in columns["after"][self._sample]]
+        places = [(site.lon, site.lat) if lonlat else (site.x, site.y) for site in sites]
+        regions = [shapely.geometry.shape(site.region) for site in sites if site.region]
+        bordered = shapes is not None and found.huff is None
+        return self._drawn | {
+            "holders": holders,
+            "shares": columns["share"][self._sample] if found.huff else None,
+            "trade_areas": self._pen.borders(shapes, holders) if bordered else [],
+            "sites": [None if None in at else self._flat([at])[0].tolist() for at in places],
+            "regions": self._pen.outline(regions) if regions else [],
+        }
 
 
 class _Pen:

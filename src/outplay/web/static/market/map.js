@@ -123,8 +123,9 @@ export class MapView {
       .map((site, index) => ({ ...site, at: points[index] && place(points[index]) }))
       .filter((site) => site.at)
       .sort((one, other) => order(one) - order(other) || other.weight - one.weight);
-    const crowded = located.length > MOST_LABELS || frame.width < NARROW;
-    const minor = (site) => crowded && !["new", "answer"].includes(site.role);
+    const crowded = located.length > MOST_LABELS;
+    const minor = (site) =>
+      (crowded || frame.width < NARROW) && !["new", "answer"].includes(site.role);
     const mark = (site) => {
       const { tint, shape } = ROLES[site.role];
       const transform = `translate(${site.at}) scale(${minor(site) ? 0.65 : 1.1})`;
@@ -139,7 +140,7 @@ export class MapView {
       regions.map((ring) => svg("path", { class: "region", d: path([ring], place) })),
       located.toReversed().map(mark),
     );
-    const named = located.filter((site) => !minor(site)).slice(0, MOST_LABELS);
+    const named = located.filter((site) => !(crowded && minor(site))).slice(0, MOST_LABELS);
     const markers = (crowded ? named : located).map((site) => site.at);
     addLabels(this.#overlay, named, markers, frame);
   }
