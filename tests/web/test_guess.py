@@ -1,5 +1,7 @@
 """The guess routes agree with the commands, and the page works in a real browser."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -96,6 +98,39 @@ def test_guess_report(visit, run_shown):
     expect(page.locator("#report:fullscreen")).to_be_visible()
 
 
+def test_rounds_are_alike_on_screen_in_present_and_in_the_report(visit, tmp_path):
+    page = visit("/guess")
+    expect(page.locator(".winner")).to_be_visible()
+    tied = "".join(f"Tie{k},10\n" for k in range(35))
+    sheets = {"round-1.csv": "Ash,20\nElm,45\nYew,60\nOak,none", "round-2.csv": tied + "Ash,50"}
+    for name, rows in sheets.items():
+        (tmp_path / name).write_text("name,guess\n" + rows)
+    page.locator("[type=file]").set_input_files([tmp_path / name for name in sheets])
+    expect(page.locator("#rounds .winner dd")).to_contain_text(["Ash", "Tie0"])
+    expect(page.locator("#notices")).to_contain_text("round-1.csv, row 5")
+    expect(page.locator("#depth h2")).to_contain_text("first round")
+    report = downloaded(page, "Save report as HTML").decode()
+    depths = [text.split(" ")[0] for text in page.locator("#depth dd").all_inner_texts()]
+    assert depths == re.findall(r"(?:the mean|likelihood)</td>\s*<td[^>]*>([\d.]+)<", report)
+    for cell in page.get_by_role("group", name="How the class moved").locator("td").all():
+        assert f">{cell.inner_text()}<" in report
+    press(page, "Present")
+    page.locator("#report:fullscreen #rounds").get_by_text("and 5 more").click()
+    assert "Tie34" in page.locator("#rounds .winner").last.inner_text()
+    assert "Tie34" in report
+
+
+def test_a_rooms_sheet_is_scored_by_the_rules_in_its_heading(visit):
+    page = visit("/guess")
+    expect(page.locator(".winner")).to_be_visible()
+    heading = guess.io.rules_heading(guess.score([1], factor="1/2", median=True))
+    sheet = f'Name,"{heading}"\nAsh,20\nElm,30\nYew,40\nOak,90\nFir,100\n'
+    page.get_by_role("textbox", name="The answers").fill(sheet)
+    expect(page.locator("#winners .plain dd")).to_have_text(["20", "20", "40"])
+    page.get_by_label("Highest").fill("200")
+    expect(page.locator("#room code")).to_have_text("outplay host guess --high 200 --open")
+
+
 def test_a_refused_sheet_cannot_be_presented_or_saved(visit):
     page = visit("/guess", expects=[400])
     expect(page.locator(".winner")).to_be_visible()
@@ -118,7 +153,9 @@ def test_whatever_is_saved_answers_the_inputs_on_screen(visit):
     def library():
         given = Source.from_text(sheet.input_value())
         try:
-            return guess.score(given, factor=factor.input_value(), median=median.is_checked())
+            return guess.score(
+                given, factor=factor.input_value() or None, median=median.is_checked()
+            )
         except InputError:
             return None
 

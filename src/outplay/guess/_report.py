@@ -5,14 +5,11 @@ from dataclasses import replace
 from functools import partial
 from math import ceil, floor
 
-import numpy as np
-
 from outplay.core.errors import LimitError
 from outplay.core.wording import counted, some
 from outplay.files.pages import render
 from outplay.guess import plot
 from outplay.guess._classroom.published import PUBLISHED_CREDIT
-from outplay.guess._estimation.moves import Moves, moves
 from outplay.guess._fit import fit
 from outplay.guess._model.result import TextTable
 from outplay.guess._model.rules import shown, shown_guess
@@ -57,7 +54,7 @@ def report(
     >>> "Elm" in page, "Yew" in page
     (True, False)
     """
-    moved = moves(outcome.guesses.rounds().values())  # While logins still tell players apart.
+    course = outcome.course(_LISTED)  # While logins still tell players apart.
     outcome, fitted, solution = outcome.for_class(), None, None
     low, high, factor = outcome.low, outcome.high, outcome.factor
     if outcome.rules.has_levels:
@@ -77,21 +74,11 @@ def report(
         everyone=full_list and _every_guess(outcome, fitted),
         credit=PUBLISHED_CREDIT,
         listed=_LISTED,
-        course=_course(outcome, moved),
+        course=course,
         histograms=_HISTOGRAMS,
         **results,
         **tools,
     )
-
-
-def _course(outcome: Score, moved: list[Moves | None]) -> TextTable:
-    """A row for each round, with all its groups together."""
-    header, rows = ["round", "entries", "mean", "median", "middle half"], []
-    for (label, said), steps in zip(outcome.guesses.rounds().items(), moved, strict=True):
-        half = " to ".join(map(shown, np.percentile(said.floats, (25, 75))))
-        rows.append([label, shown(len(said)), shown(said.mean()), shown(said.median()), half])
-        rows[-1] += [str(steps or "")] if any(moved) else []
-    return [*header, "players who went"] if any(moved) else header, rows[:_LISTED]
 
 
 def _every_guess(outcome: Score, fitted: Fit | None) -> TextTable:

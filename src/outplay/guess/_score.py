@@ -16,6 +16,7 @@ from outplay.core.result import Record
 from outplay.core.wording import some
 from outplay.files.privacy import public_labels, public_name
 from outplay.files.result import TableColumns, timed
+from outplay.guess._estimation.moves import moves
 from outplay.guess._model.guesses import Guesses
 from outplay.guess._model.labels import ranks
 from outplay.guess._model.result import RuledResult, TextTable
@@ -119,11 +120,23 @@ class Score(RuledResult):
             for contest in self.groups[:contests]
         ]
 
-    def histogram(self) -> tuple[Floats, Floats]:
-        """The counts of the first round's guesses in about a hundred bins, and the bins' edges."""
+    def course(self, rounds: int) -> TextTable:
+        """For the class: a row for each of so many `rounds`, with all its groups together."""
+        played = self._guesses.rounds()
+        moved, labels = moves(played.values()), public_labels(list(played))
+        header, rows = ["round", "entries", "mean", "median", "middle half"], []
+        for (label, said), steps in zip(played.items(), moved, strict=True):
+            half = " to ".join(map(shown, np.percentile(said.floats, (25, 75))))
+            rows.append([labels[label], *map(shown, (len(said), said.mean(), said.median())), half])
+            rows[-1] += [str(steps or "")] if any(moved) else []
+        return [*header, "players who went"] if any(moved) else header, rows[:rounds]
+
+    def histogram(self, round: object = None) -> tuple[Floats, Floats]:
+        """The counts in about a hundred bins of a `round`, or the first, and the bins' edges."""
         from outplay.guess._estimation.bins import Bins
 
-        said = np.concatenate([contest.guesses.floats for contest in self.first_round])
+        contests = self.first_round if round is None else self.of_round(round)
+        said = np.concatenate([contest.guesses.floats for contest in contests])
         bins = Bins.of(said, self.rules)
         return bins.count(said), bins.edges
 

@@ -13,6 +13,7 @@ from outplay.core.errors import AmbiguousError, Choice, InputError, quoted
 from outplay.core.reading import Rejected
 from outplay.core.wording import some
 from outplay.files.columns import Columns
+from outplay.files.doubts import without_idle_doubts
 from outplay.files.entrants import superseded
 from outplay.files.privacy import marked
 from outplay.files.table import Table
@@ -29,13 +30,18 @@ class Entries:
     """`guesses` holds the entries that are left, and `_places` their places among all."""
 
     def __init__(
-        self, table: Table, layout: Layout, names: list[str] | None, groups: Sequence[str]
+        self,
+        table: Table,
+        layout: Layout,
+        names: list[str] | None,
+        groups: Sequence[str],
+        rules: Rules,
     ) -> None:
         self._table, self._layout = table, layout
         self._places = np.arange(len(table) * len(layout.guesses))
         limits.GUESSES.enforce(len(self._places), place=table.name)
         self._reasons: dict[int, list[str]] = {}
-        first, *later = map(table.plain_numbers, layout.guesses)
+        first, *later = (_numbers(table, column, rules) for column in layout.guesses)
         exact, floats, self._faults = parse_guesses(list(chain(first, *later)) if later else first)
         headings = [*filter(None, [layout.rounds]), *groups]
         headings.sort(key=lambda heading: heading != "session")
@@ -165,6 +171,19 @@ def _row_numbers(rows: list[int]) -> Ints:
     if rows and rows[-1] - rows[0] == len(rows) - 1:
         return np.arange(rows[0], rows[-1] + 1)
     return np.array(rows, np.int64)
+
+
+def _numbers(table: Table, column: int, rules: Rules) -> list[str]:
+    """A column's guesses. A doubtful mark is asked about only if one reading is in the range."""
+
+    def in_range(cells: Sequence[str]) -> bool:
+        exact, floats, faults = parse_guesses(list(cells))
+        return not faults and not outside(exact, floats, rules)
+
+    try:
+        return table.plain_numbers(column)
+    except AmbiguousError:
+        return without_idle_doubts(table, [column], in_range).plain_numbers(column)
 
 
 def _strays(rounds: Sequence[str]) -> dict[str, str]:

@@ -1,9 +1,7 @@
 """A file for each round, or for each section, as one set of guesses."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
@@ -11,6 +9,7 @@ import numpy as np
 from outplay.core.errors import AmbiguousError, Choice, InputError, quoted
 from outplay.core.reading import Reading
 from outplay.core.wording import some
+from outplay.files.rounds import file_names, round_numbers
 from outplay.files.source import Source
 from outplay.guess._model import limits
 from outplay.guess._model.guesses import Guesses
@@ -21,7 +20,6 @@ Conditions: TypeAlias = Mapping[str, list[str]]
 Reader: TypeAlias = Callable[[Source, list[str], Conditions], Guesses]
 
 _FILE = "file"
-_NUMBERED = re.compile(r"(?<![a-z])(?:round|period|guess|r)[ _-]?0*(\d{1,6})(?!\d)", re.IGNORECASE)
 
 
 def read_files(
@@ -29,7 +27,7 @@ def read_files(
 ) -> Guesses:
     """Each file is a round, unless `by` names `file`. `read` reads one, by and where as given."""
     limits.FILES.enforce(len(sources), "file")
-    _refuse_twins(sources)
+    names = file_names(sources, "file")
     as_groups = _FILE in map(str.casefold, by)
     if is_declined(rounds) and not as_groups:
         advice = 'put their rows in one sheet, or give `by="file"` if they are no rounds'
@@ -44,19 +42,10 @@ def read_files(
     limits.GUESSES.enforce(sum(map(len, parts)), "file")
     if len({(part.low, part.high, part.factor, part.by_median) for part in parts}) > 1:
         raise InputError("the files' headings state different rules: score them one by one", "file")
-    names = [f"{source.name}#{source.sheet}" if source.sheet else source.name for source in sources]
     parts = _as_groups(parts, names) if as_groups else _as_rounds(parts, names)
     for heading in filter(is_round, where):
         parts = _select(parts, where[heading])
     return _joined({name: part for name, part in zip(names, parts, strict=True) if len(part)})
-
-
-def _refuse_twins(sources: Sequence[Source]) -> None:
-    seen = set()
-    for source in sources:
-        if (place := (source.path.resolve() if source.path else source.name, source.sheet)) in seen:
-            raise InputError(f"{source.name} is given twice", "file")
-        seen.add(place)
 
 
 def _groups(part: Guesses) -> list[str]:
@@ -84,10 +73,7 @@ def _as_groups(parts: list[Guesses], names: list[str]) -> list[Guesses]:
 
 def _as_rounds(parts: list[Guesses], names: list[str]) -> list[Guesses]:
     """Rounds are as the files' columns say, or as names such as `round-3.csv` do, or as given."""
-    found = ([None, *_NUMBERED.findall(Path(name).name)][-1] for name in names)
-    numbers = list(dict.fromkeys(filter(None, found)))
-    if len(numbers) < len(parts):
-        numbers = [str(place) for place in range(1, len(parts) + 1)]
+    numbers = round_numbers(names)
     rounds = [_own_rounds(part) or [n] * len(part) for part, n in zip(parts, numbers, strict=True)]
     holder: dict[str, str] = {}
     for name, labels in zip(names, rounds, strict=True):

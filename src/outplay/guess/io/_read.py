@@ -137,7 +137,7 @@ def _read_sheet(
     if not (otree or by or groups) and all(map(is_round, conditions)):
         layouts.ask_about_groups(columns)
 
-    entries = Entries(columns.table, layout, named, groups)
+    entries = Entries(columns.table, layout, named, groups, rules)
     entries.select(conditions)
     entries.drop_unusable(rules, low is None, high is None)
     entries.drop_repeats(columns, named, keep)
