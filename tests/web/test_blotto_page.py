@@ -96,12 +96,18 @@ def test_a_click_acts_on_the_edit_before_it_and_never_on_a_refused_sheet(visit):
 def test_rounds_by_points_with_their_report(visit, tmp_path):
     page = visit("/blotto")
     expect(page.locator("#rank dd").first).to_be_visible()
-    sheets = {"r1.csv": "Al,Fir,60,40\nAl,Oak,30,70", "r2.csv": "Al,Fir,0,100\nAl,Oak,30,70"}
+    sheets = {
+        "r1.csv": "Al,Fir,60,40\nAl,Oak,30,70",
+        "r2.csv": "Al,Fir,0,100\nAl,Oak,30,70\nBo,Yew,1,1",
+    }
     for name, rows in sheets.items():
         (tmp_path / name).write_text("First name,Last name,Castle 1,Castle 2\n" + rows)
     page.locator("#field [type=file]").set_input_files([tmp_path / name for name in sheets])
     winners = page.get_by_role("group", name="Each round’s winners").locator("td:nth-child(2)")
     expect(winners).to_have_text(["Al Oak", "Al Fir"])
+    expect(page.locator("#rejected td")).to_have_text(
+        ["4", "Bo Yew", "adds up to 2, not 100 (in r2.csv)"]
+    )
     page.get_by_label("The column of names").fill("Last name")
     page.get_by_label("Ranked by").select_option("points")
     expect(winners).to_have_text(["Oak", "Fir"])
@@ -153,4 +159,4 @@ def test_whatever_is_saved_answers_the_inputs_on_screen(visit):
     ]
     expect(page.locator("#rank dd").first).to_be_visible()
     sheet.fill(HEAD + "Ash,60,40\nElm,30,70")
-    wander(page, steps, agrees, ready="#standings table, .error")
+    wander(page, steps, agrees, count=11, ready="#standings table, .error")

@@ -127,7 +127,8 @@ class Score(RuledResult):
         header, rows = ["round", "entries", "mean", "median", "middle half"], []
         for (label, said), steps in zip(played.items(), moved, strict=True):
             half = " to ".join(map(shown, np.percentile(said.floats, (25, 75))))
-            rows.append([labels[label], *map(shown, (len(said), said.mean(), said.median())), half])
+            averages = shown(said.mean()), shown(said.median())
+            rows.append([labels[label], shown(len(said)), *averages, half])
             rows[-1] += [str(steps or "")] if any(moved) else []
         return [*header, "players who went"] if any(moved) else header, rows[:rounds]
 

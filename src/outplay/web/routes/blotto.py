@@ -16,9 +16,11 @@ from outplay.web.exchange import (
     Asked,
     AskedSearch,
     Bench,
+    Extended,
     File,
     Typed,
     download,
+    extended,
     gives,
 )
 
@@ -94,13 +96,13 @@ class AskedDuel(Asked):
 def score(asked: AskedScore, bench: Bench) -> Response:
     """The standings, and where a deployment would come."""
 
-    def work() -> blotto.Standings:
-        standings = _standings(asked, bench)
-        if asked.deployment is None:
-            return standings
-        if standings.groups[1:]:
-            return blotto.score(standings.field, asked.deployment, objective=asked.objective)
-        return replace(standings, challenger=standings.challenge(asked.deployment))
+    def work() -> Extended:
+        found = _standings(asked, bench)
+        if asked.deployment is not None and found.groups[1:]:
+            found = blotto.score(found.field, asked.deployment, objective=asked.objective)
+        elif asked.deployment is not None:
+            found = replace(found, challenger=found.challenge(asked.deployment))
+        return extended(found, rejected=found.rejected)  # These name their file, if need be.
 
     return bench.answer("blotto score", work)
 
