@@ -45,6 +45,7 @@ def _position(
     x: Annotated[str | None, option("--x COLUMN", "The column of x, or of longitude.")] = None,
     y: Annotated[str | None, option("--y COLUMN", "The column of y, or of latitude.")] = None,
     owner_column: Annotated[str | None, option("COLUMN", "The column of owners, or none.")] = None,
+    name_column: Annotated[str | None, option("COLUMN", "The column of names, or none.")] = None,
     blank_owners: Annotated[
         str | None, option("RULE", "A blank owner is the one above, or a separate player.")
     ] = None,
@@ -65,7 +66,8 @@ def _read(run: Run, limit: Limit, *, required: bool = True) -> "tuple[Board, Sit
     board = as_board(name if named else run.source(name), planar=run.options["planar"], crs=crs)
     if required and file is None and not typed:
         raise InputError("there are no sites: name a table of them, or give --site X,Y")
-    said = {key: run.options[key] for key in ("x", "y", "crs", "owner_column", "blank_owners")}
+    keys = ("x", "y", "crs", "owner_column", "blank_owners", "name_column")
+    said = {key: run.options[key] for key in keys}
     sites = io.Sites()
     if file is not None:
         sites = io.read_sites(run.source(file), board, limit=limit, **said)

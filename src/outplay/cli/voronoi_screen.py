@@ -36,9 +36,10 @@ def show_score(found: "Score", screen: Screen) -> None:
     headings = ["site", "x", "y", "share"]
     shown = zip(range(_SHOWN_SITES), found.sites, found.shares, strict=False)
     rows = [[index, *_numbers(site), _share(share)] for index, site, share in shown]
-    if found.owners:
-        headings.append("owner")
-        rows = [[*row, owner] for row, owner in zip(rows, found.owners, strict=False)]
+    for heading, labels in (("owner", found.owners), ("name", found.names)):
+        if labels:
+            headings.append(heading)
+            rows = [[*row, label] for row, label in zip(rows, labels, strict=False)]
     screen.table(headings, rows)
     if len(found.sites) > _SHOWN_SITES:
         screen.say(f"… {len(found.sites):,} sites in all; --out shares.csv saves every one.")

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 class Position(Result):
     """An answer that is sites on a board. It is saved as .json, .csv or .geojson, or drawn."""
 
-    marks: ClassVar = {".csv": "x,y,owner,share"}
+    marks: ClassVar = {".csv": "x,y,owner,share(,name)?"}
 
     _board: Board = field(repr=False, compare=False)
     _problem: dict[str, Any] = field(repr=False, compare=False, default_factory=dict)
@@ -35,11 +35,13 @@ class Position(Result):
     """The sites before any reply."""
 
     def to_columns(self) -> TableColumns:
-        """`x`, `y`, `owner` and `share` of every site, the last player's included."""
+        """`x`, `y`, `owner` and `share` of every site, the last player's too; and any `name`."""
         final = self._final()
         shares = shares_of(self._board, self._board.to_plane(final.points)).tolist()
         x, y = final.points.T.tolist()
-        return {"x": x, "y": y, "owner": list(final.owners or [""] * len(x)), "share": shares}
+        owners = list(final.owners or [""] * len(x))
+        named = {"name": list(final.names)} if final.names else {}
+        return {"x": x, "y": y, "owner": owners, "share": shares, **named}
 
     def to_bytes(self, ending: str) -> bytes:
         if ending == ".geojson":
@@ -68,6 +70,7 @@ class Score(Position):
     shares: tuple[float, ...]
     owners: tuple[str, ...] | None = None
     totals: dict[str, float] | None = None
+    names: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +90,8 @@ class Reply(Position, SearchResult[float], Spot):
     def _final(self) -> Sites:
         owners = self._placed.owners
         owners = owners and (*owners, self._problem["owner"] or "newcomer")
-        return Sites(np.vstack([self._placed.points, self.site]), owners)
+        names = self._placed.names and (*self._placed.names, "best reply")
+        return Sites(np.vstack([self._placed.points, self.site]), owners, names=names)
 
 
 @dataclass(frozen=True, kw_only=True)

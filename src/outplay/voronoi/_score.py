@@ -57,6 +57,7 @@ def score(
         shares=tuple(shares),
         owners=placed.owners,
         totals=totals or None,
+        names=placed.names,
         read=placed.read | Reading.of(board=board.read),
         _board=board,
         _placed=placed,

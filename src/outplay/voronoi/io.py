@@ -36,6 +36,7 @@ _FLAT = Role("x", "x", ("x", "easting", "east")), Role("y", "y", ("y", "northing
 _DEGREES = Role("x", "x", ("lon", "longitude", "lng", "long")), Role("y", "y", ("lat", "latitude"))
 _OWNERS = ("owner", "player", "firm", "team", "party", "brand", "chain")
 _OWNER = Role("owner", "owner_column", _OWNERS, kind="text", need="asked")
+_NAME = Role("name", "name_column", ("name", "site name", "label"), kind="text", need="named")
 _HEADINGS = [heading for role in (*_FLAT, *_DEGREES, _OWNER) for heading in role.headings]
 _BLANK_RULES = ("above", "separate")
 
@@ -49,6 +50,7 @@ def read_sites(
     crs: str | None = None,
     owner_column: str | None = None,
     blank_owners: str | None = None,
+    name_column: str | None = None,
     limit: Limit = SITES,
 ) -> Sites:
     """Read a table or layer of sites. Rows without a place are left out, and listed in `read`.
@@ -59,8 +61,8 @@ def read_sites(
         A table, or a layer, which is converted to the board's coordinate system.
     board : Board, or what `as_board` takes
         A site that is not on it is an error.
-    x, y, owner_column : str, optional
-        The columns' headings, where they are not standard. An `owner_column` of "none" declines.
+    x, y, owner_column, name_column : str, optional
+        The columns' headings, where they are not standard. For owners and names, "none" declines.
     crs : str, optional
         The coordinate system of a file that declares none. By default, the board's.
     blank_owners : {"above", "separate"}, optional
@@ -75,7 +77,8 @@ def read_sites(
     """
     expected = [*_HEADINGS, *filter(None, (x, y))]
     table = read_file(Source.of(file), expected, at_most(limit))
-    return _sites_of(table, as_board(board), limit, (x, y), crs, owner_column, blank_owners)
+    said = crs, owner_column, blank_owners, name_column
+    return _sites_of(table, as_board(board), limit, (x, y), *said)
 
 
 def _sites_of(
@@ -86,11 +89,14 @@ def _sites_of(
     crs: str | None = None,
     owner_column: str | None = None,
     blank_owners: str | None = None,
+    name_column: str | None = None,
 ) -> Sites:
     limit.enforce(len(table), place=table.name)
     located = locate(table) if is_layer(table) else None
     table = table if located is None else located.layer
     columns, facts = Columns(table), dict[str, Any]()
+    if name_column is not None:
+        columns.named(_NAME, name_column)
     columns.named(_OWNER, owner_column)
     if located is None:
         across, up = _coordinate_columns(columns, board, *axes)
@@ -120,11 +126,28 @@ def _sites_of(
     )
     grouping = [column for column in columns.spare("text") if _groups(table.columns[column])]
     owner = columns.choose(_OWNER, among=grouping)
+    name = _guess_names(columns) if name_column is None else columns[_NAME]
+    names = None if name is None else tuple(compress(table.columns[name], usable))
     if owner is None:
-        return Sites(points, None, columns.reading(faults, **facts))
+        return Sites(points, None, columns.reading(faults, **facts), names)
     owners = tuple(compress(_owners(table, owner, blank_owners), usable))
     settled = {} if all(table.columns[owner]) else {"blank_owners": blank_owners}
-    return Sites(points, owners, columns.reading(faults, **facts, **settled))
+    return Sites(points, owners, columns.reading(faults, **facts, **settled), names)
+
+
+def _guess_names(columns: Columns) -> int | None:
+    """The column with a standard heading, or a lone one of texts that all differ.
+
+    No share depends on a name, so a doubt is no reason to refuse the table.
+    """
+    table, spare = columns.table, columns.spare("text")
+    headed = [column for name in _NAME.headings for column in table.headed_as(name)]
+    distinct = [column for column in spare if len(set(table.columns[column])) == len(table)]
+    found = [column for column in headed if column in spare][:1] or distinct
+    if len(found) != 1:
+        return None
+    columns.take(_NAME.name, found)
+    return found[0]
 
 
 def _system_of(board: Board) -> "CRS | None":
@@ -234,8 +257,9 @@ def geojson_bytes(sites: Sites, board: Board, command: str) -> bytes:
     if (projection := board.projection) is not None:
         cells = [projection.area_to_degrees(c.segmentize(_LONGEST_EDGE_METRES)) for c in cells]
     owned = [{"owner": owner} for owner in sites.owners or ()] or [{}] * len(points)
+    named = [{"name": name} for name in sites.names or ()] or [{}] * len(points)
     features = (
-        (shape, {"kind": kind, "site": index, "share": shares[index]} | owned[index])
+        (shape, {"kind": kind, "site": index, "share": shares[index]} | owned[index] | named[index])
         for kind, shapes in (("cell", cells), ("site", list(sites.points)))
         for index, shape in enumerate(shapes)
     )

@@ -4,7 +4,7 @@ Every point of the board goes to the nearest site, and sites that coincide split
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any, Protocol, TypeAlias
 
@@ -19,6 +19,8 @@ from outplay.voronoi._model.board import DISC, SQUARE, Board
 from outplay.voronoi._model.limits import SITE_CORNERS, SITES
 from outplay.voronoi._model.points import as_rows
 
+Labels: TypeAlias = tuple[str, ...] | None
+
 
 class _Geometry(Protocol):
     @property
@@ -27,28 +29,31 @@ class _Geometry(Protocol):
 
 @dataclass(frozen=True)
 class Sites:
-    """Rows of (x, y), their `owners` if any are named, and how they were `read`. `+` joins two."""
+    """Rows of (x, y), any `owners` and `names`, and how they were `read`. `+` joins two."""
 
     points: Floats = field(default_factory=lambda: np.empty((0, 2)))
     owners: tuple[str, ...] | None = None
     read: Reading = field(default_factory=Reading)
+    names: tuple[str, ...] | None = None
 
     def __add__(self, more: "Sites") -> "Sites":
+        def joined(ours: Labels, theirs: Labels) -> Labels:
+            if ours is None and theirs is None:
+                return None
+            return (*(ours or [""] * len(self.points)), *(theirs or [""] * len(more.points)))
+
         points, read = np.concatenate([self.points, more.points]), self.read or more.read
-        if self.owners is None and more.owners is None:
-            return Sites(points, None, read)
-        names = [name for part in (self, more) for name in part.owners or [""] * len(part.points)]
-        return Sites(points, tuple(names), read)
+        return Sites(points, joined(self.owners, more.owners), read, joined(self.names, more.names))
 
     def owned_by(self, owners: Iterable[object] | None = None) -> "Sites":
         """With these `owners`, or else its own, where a site that has none plays for itself."""
         if owners is None:
             named = [name or f"(site {index})" for index, name in enumerate(self.owners or ())]
-            return Sites(self.points, tuple(named) or None, self.read)
+            return replace(self, owners=tuple(named) or None)
         labels = tuple(map(str, owners)) if isinstance(owners, Iterable) else ()
         if len(labels) != (count := len(self.points)):
             raise InputError(f"there are {count} sites but {len(labels)} owners", "owners")
-        return Sites(self.points, labels, self.read)
+        return replace(self, owners=labels)
 
 
 BoardLike: TypeAlias = Board | PathLike[str] | Source | Mapping[str, Any] | _Geometry | ArrayLike
