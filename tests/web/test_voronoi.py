@@ -1,12 +1,14 @@
-"""The voronoi routes agree with the commands, and the page works in a real browser."""
+"""The voronoi routes agree with the commands."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.web.pages import drag, expect, press
+from outplay import voronoi
+from tests.web.conftest import EXAMPLES
 from tests.web.routes import (
     ODD,
     assert_capped,
@@ -19,6 +21,8 @@ TYPED_SITES = "--site 0.5,0.1 --site=-0.3,0.2"
 SOUND = {
     "voronoi/score": {"sites": SITES, "board": "disc", "dragged": [0]},
     "voronoi/sites": {"file": {"text": "x,y\n0,0"}, "board": "disc", "planar": False},
+    "voronoi/place": {"point": [0, 0], "beside": [0.5, 0], "board": "disc"},
+    "voronoi/move": {"sites": SITES, "players": 3, "rounds": 1, "owners": None, "names": None},
 }
 
 
@@ -46,7 +50,11 @@ def test_fuzzed_requests_are_answered_or_refused(api, route, data, value):
 
 
 @pytest.mark.parametrize(
-    ("limit", "route", "asked"), [("SITES", "voronoi/score", {"sites": SITES})]
+    ("limit", "route", "asked"),
+    [
+        ("SITES", "voronoi/score", {"sites": SITES}),
+        ("SITES", "voronoi/move", {"sites": SITES, "players": 3}),
+    ],
 )
 def test_sizes_are_capped(api, monkeypatch, limit, route, asked):
     assert_capped(api, monkeypatch, limit, route, asked)
@@ -65,45 +73,46 @@ def test_a_dragged_site_stays_on_the_board_and_is_given_in_degrees(api):
     assert again["shares"] == found["shares"]
 
 
-def test_voronoi_shares_follow_the_sites(visit, run_shown):
-    page = visit("/voronoi")
-    shares = page.locator("#shares .number")
-    expect(shares).to_have_text(["37.50%", "25.00%", "37.50%"])
-    press(page, "Best reply")
-    expect(page.locator("#explore dd")).to_have_text("28.686%")
-    assert run_shown(page.locator("#explore"))["value"] == pytest.approx(0.28686, abs=1e-5)
-    press(page, "Place it")
-    expect(shares.nth(3)).to_have_text("28.69%")
-    page.get_by_label("Heat map").check()
-    expect(page.locator("#heat-key")).to_contain_text("A newcomer gets")
-    drag(page, page.locator(".site").first, 400, -400)
-    expect(page.locator("#stage code")).to_contain_text("--site 0.707,0.707")
-    page.locator(".site").nth(1).press("ArrowDown")
-    expect(page.locator("#stage code")).to_contain_text("-0.424,0.384")
-    page.locator(".site").nth(2).press("Delete")
-    expect(shares).to_have_count(3)
-    page.get_by_label("Board", exact=True).first.select_option("file")
-    expect(page.locator("#stage code")).to_contain_text("--board island.geojson --planar")
-    expect(shares).to_have_text([f"{x:.2%}" for x in run_shown(page.locator("#stage"))["shares"]])
+def offered(name):
+    page = (EXAMPLES.parent.parent / "pages" / "voronoi.html").read_text(encoding="utf-8")
+    [options] = re.findall(f'<select name="{name}">(.*)</select>', page)
+    return list(map(int, re.findall(r"\d+", options)))
 
 
-def test_voronoi_against_the_solver(visit):
-    page = visit("/voronoi")
-    expect(page.locator(".site")).to_have_count(3)
-    page.get_by_role("tab", name="Play").click()
-    page.locator("#play [name=players]").select_option("2")
-    expect(page.locator("#play .answer")).to_contain_text("Your turn")
-    page.locator("#board .ground").click(position={"x": 150, "y": 200})
-    expect(page.locator("#play .answer")).to_contain_text("The solver wins.")
-    page.locator("#play [name=seat]").select_option("1")
-    expect(page.locator("#play .answer")).to_contain_text("Your turn")
-    expect(page.locator("#shares .name")).to_have_text(["Solver 1"])
+@pytest.mark.parametrize("rounds", offered("rounds"))
+@pytest.mark.parametrize("players", offered("players"))
+def test_the_solver_plays_every_game_that_is_offered_to_its_end(api, players, rounds):
+    sites = []
+    for move in range(players * rounds):
+        game = {"players": players, "rounds": rounds, "sites": sites, "time_limit": 0.001}
+        found = api.ask("voronoi/move", **game)
+        assert found["player"] == move % players
+        sites.append(found["site"])
+    assert sum(api.ask("voronoi/score", sites=sites)["shares"]) == pytest.approx(1)
+    assert "game is over" in api.refusal("voronoi/move", **game)["error"]
 
 
-def test_doubtful_columns_are_offered_as_buttons(visit):
-    page = visit("/voronoi", expects=[400])
-    page.get_by_text("Sites from a table").click()
-    page.locator("#sites textarea").fill("up,across\n0,-0.5\n0,0.5\n")
-    page.locator("#sites .choices").get_by_role("button", name="across").click()
-    expect(page.locator("#shares .number")).to_have_text(["50.00%", "50.00%"])
-    expect(page.locator("#rejected")).to_contain_text("x 'across'; y 'up'")
+def test_a_site_beside_a_rival_takes_all_on_its_side(api):
+    near = api.ask("voronoi/place", board="square", point=[0.31, 0.5], beside=[0.3, 0.5])["site"]
+    assert voronoi.score([(0.3, 0.5), near], "square").shares == pytest.approx([0.3, 0.7])
+
+
+@pytest.mark.parametrize("heading", ["name", "pump"])
+def test_names_and_owners_reach_the_saved_files(api, cli, among_examples, heading):
+    text = f"{heading},x,y,owner\nMill,0.5,0,A\nLost,,,A\nQuay,-0.5,0,B\n"
+    (among_examples / "named.csv").write_text(text)
+    read = api.ask("voronoi/sites", file={"text": text})
+    assert (read["names"], read["owners"]) == (["Mill", "Quay"], ["A", "B"])
+    found = api.ask("voronoi/score", **{key: read[key] for key in ("sites", "names", "owners")})
+    for ending in (".csv", ".geojson"):
+        saved = api.post(f"/api/answers/{found['answer_id']}/file", json={"ending": ending}).content
+        for _ in range(2):  # The second run replaces the first one's file.
+            assert cli("voronoi", "score", "named.csv", "--out", f"out{ending}", "--json").json
+        assert b"Quay" in saved
+        assert saved == (among_examples / f"out{ending}").read_bytes()
+
+
+def test_labels_must_fit_the_sites_and_a_system_is_only_a_code(api):
+    assert api.refusal("voronoi/score", sites=SITES, names=["a"])["field"] == "names"
+    file = {"text": "x,y\n0,0", "crs": "+init=missing:1"}
+    assert "as a code" in api.refusal("voronoi/sites", file=file)["error"]

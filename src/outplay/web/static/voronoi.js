@@ -1,208 +1,119 @@
-// The Voronoi page: the position on the board, and the questions that can be asked of it.
+// The Voronoi page: which sites are on the board, their shares, and the heat map.
 
-import { coalesced, post } from "./shared/api.js";
 import { outplay } from "./shared/command.js";
-import { $, button, fill, html, tabs, tint } from "./shared/dom.js";
-import { FileInput } from "./shared/file.js";
-import { number, percent } from "./shared/format.js";
-import { Panel } from "./shared/panel.js";
-import { bars, figures, howRead, rejectedRows, status, swatch } from "./shared/show.js";
-import { BoardView, HEAT_RAMP } from "./voronoi/board.js";
-import { Game } from "./voronoi/game.js";
+import { $, $$, fill, html, tabs, tint } from "./shared/dom.js";
+import { start } from "./shared/file.js";
+import { percent } from "./shared/format.js";
+import { Kept, watch } from "./shared/inputs.js";
+import { Question } from "./shared/question.js";
+import { bars, scrolling, swatch } from "./shared/show.js";
+import { called, editing } from "./voronoi/editor.js";
+import { gameSites, playing, runGame } from "./voronoi/game.js";
+import { stage, view } from "./voronoi/ground.js";
+import { HEAT_RAMP } from "./voronoi/heat.js";
+import { FILES, replying, solving } from "./voronoi/searches.js";
+import { mine, position, sitesOf, spelt } from "./voronoi/sites.js";
 
-const OPENING = [
-  [0.4244, 0.4244],
-  [-0.4244, 0.4244],
-  [-0.4244, -0.4244],
-];
+const tab = new Kept("tab", "explore");
 
-const stage = new Panel($("#stage"));
-const replying = new Panel($("#explore"));
-const solving = new Panel($("#solve"));
-const loading = new Panel($("#sites"));
-const boardFile = new FileInput($("[data-field=board]"), () => {
-  $("[name=planar]").checked = false; // GeoJSON is in degrees, unless the user says otherwise.
-  changeBoard();
-});
-const sitesFile = new FileInput($("[data-field=file]"), loadSites);
-const finely = (share) => percent(share, 3);
+/** The `sites` on the board, their `use`, and whether they are `moves`, which count from 1. */
+function onBoard() {
+  if (tab.value === "play") return { use: "play", sites: gameSites(), moves: true };
+  const solved = tab.value === "solve" && solving.answer;
+  if (solved) return { use: "look", sites: sitesOf(solved.final), moves: !solved.replies };
+  return { use: "edit", sites: mine(), moves: false };
+}
 
-let board = { board: "disc" };
+function scored() {
+  const { sites } = onBoard();
+  return sites?.length ? position(sites) : null;
+}
 
-/** A site is `at` the user's coordinates, or on its way `to` a point of the drawing. */
-const position = {
-  sites: [],
-  asked: () => ({ ...board, sites: position.sites.map((site) => site.at).filter(Boolean) }),
-  options: (sites = position.asked().sites) => ({
-    ...(board.board === "disc" ? {} : board),
-    site: sites.map((site) => site.join(",")),
-  }),
-  replace(sites) {
-    position.sites = sites;
-    for (const panel of [replying, solving]) {
-      panel.abandon();
-      fill($(".answer", panel.root));
-    }
-    view.showReply(null);
-    return score();
-  },
-};
-
-const game = new Game($("#play"), position);
-const view = new BoardView($("#board"), {
-  async onplace(to) {
-    if (game.rules && !game.yourTurn) return;
-    await position.replace([...position.sites, { to }]);
-    await game.advance();
-  },
-  onmove(site, to) {
-    if (game.rules) return;
-    site.to = to;
-    position.replace(position.sites);
-  },
-  async onremove(site) {
-    if (game.rules) return;
-    await position.replace(position.sites.filter((other) => other !== site));
-    view.focus(position.sites.at(-1));
-  },
+const scoring = new Question({
+  panel: stage,
+  route: "voronoi/score",
+  inputs: scored,
+  views: [$("#shares"), view.position],
+  saves: { into: $("#standing .takeaway"), name: "shares", files: FILES },
+  command: (asked) => outplay("voronoi score", ...spelt(asked)),
+  show: showShares,
+  onstale() {}, // The cells stay during a drag, and are drawn again if their inputs come back.
 });
 
-const describe = (index) =>
-  game.rules ? game.describe(index) : { tint: tint(index), name: `Site ${index + 1}` };
-
-const score = coalesced(async () => {
-  const [sites, on] = [[...position.sites], board];
-  const sent = sites.map((site) => site.to);
-  const dragged = sent.flatMap((to, index) => (to ? [index] : []));
-  const asked = { ...on, sites: sites.map((site) => site.to ?? site.at), dragged };
-  const found = await stage.attempt(() => post("voronoi/score", asked));
-  if (on !== board) return;
-  if (!found) {
-    position.sites = position.sites.filter((site) => site.point);
-    return;
-  }
-  sites.forEach((site, index) => {
-    if (site.to === sent[index]) site.to = null;
-    const [at, point, cell, share] = ["sites", "points", "cells", "shares"].map(
-      (key) => found[key][index],
-    );
-    Object.assign(site, { at, point, cell, share });
+function showShares(found, asked) {
+  if (JSON.stringify([asked.board, asked.planar]) !== boardKey()) return;
+  const { moves } = onBoard();
+  const owners = Object.keys(found.totals ?? {});
+  const sites = found.shares.map((share, index) => {
+    const name = moves ? `Move ${index + 1}` : called(asked.names?.[index], index);
+    const owner = asked.owners?.[index];
+    return {
+      share,
+      at: found.sites[index],
+      point: found.points[index],
+      cell: found.cells[index],
+      number: moves ? index + 1 : index,
+      name: owner ? `${name} · ${owner}` : name,
+      caption: asked.names?.[index],
+      tint: tint(found.owners ? owners.indexOf(found.owners[index]) : index),
+    };
   });
-  showPosition(sites);
-  heat();
-});
-
-function showPosition(sites) {
-  view.showSites(sites, describe);
-  const shares = sites.map(({ share }, index) => {
-    const { tint, name } = describe(index);
-    return { label: [swatch(tint), name], value: share, text: percent(share, 2), tint };
+  const totals = owners.map((name, at) => ({ name, share: found.totals[name], tint: tint(at) }));
+  const bar = ({ name, share, tint }) => ({
+    label: [swatch(tint), name],
+    value: share,
+    text: percent(share, 2),
+    tint,
   });
+  const grouped = owners.length > 0 && owners.length < sites.length;
+  view.showSites(sites);
   fill(
     $("#shares"),
-    sites.length ? bars(shares) : html("p", { class: "hint" }, "The board is empty."),
+    grouped && scrolling("Owners", bars(totals.toSorted((a, b) => b.share - a.share).map(bar))),
+    grouped && html("h3", {}, "By site"),
+    scrolling("Sites", bars(sites.map(bar))),
   );
-  stage.command(outplay("voronoi score", [], position.options()));
 }
 
-const heat = coalesced(async () => {
-  const wanted = () => stage.values("heat").heat && position.sites.length > 0;
-  const found = wanted() && (await stage.attempt(() => post("voronoi/heat", position.asked())));
-  const range = view.showHeat(wanted() && found);
-  $("#heat-key").hidden = !range;
+/** An answer that comes late is still drawn, as a drag needs; but never on another board. */
+function boardKey() {
+  const now = scored();
+  return now && JSON.stringify([now.board, now.planar]);
+}
+
+const heated = () => (stage.values("heat").heat && !scoring.refused ? scored() : null);
+
+new Question({
+  panel: stage,
+  route: "voronoi/heat",
+  inputs: heated,
+  views: [$("#heat-key"), view.heat],
+  show: showHeat,
+  onstale() {},
+});
+
+function showHeat(found) {
+  const range = view.showHeat(found);
   const ramp = html("span", { class: "ramp", style: { background: HEAT_RAMP } });
+  $("#heat-key").hidden = !range;
   if (range) fill($("#heat-key"), `A newcomer gets ${percent(range[0])}`, ramp, percent(range[1]));
-});
-
-/** The sites keep their places in the box around the board. */
-async function changeBoard() {
-  const { shape, planar } = stage.values("shape", "planar");
-  $("#own-board").hidden = shape !== "file";
-  if (shape === "file" && !boardFile.upload) await boardFile.example("island.geojson");
-  const chosen = shape === "file" ? { board: boardFile.upload, planar } : { board: shape };
-  const outline = await stage.attempt(() => post("voronoi/board", chosen));
-  if (!outline) return;
-  const places = position.sites.filter((site) => site.point).map((site) => view.toBox(site.point));
-  board = chosen;
-  view.showHeat(null);
-  view.showBoard(outline);
-  if (game.rules) await game.start();
-  else await position.replace(places.map((place) => ({ to: view.fromBox(place) })));
 }
 
-async function loadSites() {
-  fill($("#rejected"));
-  if (!sitesFile.upload) return loading.clearErrors();
-  const read = await loading.attempt(() =>
-    post("voronoi/sites", { ...board, file: sitesFile.upload, ...loading.values("x", "y") }),
-  );
-  if (!read) return undefined;
-  fill($("#rejected"), howRead(read), rejectedRows(read.rejected));
-  showMode("explore");
-  return position.replace(read.sites.map((at) => ({ at })));
-}
-
-replying.onsubmit(async () => {
-  await score();
-  replying.command(outplay("voronoi reply", [], position.options()));
-  const found = await replying.search("voronoi/reply", position.asked(), { spell: finely });
-  if (!found) return;
-  view.showReply(found);
-  const place = found.attained
-    ? `At (${found.site.map((value) => number(value)).join(", ")}).`
-    : `Right beside site ${found.beside + 1}, on the side marked. The share is approached, never reached.`;
-  fill(
-    $(".answer", replying.root),
-    figures({ "A newcomer can take": finely(found.value) }),
-    html("p", {}, place),
-    status(found, finely),
-    html(
-      "p",
-      {},
-      button("Place it", () => position.replace([...position.sites, { at: found.site }])),
-    ),
-  );
+watch(() => {
+  const { use, sites } = onBoard();
+  view.use(use, { edit: editing, play: playing }[use]);
+  view.showReply(tab.value === "explore" && replying.answer);
+  for (const hint of $$("p[data-use]")) hint.hidden = hint.dataset.use !== use;
+  $("#sites").hidden = use !== "edit";
+  $("#empty").hidden = sites?.length !== 0;
+  if (!heated()) showHeat(null);
+  if (!scored()) $(".command", stage.root).replaceChildren();
+  if (!scored() || scoring.refused) {
+    view.showSites([]);
+    fill($("#shares"));
+  }
 });
 
-solving.onsubmit(async () => {
-  const options = solving.values("players", "conspire", "time_limit");
-  solving.command(outplay("voronoi solve", [], { ...options, ...position.options([]) }));
-  const found = await solving.search("voronoi/solve", { ...board, ...options }, { spell: finely });
-  if (!found) return;
-  const sites = [...found.sites, ...(found.replies ?? []).slice(0, 1).map((reply) => reply.site)];
-  await position.replace(sites.map((at) => ({ at })));
-  fill(
-    $(".answer", solving.root),
-    figures({ "The last player gets": finely(found.value ?? found.shares.at(-1)) }),
-    options.conspire
-      ? status(found, finely)
-      : html("p", { class: "hint" }, `Status: ${found.status} (${found.scope}).`),
-  );
-});
-
-$("#add").addEventListener("click", async () => {
-  const angle = 2.4 * position.sites.length;
-  await view.actions.onplace(
-    view.fromBox([0.5 + 0.2 * Math.cos(angle), 0.5 + 0.2 * Math.sin(angle)]),
-  );
-  view.focus(position.sites.at(-1));
-});
-$("#remove").addEventListener(
-  "click",
-  () => game.rules || position.replace(position.sites.slice(0, -1)),
-);
-$("#columns").addEventListener("change", loadSites);
-$("[name=heat]").addEventListener("change", heat);
-$("[name=shape]").addEventListener("change", changeBoard);
-$("[name=planar]").addEventListener("change", changeBoard);
-
-const showMode = tabs($(".tabs"), (mode) => {
-  $("#remove").hidden = mode === "play";
-  if (mode === "play") return game.start();
-  const played = game.rules;
-  game.leave();
-  return played && score();
-});
-showMode("explore");
-await changeBoard();
-if (!game.rules) await position.replace(OPENING.map((at) => ({ at })));
+runGame(scoring);
+tabs($(".tabs"), (id) => (tab.value = id))(tab.value);
+await start();

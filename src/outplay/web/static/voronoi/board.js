@@ -1,24 +1,26 @@
 // The drawing of a board: its cells, its heat map and the sites that can be dragged.
 
-import { ARROWS, fill, html, set, svg } from "../shared/dom.js";
+import { ARROWS, fill, set, svg } from "../shared/dom.js";
 import { percent } from "../shared/format.js";
+import { heatPicture } from "./heat.js";
 
 const SIDE = 600;
 const MARGIN = 22;
 const RADIUS = 14;
+const RIM = RADIUS + 3;
+const KEY_RUN = 500;
 const LABELLED_SITES = 16;
-const VIRIDIS = [
-  [68, 1, 84],
-  [59, 82, 139],
-  [33, 145, 140],
-  [94, 201, 98],
-  [253, 231, 37],
-];
+const LONGEST_CAPTION = 18;
 
-export const HEAT_RAMP = `linear-gradient(90deg, ${VIRIDIS.map((stop) => `rgb(${stop})`)})`;
+const stepped = (spot, { key, shiftKey }) =>
+  spot.map((value, axis) => value + ARROWS[key][axis] * (shiftKey ? 1.5 : 12));
 
 export class BoardView {
-  #handles = new Map();
+  #actions = {};
+  #points = [];
+  #wanted = null;
+  #aim = [0, 0];
+  #visited = -1;
   #bounds = [0, 0, 1, 1];
   #ground = svg("path", { class: "ground" });
   #clip = svg("path", { "clip-rule": "evenodd" });
@@ -27,13 +29,61 @@ export class BoardView {
   #labels = svg("g", { "aria-hidden": "true" });
   #sites = svg("g");
   #hint = svg("g", { class: "hint-mark" });
+  #cross = svg(
+    "g",
+    { class: "cross", tabindex: 0, role: "application", "aria-label": "Your move" },
+    svg("circle", { r: RADIUS }),
+    svg("path", { d: "M-22,0H22M0,-22V22" }),
+  );
+  /** The layers that show an answer. */
+  heat = svg("g", {}, this.#heat);
+  position = svg("g", {}, this.#cells, this.#labels, this.#sites);
 
-  /** `onplace(point)`, `onmove(site, point)` and `onremove(site)` get points of the plane. */
-  constructor(root, actions) {
-    Object.assign(this, { root, actions });
+  constructor(root) {
+    this.root = root;
     const clip = svg("clipPath", { id: "on-board" }, this.#clip);
-    fill(root, clip, this.#ground, this.#heat, this.#cells, this.#labels, this.#sites, this.#hint);
-    this.#ground.addEventListener("click", (event) => actions.onplace(this.#pointAt(event)));
+    fill(root, clip, this.#ground, this.heat, this.position, this.#hint, this.#cross);
+    this.#ground.addEventListener("click", (event) => {
+      if (event.detail <= 1) this.#place(this.#pointAt(event));
+    });
+    this.#cross.addEventListener("keydown", (event) => this.#steer(event));
+  }
+
+  /**
+   * The board is to "edit", "play" or "look" at. Its `actions` get points of the plane and the
+   * sites' indexes: `place(point, beside)`, and to edit also `move`, `remove` and `choose`.
+   */
+  use(use, actions = {}) {
+    this.#actions = actions;
+    if (this.root.dataset.use === use) return;
+    this.root.dataset.use = use;
+    for (const handle of this.#sites.children) set(handle, { tabindex: actions.move ? 0 : null });
+  }
+
+  #place(point) {
+    const [x, y] = this.#toView(point);
+    const gaps = this.#points.map(([u, v]) => Math.hypot(x - u, y - v));
+    const least = Math.min(...gaps);
+    this.#actions.place?.(point, least <= RIM ? gaps.indexOf(least) : null);
+  }
+
+  #steer(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key in ARROWS) this.#aimAt(stepped(this.#aim, event));
+    else if (event.key.toLowerCase() === "n" && this.#points.length) {
+      this.#visited = (this.#visited + 1) % this.#points.length;
+      this.#aimAt(this.#points[this.#visited]);
+    } else if (!["Enter", " "].includes(event.key)) return;
+    else if (!event.repeat) this.#place(this.#toPlane(this.#aim));
+    event.preventDefault();
+  }
+
+  #aimAt(spot) {
+    const far = this.#toView(this.fromBox([1, 0]));
+    this.#aim = spot.map((value, axis) => Math.min(Math.max(value, 0), far[axis]));
+    const [across, down] = this.#aim.map((value, axis) => percent(value / far[axis], 0));
+    const label = `Your move, ${across} across and ${down} down`;
+    set(this.#cross, { transform: `translate(${this.#aim})`, "aria-label": label });
   }
 
   get #scale() {
@@ -59,12 +109,7 @@ export class BoardView {
       .join("");
   }
 
-  /** A point's place in the board's box, from 0 to 1 each way; `fromBox` is the reverse. */
-  toBox([x, y]) {
-    const [left, bottom, right, top] = this.#bounds;
-    return [(x - left) / (right - left), (y - bottom) / (top - bottom)];
-  }
-
+  /** The point at a place in the board's box, from 0 to 1 each way. */
   fromBox([across, up]) {
     const [left, bottom, right, top] = this.#bounds;
     return [left + across * (right - left), bottom + up * (top - bottom)];
@@ -77,33 +122,36 @@ export class BoardView {
       viewBox: [-MARGIN, -MARGIN, width + 2 * MARGIN, height + 2 * MARGIN].join(" "),
     });
     for (const outline of [this.#ground, this.#clip]) set(outline, { d: this.#path(rings) });
+    this.#aimAt([width / 2, height / 2]);
   }
 
-  /** Each of `sites` has its `point`, `cell` and `share`; `describe(index)` gives `{tint, name}`. */
-  showSites(sites, describe) {
-    for (const [site, handle] of this.#handles) {
-      if (!sites.includes(site)) this.#handles.delete(site) && handle.remove();
+  /** Each of `sites` has `at`, `point`, `cell`, `share`, `number`, `name`, `caption` and `tint`. */
+  showSites(sites) {
+    const handles = this.#sites.children;
+    while (handles.length > sites.length) {
+      if (this.#sites.lastChild === document.activeElement) this.#wanted = sites.length - 1;
+      this.#sites.lastChild.remove();
     }
-    const spots = this.#apart(sites.map((site) => this.#toView(site.point)));
-    sites.forEach((site, index) => {
-      const { tint, name } = describe(index);
-      const handle = this.#handles.get(site) ?? this.#addHandle(site);
-      const label = `${name}, at ${site.at.join(", ")}, takes ${percent(site.share)}`;
+    this.#points = sites.map((site) => this.#toView(site.point));
+    const spots = this.#apart(this.#points);
+    sites.forEach(({ at, share, number, name, tint }, index) => {
+      const handle = handles[index] ?? this.#addHandle(index);
       set(handle, {
         class: `site ${tint}`,
         transform: `translate(${spots[index].at})`,
-        "aria-label": label,
+        "aria-label": `${name}, at ${at.join(", ")}, takes ${percent(share)}`,
       });
-      handle.lastChild.textContent = index + 1;
+      handle.lastChild.textContent = number;
     });
-    const cell = (site, index) =>
-      svg("path", { class: `cell ${describe(index).tint}`, d: this.#path(site.cell) });
-    const label = (site, index) => {
+    const cell = (site) => svg("path", { class: `cell ${site.tint}`, d: this.#path(site.cell) });
+    const label = ({ share, caption = "" }, index) => {
       const [x, y] = spots[index].label;
-      return svg("text", { class: "share", x, y }, percent(site.share));
+      const words = caption.length > LONGEST_CAPTION ? [] : [caption];
+      return svg("text", { class: "share", x, y }, [...words, percent(share)].join(" ").trim());
     };
     fill(this.#cells, sites.map(cell));
     fill(this.#labels, sites.length <= LABELLED_SITES && sites.map(label));
+    if (this.#wanted !== null && handles[this.#wanted]) this.focus(this.#wanted);
   }
 
   /** Where to draw each site and its label. One that would hide another is set beside it. */
@@ -126,28 +174,32 @@ export class BoardView {
     return spots;
   }
 
-  #addHandle(site) {
-    const { onmove, onremove } = this.actions;
+  #addHandle(index) {
+    let held = {};
     const onkeydown = (event) => {
-      if (["Delete", "Backspace"].includes(event.key)) onremove(site);
-      else if (event.key in ARROWS) {
-        const [x, y] = this.#toView(site.to ?? site.point);
-        const [across, down] = ARROWS[event.key].map((way) => way * (event.shiftKey ? 1.5 : 12));
-        onmove(site, this.#toPlane([x + across, y + down]));
-      } else return;
-      event.preventDefault();
+      if (["Delete", "Backspace"].includes(event.key)) {
+        event.preventDefault();
+        if (!event.repeat) this.#actions.remove?.(index);
+      } else if (event.key in ARROWS) {
+        event.preventDefault();
+        // Keys may come faster than answers: each step goes on from the last that was asked for.
+        const from = event.timeStamp - held.when < KEY_RUN ? held.spot : this.#points[index];
+        held = { spot: stepped(from, event), when: event.timeStamp };
+        this.#actions.move?.(index, this.#toPlane(held.spot));
+      }
     };
     const handle = svg(
       "g",
       {
-        tabindex: 0,
+        tabindex: this.#actions.move ? 0 : null,
         role: "application",
         "aria-roledescription": "movable site",
         onkeydown,
         onpointerdown: ({ pointerId }) => handle.setPointerCapture(pointerId),
         onpointermove: (event) =>
-          handle.hasPointerCapture(event.pointerId) && onmove(site, this.#pointAt(event)),
-        ondblclick: () => onremove(site),
+          handle.hasPointerCapture(event.pointerId) &&
+          this.#actions.move?.(index, this.#pointAt(event)),
+        onfocus: () => this.#actions.choose?.(index),
       },
       svg("circle", { class: "reach", r: 2 * RADIUS }),
       svg("circle", { class: "dot", r: RADIUS }),
@@ -155,12 +207,14 @@ export class BoardView {
     );
     // An SVG element's touch-action is ignored by some browsers, which would scroll instead.
     handle.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
-    this.#handles.set(site, this.#sites.appendChild(handle));
-    return handle;
+    return this.#sites.appendChild(handle);
   }
 
-  focus(site) {
-    this.#handles.get(site)?.focus();
+  /** Give a site the keyboard, now or as soon as it is drawn. */
+  focus(index) {
+    const handle = this.#sites.children[index];
+    this.#wanted = handle ? null : index;
+    handle?.focus();
   }
 
   /** Mark a best reply, or none. One that is a limit is drawn beside its rival. */
@@ -198,26 +252,4 @@ export class BoardView {
     });
     return range;
   }
-}
-
-/** Points just off the board take a neighbour's colour, so that the clipped edge is clean. */
-function heatPicture(rows, [least, most]) {
-  const image = new ImageData(rows[0].length, rows.length);
-  const around = [0, 1, -1].flatMap((down) => [0, 1, -1].map((across) => [down, across]));
-  rows.forEach((row, y) =>
-    row.forEach((own, x) => {
-      const share =
-        own ?? around.map(([down, across]) => rows[y + down]?.[x + across]).find(Number.isFinite);
-      if (share === undefined) return;
-      const place = ((share - least) / (most - least || 1)) * (VIRIDIS.length - 1) * 0.9999;
-      const [from, to] = VIRIDIS.slice(Math.floor(place));
-      image.data.set(
-        [...from.map((part, c) => part + (to[c] - part) * (place % 1)), 255],
-        4 * (y * row.length + x),
-      );
-    }),
-  );
-  const canvas = html("canvas", { width: image.width, height: image.height });
-  canvas.getContext("2d").putImageData(image, 0, 0);
-  return canvas.toDataURL();
 }

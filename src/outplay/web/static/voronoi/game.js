@@ -1,107 +1,109 @@
-// A game in turn against the solver.
+// A game in turn against the solver. Its moves are its own, and leave the user's sites alone.
 
-import { outplay } from "../shared/command.js";
-import { $, fill, html, tint } from "../shared/dom.js";
+import { $, fill, html } from "../shared/dom.js";
 import { ordinal, percent } from "../shared/format.js";
+import { Kept, watch } from "../shared/inputs.js";
 import { Panel } from "../shared/panel.js";
+import { Question } from "../shared/question.js";
 import { figures } from "../shared/show.js";
+import { board, outline, siteAt } from "./ground.js";
 
-const THINKING_SECONDS = 5;
+const YOU = "You";
+const RETRIES = 3;
+const RETRY_PAUSE = 500;
+const DRAW = 1e-5;
 
-export class Game {
-  /** `{players, seat, rounds}` while the board holds a game, and otherwise null. */
-  rules = null;
+const panel = new Panel($("#play"));
+/** The `moves` of the last game, which was played under one `setting`. */
+const played = new Kept("game", null);
 
-  /** `position` has `sites`, `asked()`, `options()` and `replace(sites)`. */
-  constructor(root, position) {
-    Object.assign(this, { position, panel: new Panel(root), answer: $(".answer", root) });
-    this.panel.onsubmit(() => this.start());
-    const [players, seat] = [$("[name=players]", root), $("[name=seat]", root)];
-    const listSeats = () => {
-      const seats = Array.from({ length: players.value }, (_, index) => index);
-      fill(
-        seat,
-        seats.map((value) => html("option", { value }, ordinal(value + 1))),
-      );
-    };
-    listSeats();
-    players.addEventListener("change", listSeats);
-    root.addEventListener("change", () => this.start());
-  }
+function rules() {
+  const typed = Object.entries(panel.values("players", "seat", "rounds"));
+  return Object.fromEntries(typed.map(([name, value]) => [name, Number(value)]));
+}
 
-  get #moves() {
-    return this.rules.players * this.rules.rounds;
-  }
+const setting = () => JSON.stringify([rules(), outline.answer?.bounds]);
+const moves = () => (played.value?.setting === setting() ? played.value.moves : []);
+const play = (at) => (played.value = { setting: setting(), moves: [...moves(), at] });
 
-  get yourTurn() {
-    const { length } = this.position.sites;
-    return length < this.#moves && length % this.rules.players === this.rules.seat;
-  }
+function mover(move) {
+  const { players, seat } = rules();
+  return move % players === seat ? YOU : `Solver ${(move % players) + 1}`;
+}
 
-  describe(index) {
-    const player = index % this.rules.players;
-    return {
-      tint: tint(player),
-      name: player === this.rules.seat ? "You" : `Solver ${player + 1}`,
-    };
-  }
+/** Who is to move; or null if the game is over, or is not being played. */
+function turn() {
+  const { players, seat, rounds } = rules();
+  const on = !panel.root.hidden && board() && seat < players;
+  return on && moves().length < players * rounds ? mover(moves().length) : null;
+}
 
-  async start() {
-    this.leave();
-    const typed = Object.entries(this.panel.values("players", "seat", "rounds"));
-    this.rules = Object.fromEntries(typed.map(([name, value]) => [name, Number(value)]));
-    await this.position.replace([]);
-    await this.advance();
-  }
+export const gameSites = () => moves().map((at, move) => ({ at, owner: mover(move) }));
 
-  leave() {
-    this.panel.abandon();
-    this.rules = null;
-    fill(this.answer);
-  }
+export const playing = {
+  async place(point, beside) {
+    const before = [played.value, setting()];
+    const at = turn() === YOU && (await siteAt(point, moves()[beside]));
+    if (at && before[0] === played.value && before[1] === setting()) play(at);
+  },
+};
 
-  /** Let the solver move until it is the user's turn or the game is over. */
-  async advance() {
-    const { rules, position } = this;
-    while (rules && this.rules === rules && !this.yourTurn && position.sites.length < this.#moves) {
-      fill(this.answer, html("p", {}, `${this.describe(position.sites.length).name} is thinking.`));
-      const site = await this.#solverMove();
-      if (!site || this.rules !== rules) return;
-      await position.replace([...position.sites, { at: site }]);
-    }
-    if (!rules || this.rules !== rules) return;
-    if (this.yourTurn)
-      fill(this.answer, html("p", {}, html("strong", {}, "Your turn. "), "Click the board."));
-    else this.#showOutcome();
-  }
+const thinking = new Question({
+  panel,
+  route: "voronoi/move",
+  search: true,
+  live: true,
+  inputs: () =>
+    turn() && turn() !== YOU
+      ? { ...board(), sites: moves(), ...panel.values("players", "rounds", "time_limit") }
+      : null,
+  show() {},
+});
 
-  /** The game's last site is a proved reply, unless its player has others to look after. */
-  async #solverMove() {
-    const { players, rounds } = this.rules;
-    const placed = this.position.sites.length;
-    const last = placed === this.#moves - 1 && rounds === 1;
-    const [route, options] = last
-      ? ["reply", {}]
-      : ["solve", { players, rounds, time_limit: THINKING_SECONDS }];
-    this.panel.command(outplay(`voronoi ${route}`, [], { ...options, ...this.position.options() }));
-    const found = await this.panel.search(
-      `voronoi/${route}`,
-      { ...this.position.asked(), ...options },
-      { spell: percent },
-    );
-    return last ? found?.site : found?.sites[placed];
-  }
+panel.onsubmit(() => (played.value = null));
 
-  #showOutcome() {
-    const totals = Array(this.rules.players).fill(0);
-    this.position.sites.forEach(({ share }, index) => (totals[index % totals.length] += share));
-    const [yours] = totals.splice(this.rules.seat, 1);
-    const lead = yours - Math.max(...totals);
-    const verdict = Math.abs(lead) < 1e-6 ? "A draw." : lead > 0 ? "You win." : "The solver wins.";
-    fill(
-      this.answer,
-      figures({ "Your share": percent(yours), "Best of the others": percent(Math.max(...totals)) }),
-      html("p", {}, html("strong", {}, verdict)),
-    );
-  }
+function outcome({ totals }) {
+  const { [YOU]: yours, ...others } = totals;
+  const best = Math.max(...Object.values(others));
+  const verdict =
+    Math.abs(yours - best) < DRAW ? "A draw." : yours > best ? "You win." : "The solver wins.";
+  return [
+    figures({ "Your share": percent(yours, 2), "Best of the others": percent(best, 2) }),
+    html("p", {}, html("strong", {}, verdict)),
+  ];
+}
+
+function standing(scored) {
+  const { players, seat } = rules();
+  const say = (...words) => [html("p", {}, words)];
+  if (seat >= players) return say(`${players} players have no ${ordinal(seat + 1)} turn.`);
+  if (!board()) return say("The game starts once there is a board.");
+  if (turn() === YOU) return say(html("strong", {}, "Your turn. "), "Click the board.");
+  if (turn()) return say(`${turn()} ${thinking.refused ? "could not move" : "is thinking"}.`);
+  return scored ? outcome(scored) : [];
+}
+
+/** Ask again, a few times, when a request of the game fails. */
+function persist(question) {
+  let [failures, timer] = [0, null];
+  watch(() => {
+    if (question.answer) failures = 0;
+    if (!question.refused || panel.root.hidden || timer || failures === RETRIES) return;
+    failures += 1;
+    timer = setTimeout(() => {
+      timer = null;
+      if (question.refused) question.ask();
+    }, RETRY_PAUSE);
+  });
+}
+
+/** Let the solver move whenever it is its turn. `scoring` gives the shares on the board. */
+export function runGame(scoring) {
+  [thinking, scoring].forEach(persist);
+  watch(() => {
+    if (thinking.answer) play(thinking.answer.site);
+    if (panel.root.hidden) return;
+    const [place, said] = [$(".answer", panel.root), html("div", {}, standing(scoring.answer))];
+    if (place.textContent !== said.textContent) fill(place, [...said.children]);
+  });
 }
