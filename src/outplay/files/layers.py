@@ -210,7 +210,8 @@ def locate(layer: Frame) -> Located:
     if len(layer) == 1 and not layer.width and shapely.get_type_id(layer.shapes[0]) in (4, 7):
         parts = shapely.get_parts(layer.shapes[0])
         layer = replace(layer, shapes=parts, rows=[layer.rows[0] + n for n in range(len(parts))])
-    shapes = np.where(shapely.is_empty(layer.shapes), None, layer.shapes)
+    shapes = layer.shapes.copy()
+    shapes[shapely.is_empty(shapes)] = None
     kinds, sides = shapely.get_type_id(shapes), shapely.get_dimensions(shapes)
     for index in np.flatnonzero(sides == 1)[:1].tolist():
         cause = f"this is a line ({shapes[index].geom_type}), and a place is a point or a polygon"
@@ -226,7 +227,7 @@ def locate(layer: Frame) -> Located:
     points = shapely.bounds(shapely.centroid(shapes))[:, :2]
     if layer.system.is_geographic if layer.system else layer.presumed:
         _mend_date_line(shapes, points)
-    areas = np.where(sides == 2, shapes, None) if (sides == 2).any() else None
+    areas = np.where(sides == 2, shapes, np.array(None)) if (sides == 2).any() else None
     return Located(layer, np.ascontiguousarray(points), areas, len(broken))
 
 

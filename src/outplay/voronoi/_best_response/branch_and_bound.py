@@ -44,7 +44,8 @@ def maximise(rivals: Rivals, tolerance: float, deadline: Deadline) -> Maxima:
     ceiling = float(rivals.diagram.cells.areas @ rivals.diagram.weights)
     waiting, close = [_first_boxes(rivals, ceiling)], np.empty((0, table.COLUMNS))
     best, bound, count = -math.inf, 0.0, 0
-    tree = Tree(*[_FIRST_SECTORS * len(rivals.sites)] * 2)
+    roots = _FIRST_SECTORS * len(rivals.sites)
+    tree = Tree(roots, boxes=roots)
     while waiting and not (deadline.over and best > -math.inf):
         boxes = _bound_batch(rivals, waiting, deadline)
         count += len(boxes)

@@ -27,13 +27,13 @@ class Tree:
 
     def marks(self) -> Ints:
         """Breadth first: 0 for a box that is whole, 1 if its angles are halved, 2 its distances."""
-        marks, halves = np.zeros((2, self.boxes), np.int64)
+        marks, halves = np.zeros(self.boxes, np.int64), np.zeros(self.boxes, np.int64)
         if self.splits:
             numbers, by_distance = map(np.concatenate, zip(*self.splits, strict=True))
             marks[numbers], halves[numbers] = 1 + by_distance, np.arange(self.roots, self.boxes, 2)
         levels = [np.arange(self.roots)]
         while len(first := halves[levels[-1]][marks[levels[-1]] > 0]):
-            levels.append((first[:, None] + [0, 1]).ravel())
+            levels.append(np.column_stack([first, first + 1]).ravel())
         return marks[np.concatenate(levels)]
 
 
