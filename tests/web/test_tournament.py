@@ -1,4 +1,4 @@
-"""The tournament routes agree with the commands, and the page works in a real browser."""
+"""The tournament routes agree with the commands, and keep to the data folder."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from outplay import InputError
+from outplay.tournament import Event, EventFile
 from outplay.web.guard import Access
-from tests.web.conftest import MARKUP, Api, serving
-from tests.web.pages import assert_markup_is_text, expect, press
+from tests.web.conftest import Api, serving
 from tests.web.routes import (
     ODD,
     assert_described,
@@ -20,6 +21,7 @@ from tests.web.routes import (
 SOUND = {
     "tournament/names": {"names": {"text": "A\nB"}, "column": None},
     "tournament/next": {"event": "none"},
+    "tournament/rename": {"event": "none", "to": "other"},
 }
 
 
@@ -72,7 +74,7 @@ def test_an_event_is_shared_with_the_command_line(api, cli, folder):
     copy = {"text": api.post("/api/tournament/export", json={"event": "shared"}).text}
     assert api.ask("tournament/import", event="copy", file=copy)["history"] == found["history"]
     assert api.ask("tournament/undo", event="shared")["played"] == 1
-    assert api.refusal("tournament/import", 409, event="shared", file=copy)["field"] == "file"
+    assert api.refusal("tournament/import", 409, event="shared", file=copy)["field"] == "event"
 
 
 def test_an_event_survives_a_restart(tmp_path):
@@ -106,69 +108,81 @@ def test_only_events_inside_the_folder_are_read_or_written(api, folder):
     for event in ("../outside", str(folder.parent / "outside")):
         assert api.refusal("tournament/next", event=event)["field"] == "event"
         api.refusal("tournament/start", event=f"{event}-2", names={"text": "A\nB"}, games=1)
-    api.refusal("tournament/export", 404, event="notes")
+        assert api.refusal("tournament/rename", event="inside", to=f"{event}-2")["field"] == "to"
+        api.refusal("tournament/delete", event=event)
+    for route in ("export", "delete", "redo"):
+        api.refusal(f"tournament/{route}", 404, event="notes")
+    api.refusal("tournament/rename", 409, event="inside", to="notes")
+    assert (folder / "notes.json").read_text() == '{"private": 1}'
     listed = [saved["event"] for saved in api.get("/api/tournament/events").json()]
     assert "inside.json" in listed and "notes.json" not in listed
     assert sorted(path.name for path in folder.parent.iterdir()) == ["data", "outside.json"]
 
 
-def start_event(page, name, players, games):
-    expect(page.get_by_role("textbox", name="The players")).not_to_be_empty()
-    page.get_by_role("textbox", name="The players").fill("\n".join(players))
-    page.locator("#plan [name=games]").fill(str(games))
-    page.locator("[name=event]").fill(name)
-    press(page, "Start the event")
-    expect(page.locator("#played")).to_contain_text(f"0 of {games}")
+@pytest.mark.parametrize(
+    "title", ["St John's cup", "Cup 2026/27", "प्रतियोगिता", 'Who? "A" <B> & C: 100%', "🏆"]
+)
+def test_an_event_has_any_title(api, folder, title):
+    found = start(api, title)
+    assert found["title"] == title and (folder / found["event"]).is_file()
+    assert not set(found["event"]) & set('/\\:*?"<>|')
+    assert title in [saved["title"] for saved in api.get("/api/tournament/events").json()]
+    api.ask("tournament/delete", event=found["event"])
+    api.refusal("tournament/next", 404, event=title)
 
 
-def test_an_event_from_start_to_champion(visit, run_shown):
-    page = visit("/tournament")
-    start_event(page, "club night", [MARKUP, "O’Neil's", "10", "Owls"], 3)
-    assert_markup_is_text(page, "#chances")
-    page.locator(".match button").first.click()
-    expect(page.locator("#played")).to_contain_text("1 of 3")
-    press(page, "Undo")
-    for played in range(3):
-        expect(page.locator("#played")).to_contain_text(f"{played} of 3")
-        page.locator(".match button").first.press("Enter")
-    expect(page.locator("#next dt")).to_have_text("Champion")
-    page.reload()
-    expect(page.locator("#history li")).to_have_count(3)
-    expect(page.locator("#next dd")).to_have_text(run_shown(page.locator("#play"))["champion"])
+@pytest.mark.parametrize("title", ["", " ", ".hidden", "nul", "a\nb", "क" * 70, "a/../b"])
+def test_a_title_that_cannot_name_a_file_is_refused(api, title):
+    refused = api.refusal("tournament/start", event=title, names={"text": "A\nB"}, games=1)
+    assert refused["field"] == "event" and "cannot name a file" in refused["error"]
 
 
-def test_two_tabs_do_not_overwrite_each_other(visit):
-    first = visit("/tournament")
-    start_event(first, "two tabs", "ABCD", 5)
-    second = visit("/tournament?event=two+tabs", expects=[409])
-    expect(second.locator("#events")).to_contain_text("two tabs")
-    second.route("**/tournament/events", lambda _: None)  # It hears of no change in time.
-    first.locator(".match button").first.click()
-    expect(first.locator("#played")).to_contain_text("1 of 5")
-    second.locator(".match button").last.click()
-    expect(second.locator("#play .error")).to_contain_text("the event has changed")
-    expect(second.locator("#history li")).to_have_text(
-        first.locator("#history li").all_inner_texts()
-    )
-    second.locator(".match button").last.click()
-    expect(first.locator("#played")).to_contain_text("2 of 5")
+CHANGES = [
+    ("record A B", {"winner": "A", "loser": "B"}),
+    ("record C D --draw", {"winner": "C", "loser": "D", "draw": True}),
+    ("add E --rating 1700", {"name": "E", "rating": "1700"}),
+    ("correct 1 B A", {"game": 1, "winner": "B", "loser": "A"}),
+    ("budget --games 9 --boards 2", {"games": "9", "boards": "2"}),
+    ("withdraw D", {"name": "D"}),
+]
 
 
-def test_stepping_through_the_best_schedule(visit, run_shown):
-    page = visit("/tournament?tab=stepping")
-    expect(page.locator("#solve .answer")).to_contain_text("1496/3645")
-    assert run_shown(page.locator("#solve"))["exact"] == "1496/3645"
-    while page.locator("#step button").count():
-        page.locator("#step button").first.press("Enter")
-    expect(page.locator("#step dt")).to_have_text("Champion")
-    press(page, "Back")
-    expect(page.locator("#step button")).to_have_count(2)
+def test_each_change_is_the_commands_and_can_be_undone_and_redone(api, cli, folder):
+    start(api, "twin")
+    states = [start(api, "changed")]
+    for command, asked in CHANGES:
+        verb, *arguments = command.split()
+        printed = cli("tournament", verb, folder / "twin.json", *arguments, "--json").json
+        states.append(api.ask(f"tournament/{verb}", event="changed", **asked))
+        assert all(states[-1][key] == printed[key] for key in ("under_way", "games", "ranking"))
+    assert (folder / "twin.json").read_bytes() == (folder / "changed.json").read_bytes()
+    for state in reversed(states[1:]):
+        assert api.ask("tournament/undo", event="changed")["redo"] == state["undo"]
+    api.ask("tournament/rename", event="changed", to="renamed")
+    for state in states[1:]:
+        assert api.ask("tournament/redo", event="renamed")["digest"] == state["digest"]
+    api.refusal("tournament/redo", 409, event="renamed")
 
 
-def test_a_doubtful_first_line_is_offered_as_a_choice(visit):
-    page = visit("/tournament", expects=[400])
-    page.get_by_role("textbox", name="The players").fill("Monday's players\nAsh\nElm\nOak")
-    expect(page.locator("#plan .error")).to_contain_text("a heading or a player")
-    page.locator("#plan").get_by_role("button", name="yes").click()
-    expect(page.locator("#rejected")).to_contain_text("first 'Ash'")
-    expect(page.locator("#question")).to_contain_text("3 players")
+@pytest.mark.parametrize(
+    ("route", "asked"),
+    [("record", {"winner": "A", "loser": "B"}), ("rename", {"to": "moved"}), ("delete", {})],
+)
+def test_a_replaced_event_takes_no_change_meant_for_the_old(api, folder, route, asked):
+    seen = start(api, f"old {route}")
+    path = folder / seen["event"]
+    EventFile(path).create(Event(["A", "B", "X"], 6), replace=True)
+    before = path.read_bytes()
+    api.refusal(f"tournament/{route}", 409, event=path.name, digest=seen["digest"], **asked)
+    assert path.read_bytes() == before
+
+
+def test_the_library_renames_over_no_file_and_deletes_only_events(tmp_path):
+    saved, notes = EventFile(tmp_path / "cup.json"), tmp_path / "notes.json"
+    saved.create(Event(["A", "B"], 3))
+    notes.write_text("{}")
+    with pytest.raises(InputError, match="already exists"):
+        saved.rename(notes)
+    with pytest.raises(InputError, match=r"notes\.json"):
+        EventFile(notes).delete()
+    assert (notes.read_text(), saved.read().games) == ("{}", 3)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +10,10 @@ from outplay import InputError
 from outplay.io import make_folder
 from outplay.text import quoted
 
-_NAME = re.compile(r"\w[\w .()-]{0,99}")
+_MOST_BYTES = 199
+_RESERVED = {mark: f"%{ord(mark):02X}" for mark in '/\\:*?"<>|'}  # By some file system.
+_UNPRINTABLE = ("Cc", "Cs", "Zl", "Zp")
+_PATH = re.compile(r"^([/\\]|[a-zA-Z]:[/\\])|[/\\]\.\.[/\\]")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
 
 
@@ -21,14 +25,19 @@ class Folder:
 
     def file(self, name: str, field: str | None = None) -> Path:
         """The path of a file directly inside. Any name or link that leads elsewhere is refused."""
-        if not _is_plain(name):
-            raise InputError(
-                f"{quoted(name)} cannot name a file: use up to 100 letters, digits, spaces, - or _",
-                field,
-            )
+        if fault := _fault(name):
+            raise InputError(f"{quoted(name)} cannot name a file: {fault}", field)
         if os.path.islink(self.path / name):
             raise InputError(f"{name} is a link, and the workbench follows none", field)
         return self.path / name
+
+    def titled(self, title: str, suffix: str, field: str) -> Path:
+        """The file for a title, or for a file's name: `Cup 2026/27` is `Cup 2026%2F27.json`."""
+        title = title.strip().removesuffix(suffix)
+        name = title.translate(str.maketrans(_RESERVED)) + suffix
+        if fault := "it is a path" if _PATH.search(title) else _fault(title and name):
+            raise InputError(f"{quoted(title)} cannot name a file: {fault}", field)
+        return self.file(name, field)
 
     def files(self, suffix: str) -> list[Path]:
         """The files with that ending, newest first."""
@@ -38,7 +47,7 @@ class Folder:
                     self.path / entry.name: entry.stat().st_mtime
                     for entry in entries
                     if entry.name.endswith(suffix)
-                    and _is_plain(entry.name)
+                    and not _fault(entry.name)
                     and entry.is_file(follow_symlinks=False)
                 }
         except OSError:
@@ -49,5 +58,23 @@ class Folder:
         make_folder(self.path)
 
 
-def _is_plain(name: str) -> bool:
-    return bool(_NAME.fullmatch(name)) and not _DEVICE.fullmatch(name) and len(name.encode()) < 200
+def title_of(path: Path) -> str:
+    """The title that `Folder.titled` gives this file for."""
+    title = path.stem
+    for mark, code in _RESERVED.items():
+        title = title.replace(code, mark)
+    return title
+
+
+def _fault(name: str) -> str | None:
+    """Why this is not the name of a plain file on every system."""
+    if not name:
+        return "it is empty"
+    if name[0] in ". " or name[-1] in ". ":
+        return "it starts or ends with a dot or a space"
+    for mark in name:
+        if mark in _RESERVED or unicodedata.category(mark) in _UNPRINTABLE:
+            return f"it holds {mark!r}"
+    if _DEVICE.fullmatch(name):
+        return "Windows keeps that name for a device"
+    return "it is too long" if len(name.encode()) > _MOST_BYTES else None

@@ -1,5 +1,6 @@
 """An event's file."""
 
+import hashlib
 import os
 from collections.abc import Collection
 from fractions import Fraction
@@ -7,7 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
-from msgspec import Meta, Struct, to_builtins
+from msgspec import Meta, Struct, json, structs, to_builtins
 
 from outplay.core.errors import InputError
 from outplay.files.document import Document, write_document
@@ -90,6 +91,12 @@ class SavedEvent(Struct, kw_only=True):
     ratings: dict[str, float] = {}
     under_way: list[tuple[str, str]] = []
     changes: list[SavedChange] = []
+
+    @property
+    def digest(self) -> str:
+        """Tells it from any other event, or state of this one. The `revision` does not count."""
+        content = json.encode(structs.replace(self, revision=None), enc_hook=str)
+        return hashlib.sha256(content).hexdigest()
 
     def checked_changes(self) -> list[Change[str]]:
         """The `changes`, if undoing them one by one would leave a sound event."""

@@ -1,50 +1,91 @@
-// Planning an event: what each format would achieve, starting one, and the ones that are saved.
+// Planning an event: who plays, what each format would achieve, and starting it.
 
-import { Refusal, get, post } from "../shared/api.js";
+import { post } from "../shared/api.js";
 import { outplay } from "../shared/command.js";
-import { $, button, fill, html, recall } from "../shared/dom.js";
-import { FileInput } from "../shared/file.js";
+import { $, fill, html } from "../shared/dom.js";
+import { FileInput, start as filesReady } from "../shared/file.js";
 import { count, percent } from "../shared/format.js";
+import { watch } from "../shared/inputs.js";
+import { once } from "../shared/once.js";
 import { Panel } from "../shared/panel.js";
-import { bars, howRead, rejectedRows } from "../shared/show.js";
-import { openEvent, refresh, show } from "./event.js";
+import { Question } from "../shared/question.js";
+import { bars, howRead, scrolling } from "../shared/show.js";
+import { JSON_FILE, PICTURES, TABLE } from "../shared/takeaway.js";
+import { open, setBoards } from "./event.js";
+import { chance } from "./match.js";
 
-const WATCH_PAUSE = 2000;
 const COMPARING_SECONDS = 20;
-const READING = ["column", "header", "footer"];
 
-const planning = new Panel($("#plan"));
-const comparing = new Panel($("#compare"), $("#plan"));
-const saved = new Panel($("#saved"));
-const names = new FileInput($("[data-field~=names]"), compare);
-const imported = new FileInput($("[data-field=file]"), () =>
-  open(saved, "import", { event: imported.name, file: imported.upload }),
-);
+const panel = new Panel($("#plan"));
+const names = new FileInput($("#plan .file"));
+const title = $("#plan [name=event]");
+let started = false;
 
-let listing = null;
+function rules() {
+  const { model, p = "2/3", games = "" } = panel.values("model", "p", "games");
+  return { games, model, ...(model === "constant" && { p: chance(p) }) };
+}
 
-async function compare() {
-  showStartCommand();
-  comparing.abandon();
-  comparing.clearErrors();
-  $(".answer", comparing.root).classList.add("stale");
-  const read = await planning.attempt(() =>
-    post("tournament/names", { names: names.upload, ...planning.values(...READING) }),
-  );
-  fill($("#rejected"), read && [howRead(read), rejectedRows(read.rejected)]);
-  if (!read) return;
-  const asked = {
-    players: read.names.length,
-    ...planning.values("games", "p", "model", "trials"),
-    time_limit: COMPARING_SECONDS,
-  };
-  if (asked.model === "learned") asked.model = "bradley-terry"; // A simulation needs a known judge.
-  $("#question").textContent =
-    `How often it crowns the best of ${count(asked.players, "player")}, within these games.`;
-  comparing.command(outplay("tournament compare", [], asked));
-  const found = await comparing.search("tournament/compare", asked);
-  if (!found) return;
-  const formats = found.formats.map(({ name, games, value, stderr }) => ({
+/** The list and how to read it, or null if there is none. Only the learned model uses ratings. */
+function list() {
+  const said = panel.values("column", "header", "footer", "rating_column");
+  const ratings = rules().model === "learned" ? {} : { rating_column: "none" };
+  return names.upload && { names: names.upload, ...said, ...ratings };
+}
+
+function settings() {
+  const { confidence, ...more } = panel.values("confidence", "top", "least", "boards");
+  return { ...list(), ...rules(), ...more, confidence: chance(confidence) };
+}
+
+const players = new Question({
+  panel,
+  route: "tournament/names",
+  inputs: () => (started ? list() : null),
+  views: [$("#entrants")],
+  buttons: [$("#start")],
+  show(found) {
+    const rated = (name) => (name in found.ratings ? `${name} (${found.ratings[name]})` : name);
+    const items = found.names.map((name) => html("li", { class: "name" }, rated(name)));
+    const all = html(
+      "details",
+      {},
+      html("summary", {}, count(items.length, "player")),
+      scrolling("The players as read", html("ol", { class: "history" }, items)),
+    );
+    fill($("#entrants"), all, howRead(found));
+  },
+});
+
+const comparison = new Question({
+  panel: new Panel($("#compare"), $("#plan")),
+  route: "tournament/compare",
+  search: true,
+  live: true,
+  inputs() {
+    const { model, ...asked } = rules();
+    return (
+      players.answer && {
+        players: players.answer.names.length,
+        ...asked,
+        model: model === "learned" ? "bradley-terry" : model, // A simulation needs a known judge.
+        ...panel.values("trials"),
+        time_limit: COMPARING_SECONDS,
+      }
+    );
+  },
+  views: [$("#compare .answer")],
+  command: (asked) => outplay("tournament compare", [], asked),
+  saves: {
+    into: $("#compare .takeaway"),
+    name: "formats",
+    files: { ...TABLE, ...JSON_FILE, ...PICTURES },
+  },
+  show: (found, asked) => fill($("#compare .answer"), formats(found, asked)),
+});
+
+function formats(found, { model, p }) {
+  const rated = found.formats.map(({ name, games, value, stderr }) => ({
     label: [
       name === "adaptive" ? html("strong", {}, "adaptive (ours)") : name,
       " ",
@@ -54,75 +95,46 @@ async function compare() {
     text: [percent(value), html("small", {}, ` ± ${(100 * stderr).toFixed(1)}`)],
     tint: name === "adaptive" ? "tint-0" : "tint-plain",
   }));
+  const judge =
+    model === "constant" ? `the stronger wins with chance ${p}` : "their scores spread by 1";
+  const size = `${count(found.players, "player")}, within ${count(found.games, "game")}`;
   const omitted = found.omitted.map(({ name, reason }) => `Not rated: ${name} (${reason}).`);
-  const notes = html("p", { class: "hint" }, ["± is one standard error.", ...omitted].join(" "));
-  fill($(".answer", comparing.root), bars(formats), notes).classList.remove("stale");
+  return [
+    html(
+      "p",
+      { class: "hint", id: "question" },
+      `How often it crowns the best of ${size}, if ${judge}.`,
+    ),
+    bars(rated),
+    html("p", { class: "hint" }, ["± is one standard error.", ...omitted].join(" ")),
+  ];
 }
 
-const settings = () => ({
-  names: names.upload,
-  ...planning.values("games", "p", "model", "confidence", ...READING),
+const eventName = () => title.value.trim() || title.placeholder;
+
+async function begin() {
+  if (!(await players.current())) return;
+  const asked = { event: eventName(), ...settings() };
+  const found = await panel.attempt(() => post("tournament/start", asked));
+  if (!found) return;
+  setBoards(found.event, asked.boards ?? 1);
+  await open(found.event);
+}
+
+watch(() => {
+  $("#constant").hidden = rules().model !== "constant";
+  const stem = eventName().replace(/\.json$/, "");
+  const file = stem.replace(/[/\\:*?"<>|]/g, (mark) =>
+    encodeURIComponent(mark).replace("*", "%2A"),
+  );
+  panel.command(outplay("tournament start", [`${file}.json`], settings()));
 });
 
-function showStartCommand() {
-  const { event = "" } = planning.values("event");
-  planning.command(
-    outplay("tournament start", [`${event.replace(/\.json$/, "")}.json`], settings()),
-  );
-}
+panel.onsubmit(() => comparison.current());
+panel.root.addEventListener("input", ({ target }) => target.ariaInvalid && panel.attempt(() => {}));
+$("#start").addEventListener("click", once(begin));
 
-async function open(panel, route, asked) {
-  const found = await panel.attempt(() => post(`tournament/${route}`, asked));
-  if (!found) return;
-  show(found);
-  $("#next").focus();
-  await list();
-}
-
-/** List the saved events, and follow any change to the open one. */
-async function list() {
-  const events = await get("tournament/events");
-  if (JSON.stringify(events) === listing) return;
-  listing = JSON.stringify(events);
-  const buttons = events.map(({ event }) =>
-    button(event.replace(/\.json$/, ""), () => open(saved, "next", { event }), { class: "name" }),
-  );
-  fill(
-    $("#events"),
-    events.length
-      ? buttons
-      : html("p", { class: "hint" }, "None yet. Each result is saved as it is entered."),
-  );
-  const name = $("[name=event]");
-  const taken = () =>
-    /^event-\d+$/.test(name.value) && events.some(({ event }) => event === `${name.value}.json`);
-  while (taken() && document.activeElement !== name)
-    name.value = `event-${Number(name.value.slice(6)) + 1}`;
-  showStartCommand();
-  await refresh();
-}
-
-/** A failure here is not shown: the next result that is entered will meet it, and say so. */
-async function watch() {
-  if (!document.hidden && openEvent()) {
-    await list().catch((error) => {
-      if (!(error instanceof Refusal)) throw error;
-    });
-  }
-  setTimeout(watch, WATCH_PAUSE);
-}
-
-export async function start() {
-  planning.onsubmit(() => {
-    comparing.clearErrors();
-    open(planning, "start", { ...planning.values("event"), ...settings() });
-  });
-  planning.root.addEventListener("change", ({ target }) => {
-    if (["games", "p", "model", "trials", ...READING].includes(target.name)) compare();
-    else showStartCommand();
-  });
-  await names.example("players.txt");
-  if (recall("event")) await open(saved, "next", { event: recall("event") });
-  watch();
-  await Promise.all([compare(), listing ?? saved.attempt(list)]);
+export function start() {
+  started = true;
+  return filesReady();
 }
