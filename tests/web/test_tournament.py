@@ -156,10 +156,12 @@ def test_each_change_is_the_commands_and_can_be_undone_and_redone(api, cli, fold
         states.append(api.ask(f"tournament/{verb}", event="changed", **asked))
         assert all(states[-1][key] == printed[key] for key in ("under_way", "games", "ranking"))
     assert (folder / "twin.json").read_bytes() == (folder / "changed.json").read_bytes()
-    for state in reversed(states[1:]):
-        assert api.ask("tournament/undo", event="changed")["redo"] == state["undo"]
+    back = [states[-1]]
+    for state in reversed(states[:-1]):
+        back.append(api.ask("tournament/undo", event="changed"))
+        assert (back[-1]["redo"], back[-1]["history"]) == (back[-2]["undo"], state["history"])
     api.ask("tournament/rename", event="changed", to="renamed")
-    for state in states[1:]:
+    for state in reversed(back[:-1]):
         assert api.ask("tournament/redo", event="renamed")["digest"] == state["digest"]
     api.refusal("tournament/redo", 409, event="renamed")
 

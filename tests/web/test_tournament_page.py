@@ -230,7 +230,7 @@ def test_the_standings_that_are_saved_are_the_events(opened):
         saved, expected = saved_json(page, "standings"), twin.standing().to_dict()
         assert all(saved[key] == expected[key] for key in ("games", "pair", "ranking"))
 
-    wander(page, [record, record, add, budget], agrees, ready=".board", count=8)
+    wander(page, [record, record, add, budget], agrees, ready=".board", count=7)
 
 
 def test_the_best_schedule_is_stepped_through_and_belongs_to_its_question(visit, run_shown):

@@ -11,8 +11,7 @@ from outplay.web.routes.tournament_events import AskedNames
 from outplay.web.schemas import gives
 
 router = APIRouter(prefix="/api/tournament", tags=["tournament"])
-router.include_router(tournament_events.router)
-router.include_router(tournament_changes.router)
+router.routes.extend([*tournament_events.router.routes, *tournament_changes.router.routes])
 
 _DESCRIBED_STEPS = 300
 

@@ -19,7 +19,7 @@ from outplay.web.routes.tournament_events import (
     standing,
 )
 
-router = APIRouter()
+router = APIRouter(prefix="/api/tournament", tags=["tournament"])
 
 
 class AskedChange(Seen):

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
@@ -23,7 +23,7 @@ from outplay.web.schemas import gives
 
 UNDONE_STEPS = Limit("undone steps that the workbench can redo, dropping the oldest", 100)
 
-router = APIRouter()
+router = APIRouter(prefix="/api/tournament", tags=["tournament"])
 
 _Pair = tuple[str, str]
 _KEYS: dict[str, Any] = {
@@ -212,8 +212,8 @@ def standing(path: Path, event: Event[str] | None = None) -> Extended:
     """Where the event in a file stands. An `event` that was just saved there is used up."""
     about = _saved(path).model_dump()  # First, so that a change while we read is noticed later.
     event = event or EventFile(path).read()
-    found, digest = event.standing(), event.to_saved().digest
-    undone = REDOS.get(path, digest)
+    digest = event.to_saved().digest
+    found, undone = _standing(event, digest), REDOS.get(path, digest)
     keys = {
         "path": path,
         "digest": digest,
@@ -226,6 +226,16 @@ def standing(path: Path, event: Event[str] | None = None) -> Extended:
     with suppress(InputError):
         keys["undo"] = event.undo()._asdict()
     return extended(found, **about, **keys)
+
+
+@cached(
+    LRUCache(limits.HELD_ANSWERS.most),
+    key=lambda event, digest: (digest, event.revision, repr(event.read)),
+    lock=threading.Lock(),
+)
+def _standing(event: Event[str], digest: str) -> Standing[str]:
+    """After a change, every open page asks for the same standing."""
+    return event.standing()
 
 
 def _saved(path: Path) -> Saved:

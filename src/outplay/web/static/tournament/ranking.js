@@ -25,7 +25,13 @@ export function ranking({ ranking: rows, chances, pairs, withdrawn, warnings, ..
     ),
     percent(chances[name]),
   ];
-  const headings = ["#", "Player", "#Score", "95% interval", "#Chance of being the best"];
+  const headings = [
+    "#",
+    "Player",
+    "#Score, with its 95% interval",
+    "",
+    "#Chance of being the best",
+  ];
   const notes = [
     "A score is in log-odds above the average player, and allows for the opponents’ strength.",
     withdrawn.length > 0 && ` Withdrawn: ${listed(withdrawn, Infinity)}.`,
