@@ -25,6 +25,17 @@ class Drawn(Result):
         """A line of text for each row."""
         return lines_of(self._cells)
 
+    @property
+    def cell(self) -> float:
+        """A cell's width in its print, in millimetres."""
+        return self._style.cell
+
+    @property
+    def sheets(self) -> int:
+        """The pages of its PDF."""
+        paper = self._style.paper
+        return 1 if paper is None else paper.sheets(self.size, self.cell)
+
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"grid": list(self.grid)}
 

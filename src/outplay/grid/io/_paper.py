@@ -127,18 +127,26 @@ class Paper:
             return float("inf")
         return ceil(size.rows / room.rows) * ceil(size.columns / room.columns)
 
-    def require_room(self, size: Shape, cell: float, one_page: bool) -> None:
+    def sheets(self, size: Shape, cell: float) -> int:
+        """How many it takes, upright or on their side."""
         count = min(way._count(size, cell) for way in self._ways())
-        fits = f'`cell="{self._largest_cell(size):g}mm"` fits {size} cells on one sheet'
         if count == float("inf"):
-            raise InputError(f"a cell of {cell:g}mm is too large for {self}; {fits}", "cell")
+            advice = self._fits(size)
+            raise InputError(f"a cell of {cell:g}mm is too large for {self}; {advice}", "cell")
+        return int(count)
+
+    def _fits(self, size: Shape) -> str:
+        return f'`cell="{self._largest_cell(size):g}mm"` fits {size} cells on one sheet'
+
+    def require_room(self, size: Shape, cell: float, one_page: bool) -> None:
+        count, fits = self.sheets(size, cell), self._fits(size)
         if one_page and count > 1:
             raise InputError(
                 f"cells of {cell:g}mm take {count:,} sheets of {self}, and only a PDF has pages; "
                 + fits,
                 "paper",
             )
-        limits.PAGES.enforce(int(count), "cell", place=fits)
+        limits.PAGES.enforce(count, "cell", place=fits)
 
     def pages(self, cells: Cells, cell: float, name: str, corner: tuple[int, int]) -> list[Page]:
         """The pages, upright or on their side, row by row. `corner` is the place of `cells`."""
@@ -181,3 +189,8 @@ class Paper:
 
         texts = text(start + bar + 2, foot - 3.2, advice), text(start, foot - 0.5, label)
         return Page(self.width, self.height, cells, cell, left, top, tuple(lines), texts)
+
+
+def board_size(paper: str, cell: float | str | None = None) -> Shape:
+    """The rows and columns with which `make` fills this `paper`, at this width of a `cell`."""
+    return Paper.of(paper).board(CELL if cell is None else millimetres(cell))
