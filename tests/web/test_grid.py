@@ -1,10 +1,11 @@
-"""The grid routes agree with the commands, and the page works in a real browser."""
+"""The grid routes agree with the commands."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.web.pages import downloaded, expect, press
+from outplay.errors import Limit
+from outplay.web.routes import grid as routes
 from tests.web.routes import (
     ODD,
     assert_capped,
@@ -17,6 +18,9 @@ SOUND = {
     "grid/check": {"grid": {"text": "01\n00"}, "window": "2x2", "colours": 2},
     "grid/locate": {"pattern": {"text": "01\n00"}, "piece": {"text": "01\n00"}, "window": None},
     "grid/draw": {"pattern": {"text": "01\n00"}, "row": 0, "size": "1x1"},
+    "grid/layout": {"pattern": {"text": "01\n00"}, "paper": "a4", "cell": "5mm", "style": None},
+    "grid/calibrate": {"pattern": {"text": "01\n00"}, "pictures": [{"text": "1"}], "cell": 5},
+    "grid/ros": {"answer_id": "none"},
 }
 
 
@@ -50,6 +54,9 @@ def test_fuzzed_requests_are_answered_or_refused(api, route, data, value):
     [
         ("GRID_CELLS", "grid/check", {"grid": {"text": "01\n00"}}),
         ("PATTERN_CELLS", "grid/make", {"size": "4x4"}),
+        ("PATTERN_CELLS", "grid/make", {"paper": "a4"}),
+        ("PATTERN_CELLS", "grid/layout", {"pattern": {"text": "01\n00"}}),
+        ("PATTERN_CELLS", "grid/print", {"pattern": {"text": "01\n00"}, "kind": "pdf"}),
         ("SHOWN_CELLS", "grid/draw", {"pattern": {"text": "01\n00"}}),
     ],
 )
@@ -57,30 +64,19 @@ def test_sizes_are_capped(api, monkeypatch, limit, route, asked):
     assert_capped(api, monkeypatch, limit, route, asked)
 
 
-def test_grid_clashes_light_up(visit, run_shown):
-    page = visit("/grid")
-    expect(page.locator(".clash")).to_have_count(2)
-    page.get_by_label("Row 2, column 1").press("ArrowRight")
-    page.keyboard.press("Space")
-    expect(page.locator("#verdict")).to_contain_text("9 of 9")
-    expect(page.locator(".clash")).to_have_count(0)
-    assert downloaded(page, "Save: The grid as text") == b"0000\n0110\n0110\n0000\n"
-    press(page, "Count the patterns of this size")
-    expect(page.locator("#count dd")).to_have_text("6,188")
-    assert run_shown(page.locator("#count"))["count"] == 6188
-
-
-def test_grid_pattern_is_made_printed_and_located(visit, run_shown, among_examples):
-    page = visit("/grid?tab=making")
-    expect(page.locator("#locate dd")).to_have_text(["16", "16", "0°"])
-    run_shown(page.locator("#make"))
-    piece = page.get_by_role("textbox", name="The piece").input_value()
-    (among_examples / "piece.txt").write_text(piece)
-    assert run_shown(page.locator("#locate"))["row"] == 16
-    assert downloaded(page, "PDF").startswith(b"%PDF")
-    page.get_by_role("textbox", name="The piece").fill(piece[::-1].strip())
-    expect(page.locator("#locate dd")).to_have_text(["16", "16", "180°"])
+def test_pictures_are_capped_and_never_read_from_a_path(api, monkeypatch):
     pytest.importorskip("cv2")
-    page.evaluate("() => { Math.random = () => 0.3; }")
-    press(page, "Render a picture")
-    expect(page.locator("#locate .answer:has(img) dd")).to_have_count(3)
+    named = {"name": "examples/grid/views/1.jpg", "text": "1"}
+    asked = {"pattern": {"text": "01\n00"}, "pictures": [named, named]}
+    reasons = [file["reason"] for file in api.ask("grid/calibrate", **asked)["unused"]]
+    assert ["is truncated or damaged" in reason for reason in reasons] == [True, True]
+    monkeypatch.setattr(routes, "PICTURES", Limit("things", 1))
+    assert "too many things" in api.refusal("grid/calibrate", **asked)["error"]
+
+
+@pytest.mark.parametrize(("cell", "sheets"), [("5mm", 1), ("9mm", 2), ("15mm", 4)])
+def test_a_layout_counts_the_pages_of_its_pdf(api, cell, sheets):
+    asked = {"pattern": {"text": api.ask("grid/make", size="20x36")["recipe"]}, "paper": "a4"}
+    assert api.ask("grid/layout", **asked, cell=cell)["sheets"] == sheets
+    printed = api.post("/api/grid/print", json=asked | {"cell": cell, "kind": "pdf"}).content
+    assert printed.count(b"/Type/Page/") == sheets

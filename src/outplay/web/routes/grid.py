@@ -1,14 +1,22 @@
-"""Self-locating grids: checking, counting, making, printing and locating."""
+"""Self-locating grids: checking, counting, making, printing, locating and calibrating."""
 
+from base64 import b64encode
 from functools import partial
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
-from outplay import grid
-from outplay.errors import blaming
-from outplay.grid.io import as_shape, lines_of, read_pattern
+from outplay import InputError, grid
+from outplay.errors import Limit, blaming
+from outplay.grid.io import (
+    as_shape,
+    board_size,
+    lines_of,
+    read_camera,
+    read_pattern,
+    require_printable,
+)
 from outplay.web import limits
 from outplay.web.exchange import (
     DRAWING,
@@ -23,6 +31,10 @@ from outplay.web.exchange import (
     gives,
 )
 
+PICTURES = Limit("pictures in a calibration in the workbench", 200)
+
+_PREVIEW_PIXELS = 1100
+
 router = APIRouter(prefix="/api/grid", tags=["grid"])
 
 
@@ -31,6 +43,7 @@ class Ruled(Asked):
     colours: Typed | None = None
     torus: bool = False
     turns: bool = False
+    distance: Typed | None = None
 
     @property
     def rules(self) -> dict[str, Any]:
@@ -43,11 +56,15 @@ class AskedCheck(Ruled):
 
 class AskedCount(Ruled, AskedSearch):
     size: str
+    symmetry: bool = False
+    list_up_to: int = Field(0, description="List the patterns if there are no more than this.")
 
 
-class AskedMake(AskedCount):
-    distance: Typed = 1
+class AskedMake(Ruled, AskedSearch):
+    size: str | None = Field(None, description="By default, to fill the paper.")
     seed: Typed = 0
+    cell: Typed | None = None
+    paper: str | None = None
 
 
 class InPattern(Ruled):
@@ -55,19 +72,39 @@ class InPattern(Ruled):
 
 
 class AskedPart(InPattern):
-    row: int = 0
-    column: int = 0
+    row: Typed = 0
+    column: Typed = 0
     size: str | None = None
-
-
-class AskedPrint(AskedPart):
-    kind: Literal["json", "txt", "png", "svg", "pdf"]
-    cell: str | None = None
     style: str | None = None
+
+
+class AskedDraw(AskedPart):
+    preview: bool = Field(False, description="Also give its print, as a small PNG in base 64.")
+
+
+class AskedLayout(AskedPart):
+    cell: Typed | None = None
+    paper: str | None = None
+
+
+class AskedPrint(AskedLayout):
+    kind: Literal["json", "txt", "png", "svg", "pdf"]
 
 
 class AskedLocate(InPattern):
     piece: File = Field(description="A grid, with ? for unread cells, or a picture.")
+    cell: Typed | None = None
+    camera: File | None = Field(None, description="A calibration, for the pose in a picture.")
+
+
+class AskedCalibrate(InPattern, AskedSearch):
+    pictures: list[File] = Field(min_length=1)
+    model: str = "pinhole"
+    cell: Typed | None = None
+
+
+class AskedRos(Asked):
+    answer_id: str = Field(description="Of a calibration.")
 
 
 @router.post("/check", **gives(grid.Checked, grid=list[str]))
@@ -85,17 +122,20 @@ def check(asked: AskedCheck, bench: Bench) -> Response:
 @router.post("/count", **gives(grid.Counted, search=True))
 async def count(asked: AskedCount, request: Request, bench: Bench) -> Response:
     """How many grids of a size are patterns."""
-    work = partial(grid.count, asked.size, **asked.rules)
+    work = partial(grid.count, **_options(asked))
     return await bench.search(request, "grid count", asked, work)
 
 
 @router.post("/make", **gives(grid.Made, search=True, recipe=str | None))
 async def make(asked: AskedMake, request: Request, bench: Bench) -> Response:
     """Build a pattern and check it. `recipe` is the text of its file."""
-    limits.PATTERN_CELLS.enforce(as_shape(asked.size).area, "size")
+    if asked.size is not None:
+        limits.PATTERN_CELLS.enforce(as_shape(asked.size).area, "size")
+    elif asked.paper is not None:
+        limits.PATTERN_CELLS.enforce(board_size(asked.paper, asked.cell).area, "cell")
 
     def work(**search: Any) -> Extended:
-        made = grid.make(**asked.model_dump(exclude={"time_limit"}, exclude_none=True), **search)
+        made = grid.make(**_options(asked), **search)
         return extended(made, recipe=made.to_bytes(".json").decode() if made.found else None)
 
     return await bench.search(request, "grid make", asked, work)
@@ -109,35 +149,88 @@ def describe(asked: InPattern, bench: Bench) -> Response:
     return bench.answer("grid describe", lambda: vars(pattern.rules) | facts)
 
 
-@router.post("/draw", **gives(grid.Drawn, grid=list[str]))
-def draw(asked: AskedPart, bench: Bench) -> Response:
+@router.post("/draw", **gives(grid.Drawn, grid=list[str], preview=str))
+def draw(asked: AskedDraw, bench: Bench) -> Response:
     """A part of a pattern, as lines of text."""
     pattern = _locator(asked, bench).pattern
-    limits.SHOWN_CELLS.enforce(_area(asked, pattern), "size")
-    return bench.answer(
-        "grid draw", lambda: grid.draw(pattern, asked.row, asked.column, asked.size)
+    size = pattern.size if asked.size is None else as_shape(asked.size)
+    limits.SHOWN_CELLS.enforce(size.area, "size")
+
+    def work() -> Extended:
+        pixels = min(max(_PREVIEW_PIXELS // max(size), 4), 100)
+        part = grid.draw(
+            pattern, asked.row, asked.column, asked.size, style=asked.style, pixels=pixels
+        )
+        if not asked.preview:
+            return extended(part)
+        return extended(part, preview=b64encode(part.to_bytes(".png")).decode())
+
+    return bench.answer("grid draw", work)
+
+
+@router.post(
+    "/layout",
+    **gives("GridLayout", size=str, cell=float, width=float, height=float, sheets=int),
+)
+def layout(asked: AskedLayout, bench: Bench) -> Response:
+    """How large a print is, in millimetres, and how many sheets it takes."""
+    pattern = _locator(asked, bench).pattern
+    part = _print(asked, pattern)
+    require_printable(
+        part.size, "pdf", pattern.rules.colours, asked.style, cell=part.cell, paper=asked.paper
     )
+    height, width = (side * part.cell for side in part.size)
+    facts = {"size": str(part.size), "cell": part.cell, "sheets": part.sheets}
+    return bench.answer("grid layout", lambda: facts | {"width": width, "height": height})
 
 
 @router.post("/print", response_class=Response)
 def print_pattern(asked: AskedPrint, bench: Bench) -> Response:
     """A pattern, or a part of one, as a file."""
     pattern = _locator(asked, bench).pattern
-    limits.PATTERN_CELLS.enforce(_area(asked, pattern), "pattern")
-    whole = (asked.row, asked.column, asked.size) == (0, 0, None)
-    printed = pattern if whole else pattern.draw(asked.row, asked.column, asked.size)
+    part = _print(asked, pattern)
+    if asked.kind == "json" and (asked.row, asked.column, asked.size) == (0, 0, None):
+        return download(grid.export(pattern, "json", cell=asked.cell or None), "pattern.json")
     with DRAWING:  # One at a time, since a print takes much memory.
-        style = asked.style or ("dots" if pattern.rules.colours > 2 else None)
-        data = grid.export(printed, asked.kind, cell=asked.cell or pattern.cell, style=style)
-    return download(data, f"pattern.{asked.kind}")
+        return download(part.to_bytes(asked.kind), f"pattern.{asked.kind}")
 
 
 @router.post("/locate", **gives(grid.Located, grid.Sighting))
 def locate(asked: AskedLocate, bench: Bench) -> Response:
     """Where a piece, or a picture of a print, is from."""
     locator = _locator(asked, bench)
-    with blaming("piece"):
-        return bench.answer("grid locate", lambda: locator.locate(bench.source(asked.piece)))
+    with blaming("camera"):
+        camera = None if asked.camera is None else read_camera(bench.source(asked.camera))
+    with blaming("piece", "cell", "camera"):
+        work = partial(locator.locate, bench.source(asked.piece), cell=asked.cell, camera=camera)
+        return bench.answer("grid locate", work)
+
+
+@router.post("/calibrate", **gives(grid.Calibration, search=True))
+async def calibrate(asked: AskedCalibrate, request: Request, bench: Bench) -> Response:
+    """A camera's lens, from its pictures of a print."""
+    PICTURES.enforce(len(asked.pictures), "pictures")
+
+    def work(**search: Any) -> grid.Calibration:
+        with blaming("pictures"):
+            pictures = [bench.source(picture) for picture in asked.pictures]
+        locator = _locator(asked, bench)
+        return grid.calibrate(locator, pictures, model=asked.model, cell=asked.cell, **search)
+
+    return await bench.search(request, "grid calibrate", asked, work)
+
+
+@router.post("/ros", response_class=Response)
+def ros(asked: AskedRos, bench: Bench) -> Response:
+    """A calibration as ROS's `camera_info`."""
+    found = bench.answers.get(asked.answer_id)
+    if not isinstance(found, grid.Calibration):
+        raise InputError("this answer is no calibration", "answer_id")
+    return download(found.to_yaml(ros=True), "camera_info.yaml")
+
+
+def _options(asked: AskedSearch) -> dict[str, Any]:
+    return asked.model_dump(exclude={"time_limit"}, exclude_none=True)
 
 
 def _locator(asked: InPattern, bench: Bench) -> grid.Locator:
@@ -147,9 +240,13 @@ def _locator(asked: InPattern, bench: Bench) -> grid.Locator:
             limits.PATTERN_CELLS.enforce(given.size.area, place=asked.pattern.name)
         return grid.Locator(given, **asked.rules)
 
-    with blaming("pattern", "colours", "window"):
+    with blaming("pattern", "colours", "window", "distance"):
         return bench.uploads.remembered(("pattern", asked.pattern, *asked.rules.items()), read)
 
 
-def _area(asked: AskedPart, pattern: grid.Pattern) -> int:
-    return (pattern.size if asked.size is None else as_shape(asked.size)).area
+def _print(asked: AskedLayout, pattern: grid.Pattern) -> grid.Drawn:
+    size = pattern.size if asked.size is None else as_shape(asked.size)
+    limits.PATTERN_CELLS.enforce(size.area, "size", place="give the `size` of a part to print")
+    look = {"cell": asked.cell, "style": asked.style, "paper": asked.paper}
+    given: dict[str, Any] = {name: value for name, value in look.items() if value != ""}
+    return grid.draw(pattern, asked.row, asked.column, asked.size, **given)

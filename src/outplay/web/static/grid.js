@@ -1,7 +1,10 @@
-// The grid page. Each half starts when it is first shown.
+// The grid page. Each tab starts when it is first shown.
 
-import * as checking from "./grid/checking.js";
-import * as making from "./grid/making.js";
 import { $, lazyTabs } from "./shared/dom.js";
+import "./shared/file.js";
 
-lazyTabs($(".tabs"), { checking: checking.start, making: making.start });
+lazyTabs($(".tabs"), {
+  checking: () => import("./grid/checking.js"),
+  making: () => import("./grid/locating.js"),
+  calibrating: () => import("./grid/calibrating.js"),
+});

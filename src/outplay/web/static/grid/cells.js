@@ -2,16 +2,8 @@
 
 import { html } from "../shared/dom.js";
 
-const INKS = [
-  "#ffffff",
-  "#1f2933",
-  "#56b4e9",
-  "#009e73",
-  "#cc79a7",
-  "#0072b2",
-  "#f0e442",
-  "#e69f00",
-];
+/** The colours that a camera tells apart, as they are printed. */
+const INKS = ["#fff", "#000", "#f00", "#0ff", "#00f", "#ff0", "#0f0", "#f0f"];
 
 /** A print is ink on paper, in the light theme and the dark. */
 export function ink(symbol) {
@@ -23,8 +15,8 @@ export function ink(symbol) {
 export const sides = (size) => size.split("x").map(Number);
 
 /** One pixel for each cell: the style sheet scales it. */
-export function paint(lines, canvas = html("canvas")) {
-  Object.assign(canvas, { width: lines[0].length, height: lines.length });
+export function paint(lines) {
+  const canvas = html("canvas", { width: lines[0].length, height: lines.length });
   const context = canvas.getContext("2d");
   lines.forEach((line, row) =>
     [...line].forEach((symbol, column) => {
@@ -44,4 +36,9 @@ export function over([row, column], [height, width], [rows, columns]) {
     height: part(height, rows),
     width: part(width, columns),
   };
+}
+
+export function picture(blob, alt) {
+  const src = URL.createObjectURL(blob);
+  return html("img", { src, alt, onload: () => URL.revokeObjectURL(src) });
 }

@@ -1,80 +1,122 @@
-// Colouring cells by hand, with the clashes lit up.
+// Colouring cells by hand, checking them, and counting the patterns of that size.
 
-import { coalesced, post } from "../shared/api.js";
+import { Refusal } from "../shared/api.js";
 import { outplay } from "../shared/command.js";
-import { $, $$, ARROWS, fill, html, set } from "../shared/dom.js";
-import { FileInput } from "../shared/file.js";
+import { $, ARROWS, fill, html, set } from "../shared/dom.js";
+import { FileInput, start } from "../shared/file.js";
 import { count, number } from "../shared/format.js";
+import { watch } from "../shared/inputs.js";
 import { Panel } from "../shared/panel.js";
-import { badge, figures, howRead, rejectedRows } from "../shared/show.js";
-import { ink, over, paint, sides } from "./cells.js";
+import { Question } from "../shared/question.js";
+import { figures, howRead } from "../shared/show.js";
+import { JSON_FILE, PICTURES, TABLE } from "../shared/takeaway.js";
+import { ink } from "./cells.js";
+import { showClashes } from "./clashes.js";
 
-const OPENING = ["0000", "0110", "0100", "0000"];
-const LISTED_CLASHES = 26;
-const MOST_TYPED_CELLS = 1e6;
+const MOST_CELLS = 2500;
+const MOST_LISTED = 100_000;
 
 const panel = new Panel($("#check"));
-const counting = new Panel($("#count"), $("#check"));
-const text = new FileInput($("[data-field=grid]"), () => check());
-const [cells, boxes] = [html("div", { class: "cells" }), html("div", { class: "boxes" })];
-const rules = () => panel.values("window", "colours", "torus", "turns");
-const size = () => [lines.length, lines[0].length];
+const resizer = new Panel($("#resize"));
+const counter = new Panel($("#count"), $("#check"));
+const text = new FileInput($("[data-field=grid]"));
+const cells = $("#editor .cells");
+const rules = () => panel.values("window", "colours", "torus", "turns", "distance");
+const sizeOf = (lines) => `${lines.length}x${lines[0].length}`;
+const write = (lines) => text.write(`${lines.join("\n")}\n`);
 
-let lines = OPENING;
-
-const check = coalesced(async () => {
-  const grid = text.upload;
-  const checked = await panel.attempt(() => post("grid/check", { grid, ...rules() }));
-  for (const part of [boxes, $("#verdict"), $("#clashes")])
-    part.classList.toggle("stale", !checked);
-  if (!checked || grid !== text.upload) return;
-  lines = checked.grid;
-  $("[name=size]", panel.root).value = checked.size;
-  panel.command(outplay("grid check", [grid], rules()));
-  showCells();
-  showClashes(checked);
+const checking = new Question({
+  panel,
+  route: "grid/check",
+  inputs: () => text.upload && { grid: text.upload, ...rules() },
+  views: [$("#editor .boxes"), $("#verdict"), $("#clashes"), $("#grid-read")],
+  command: ({ grid, ...asked }) => outplay("grid check", [grid], asked),
+  saves: {
+    into: $("#checked .takeaway"),
+    name: "clashes",
+    files: { ...TABLE, ...JSON_FILE, ...PICTURES },
+    checkable: true,
+  },
+  show(checked) {
+    showClashes(checked);
+    fill($("#grid-read"), howRead(checked));
+  },
 });
 
-function edit(changed) {
-  lines = changed;
-  text.write(`${lines.join("\n")}\n`);
-  return check();
+const counting = new Question({
+  panel: counter,
+  route: "grid/count",
+  search: true,
+  inputs() {
+    const lines = linesNow();
+    const asked = { ...rules(), ...counter.values("symmetry", "time_limit") };
+    return lines && { size: sizeOf(lines), ...asked, list_up_to: MOST_LISTED };
+  },
+  views: [$("#count .answer")],
+  command: (asked) => outplay("grid count", [], { ...asked, list_up_to: null }),
+  saves: ({ patterns }) => ({
+    into: $("#count .takeaway"),
+    name: "count",
+    files: patterns?.length ? { ...TABLE, ...JSON_FILE, ...PICTURES } : JSON_FILE,
+  }),
+  show(found) {
+    const exact = BigInt(found.exact).toLocaleString("en");
+    const unfinished = found.count === null;
+    const shown = {
+      [`Patterns of ${found.size}`]: unfinished ? `${exact} to ${number(found.upper)}` : exact,
+    };
+    if (found.up_to_symmetry !== null) {
+      shown["Up to symmetry"] = number(found.up_to_symmetry);
+      shown["With colours renamed too"] = number(found.up_to_symmetry_and_colours);
+    }
+    const bounded = "The count did not finish; the true one is within these bounds.";
+    fill($("#count .answer"), figures(shown), unfinished && html("p", { class: "hint" }, bounded));
+  },
+});
+
+/** The grid on screen, or null. Bare digits, as the editor writes them, need no reading. */
+function linesNow() {
+  const lines = text.text.value.trim().split("\n");
+  const bare = lines.every((line) => /^\d+$/.test(line) && line.length === lines[0].length);
+  const small = lines.length * lines[0].length <= MOST_CELLS;
+  return checking.answer?.grid ?? (bare && small ? lines : null);
 }
 
-function recolour(row, column) {
-  const next = ((parseInt(lines[row][column], 36) + 1) % (Number(rules().colours) || 2)).toString(
-    36,
-  );
-  edit(lines.with(row, [...lines[row]].with(column, next).join("")));
-  showCells();
+const linesOnceRead = async () => linesNow() ?? (await checking.current())?.grid;
+
+async function recolour(row, column) {
+  const lines = await linesOnceRead();
+  if (!lines?.[row]?.[column]) return;
+  const next = (parseInt(lines[row][column], 36) + 1) % (Number(rules().colours) || 2);
+  write(lines.with(row, [...lines[row]].with(column, next.toString(36)).join("")));
 }
 
-function resize(typed) {
-  const [rows, columns = rows] = typed.split(/[x×*]/i).map(Number);
-  if (
-    ![rows, columns].every((side) => Number.isInteger(side) && side > 0) ||
-    rows * columns > MOST_TYPED_CELLS
-  ) {
-    const message = `size must be ROWSxCOLUMNS, such as 4x5, and small enough to edit, not '${typed}'`;
-    return panel.showError({ message, field: "size" });
+/** Keep the cells that still fit. */
+async function resize() {
+  const { size = "" } = resizer.values("size");
+  const [rows, columns = rows, ...more] = size.split(/[x×*]/i).map(Number);
+  const whole = [rows, columns].every((side) => Number.isInteger(side) && side > 0);
+  if (more.length || !whole || rows * columns > MOST_CELLS) {
+    const error = `Give rows and columns, such as 4x5, with at most ${count(MOST_CELLS, "cell")}.`;
+    throw new Refusal({ error, field: "size" });
   }
-  text.write(
-    Array.from(
-      { length: rows },
-      (_, row) => `${(lines[row] ?? "").padEnd(columns, "0").slice(0, columns)}\n`,
-    ).join(""),
-  );
-  return check();
+  const lines = text.upload ? await linesOnceRead() : [];
+  if (!lines) throw new Refusal({ error: "Mend or clear the grid’s text first.", field: "size" });
+  const line = (_, row) => (lines[row] ?? "").padEnd(columns, "0").slice(0, columns);
+  write(Array.from({ length: rows }, line));
 }
 
 function showCells() {
-  const [rows, columns] = size();
-  if (cells.dataset.size !== String(size())) {
-    cells.dataset.size = size();
+  const lines = linesNow();
+  if (!lines || cells.dataset.shown === String(lines)) return;
+  cells.dataset.shown = lines;
+  const [rows, columns] = [lines.length, lines[0].length];
+  if (cells.dataset.size !== sizeOf(lines)) {
+    cells.dataset.size = sizeOf(lines);
     fill(
       cells,
       Array.from({ length: rows * columns }, (_, index) =>
-        cell(Math.floor(index / columns), index % columns),
+        cell(Math.floor(index / columns), index % columns, rows, columns),
       ),
     );
     set(cells, { style: { gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))` } });
@@ -91,13 +133,14 @@ function showCells() {
   });
 }
 
-function cell(row, column) {
+function cell(row, column, rows, columns) {
   const onkeydown = (event) => {
     const [across, down] = ARROWS[event.key] ?? [];
     if (down === undefined) return;
     event.preventDefault();
-    if (lines[row + down]?.[column + across])
-      cells.children[(row + down) * size()[1] + column + across].focus();
+    const [toRow, toColumn] = [row + down, column + across];
+    if (toRow >= 0 && toRow < rows && toColumn >= 0 && toColumn < columns)
+      cells.children[toRow * columns + toColumn].focus();
   };
   const onfocus = ({ target }) => {
     $("[tabindex='0']", cells).tabIndex = -1;
@@ -106,91 +149,19 @@ function cell(row, column) {
   return html("button", {
     type: "button",
     tabindex: row || column ? -1 : 0,
+    "data-repeats": true,
     onkeydown,
     onfocus,
     onclick: () => recolour(row, column),
   });
 }
 
-function showClashes(checked) {
-  const letter = (index) => (index < LISTED_CLASHES ? String.fromCharCode(65 + index) : "");
-  const tint = (index) => `tint-${[5, 0, 2, 3, 1][index % 5]}`;
-  const wraps = [0, 1].flatMap((up) => [0, 1].map((left) => [up * size()[0], left * size()[1]]));
-  const outline = ({ row, column }, index) =>
-    wraps.map(([up, left]) => {
-      const [height, width] = sides(checked.window);
-      const style = over([row - up, column - left], [height, width], size());
-      const seen = row + height > up && column + width > left;
-      return (
-        seen &&
-        html(
-          "div",
-          { class: `clash ${tint(index)}`, "data-clash": index, style },
-          html("span", {}, letter(index)),
-        )
-      );
-    });
-  const single = (index) => () => {
-    for (const box of $$(".clash"))
-      box.hidden = index !== null && box.dataset.clash !== String(index);
-  };
-  const chip = (clash, index) => {
-    const events = {
-      onpointerenter: single(index),
-      onfocus: single(index),
-      onpointerleave: single(null),
-      onblur: single(null),
-    };
-    const words =
-      clash.places.length > 1 ? count(clash.places.length, "place") : "like its own turn";
-    return html(
-      "span",
-      { class: `chip ${tint(index)}`, tabindex: 0, ...events },
-      paint(clash.window),
-      `${letter(index)}: ${words}`,
-    );
-  };
-  fill(
-    boxes,
-    checked.clashes.map((clash, index) => clash.places.map((place) => outline(place, index))),
-  );
-  fill(
-    $("#clashes"),
-    checked.clashes.slice(0, LISTED_CLASHES).map(chip),
-    rejectedRows(checked.rejected),
-    checked.rejected.length > 0 && howRead(checked),
-  );
-  const clashes = `${checked.complete ? "" : "at least "}${count(checked.clashes.length, "clash", "clashes")}`;
-  fill(
-    $("#verdict"),
-    figures({ "Different windows": `${number(checked.distinct)} of ${number(checked.windows)}` }),
-    checked.valid ? badge("Every window tells its place", "good") : badge(clashes, "bad"),
-  );
-}
-
-counting.onsubmit(async () => {
-  const asked = { size: size().join("x"), ...rules() };
-  counting.command(outplay("grid count", [], asked));
-  fill($(".answer", counting.root));
-  const found = await counting.search("grid/count", asked);
-  if (!found) return;
-  const exactly = (many) => BigInt(many).toLocaleString("en");
-  const words =
-    found.count === null
-      ? `${exactly(found.exact)} to ${number(found.upper)}`
-      : exactly(found.exact);
-  const stopped =
-    found.count === null &&
-    html("p", { class: "hint" }, "The count did not finish; the true one is within these bounds.");
-  fill($(".answer", counting.root), figures({ [`Patterns of ${asked.size}`]: words }), stopped);
+watch(() => {
+  showCells();
+  set(cells, { "data-stale": !linesNow() });
 });
+panel.onsubmit(() => checking.current());
+resizer.onsubmit(() => resizer.attempt(resize));
+counter.onsubmit(() => linesOnceRead().then(() => counting.ask()));
 
-export function start() {
-  fill($("#editor"), cells, boxes);
-  panel.onsubmit(check);
-  panel.root.addEventListener("change", ({ target }) => {
-    if (target.name === "size") resize(target.value.trim());
-    else if (target.name) check();
-  });
-  return edit(OPENING);
-}
+await start();
