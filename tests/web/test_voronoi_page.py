@@ -84,6 +84,10 @@ def test_sites_keep_their_coordinates_names_and_owners(visit):
         page.get_by_label("Flat, not").set_checked(flat)
         shows(page, voronoi.score(PLACES, voronoi.as_board(county(east), planar=flat)).shares)
     assert_markup_is_text(page, "#shares")
+    page.get_by_label("x or longitude").fill("east")
+    expect(page.locator("#editor .error")).to_contain_text("number")
+    expect(page.get_by_label("x or longitude")).to_have_value("east")
+    assert saved_json(page, "shares") is None
     page.get_by_label("x or longitude").fill("10.25")
     page.get_by_label("Flat, not").uncheck()
     page.get_by_role("tab", name="Reply").press("ArrowRight")

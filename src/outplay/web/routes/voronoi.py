@@ -1,5 +1,6 @@
 """The Voronoi game. Sites are in the user's coordinates; drawings are in the board's plane."""
 
+import cmath
 import math
 import re
 from dataclasses import asdict
@@ -231,7 +232,7 @@ def _next_to(rival: Pair, point: Pair, board: voronoi.Board) -> list[float]:
     with blaming("beside"):
         [centre] = voronoi.outlines([rival], board).sites
     angle = math.atan2(point[1] - centre[1], point[0] - centre[0])
-    near = complex(*centre) + _BESIDE * board.size * np.exp([1j * angle])
+    near = np.array([complex(*centre) + cmath.rect(_BESIDE * board.size, angle)])
     return list(map(float, board.from_plane(board.nearest(near))[0]))
 
 

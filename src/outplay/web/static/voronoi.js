@@ -5,6 +5,7 @@ import { $, $$, fill, html, tabs, tint } from "./shared/dom.js";
 import { start } from "./shared/file.js";
 import { percent } from "./shared/format.js";
 import { Kept, watch } from "./shared/inputs.js";
+import { Panel } from "./shared/panel.js";
 import { Question } from "./shared/question.js";
 import { bars, scrolling, swatch } from "./shared/show.js";
 import { called, editing } from "./voronoi/editor.js";
@@ -12,7 +13,7 @@ import { gameSites, playing, runGame } from "./voronoi/game.js";
 import { stage, view } from "./voronoi/ground.js";
 import { HEAT_RAMP } from "./voronoi/heat.js";
 import { FILES, replying, solving } from "./voronoi/searches.js";
-import { mine, position, sitesOf, spelt } from "./voronoi/sites.js";
+import { mine, position, reading, sitesOf, spelt } from "./voronoi/sites.js";
 
 const tab = new Kept("tab", "explore");
 
@@ -30,7 +31,7 @@ function scored() {
 }
 
 const scoring = new Question({
-  panel: stage,
+  panel: new Panel(stage.root, $("#sites")),
   route: "voronoi/score",
   inputs: scored,
   views: [$("#shares"), view.position],
@@ -105,7 +106,11 @@ watch(() => {
   view.showReply(tab.value === "explore" && replying.answer);
   for (const hint of $$("p[data-use]")) hint.hidden = hint.dataset.use !== use;
   $("#sites").hidden = use !== "edit";
-  $("#empty").hidden = sites?.length !== 0;
+  const refused = use === "edit" && (reading.refused || scoring.refused);
+  $("#empty").hidden = !refused && sites?.length !== 0;
+  $("#empty").textContent = refused
+    ? "The sites cannot be scored: see the message about them."
+    : "There are no sites on the board.";
   if (!heated()) showHeat(null);
   if (!scored()) $(".command", stage.root).replaceChildren();
   if (!scored() || scoring.refused) {

@@ -3,10 +3,10 @@
 import { ARROWS, fill, set, svg } from "../shared/dom.js";
 import { percent } from "../shared/format.js";
 import { heatPicture } from "./heat.js";
+import { RADIUS, apart, uncrowded } from "./layout.js";
 
 const SIDE = 600;
 const MARGIN = 22;
-const RADIUS = 14;
 const RIM = RADIUS + 3;
 const KEY_RUN = 500;
 const LABELLED_SITES = 16;
@@ -133,7 +133,7 @@ export class BoardView {
       this.#sites.lastChild.remove();
     }
     this.#points = sites.map((site) => this.#toView(site.point));
-    const spots = this.#apart(this.#points);
+    const spots = apart(this.#points, this.#toView(this.fromBox([1, 0]))[1]);
     sites.forEach(({ at, share, number, name, tint }, index) => {
       const handle = handles[index] ?? this.#addHandle(index);
       set(handle, {
@@ -144,34 +144,25 @@ export class BoardView {
       handle.lastChild.textContent = number;
     });
     const cell = (site) => svg("path", { class: `cell ${site.tint}`, d: this.#path(site.cell) });
-    const label = ({ share, caption = "" }, index) => {
-      const [x, y] = spots[index].label;
-      const words = caption.length > LONGEST_CAPTION ? [] : [caption];
-      return svg("text", { class: "share", x, y }, [...words, percent(share)].join(" ").trim());
-    };
-    fill(this.#cells, sites.map(cell));
-    fill(this.#labels, sites.length <= LABELLED_SITES && sites.map(label));
-    if (this.#wanted !== null && handles[this.#wanted]) this.focus(this.#wanted);
-  }
-
-  /** Where to draw each site and its label. One that would hide another is set beside it. */
-  #apart(points) {
-    const spots = points.map(([x, y]) => ({
-      at: [x, y],
-      label: [x, y + (y > SIDE - 40 ? -2 : 2) * RADIUS],
-    }));
-    points.forEach(([x, y], index) => {
-      const hidden = points.findIndex(([u, v]) => Math.hypot(x - u, y - v) < 2);
-      if (hidden === index) return;
-      const angle = Math.atan2(y - points[hidden][1], x - points[hidden][0]);
-      const along = (across, down = across) => [
-        x + across * Math.cos(angle),
-        y + down * Math.sin(angle),
-      ];
-      spots[index] = { at: along(RADIUS), label: along(4.2 * RADIUS, 3 * RADIUS) };
-      spots[hidden] = { at: along(-RADIUS), label: along(-4.2 * RADIUS, -3 * RADIUS) };
+    const labels = sites.map(({ share, caption }, index) => {
+      const named = caption && caption.length <= LONGEST_CAPTION;
+      return {
+        share,
+        at: spots[index].label,
+        lines: [percent(share), ...(named ? [caption] : [])],
+      };
     });
-    return spots;
+    const label = ({ at: [x, y], lines: [share, caption] }) =>
+      svg(
+        "text",
+        { class: "share", x, y },
+        share,
+        caption && svg("tspan", { x, dy: "1.3em" }, caption),
+      );
+    labels.sort((a, b) => b.share - a.share);
+    fill(this.#cells, sites.map(cell));
+    fill(this.#labels, sites.length <= LABELLED_SITES && uncrowded(labels).map(label));
+    if (this.#wanted !== null && handles[this.#wanted]) this.focus(this.#wanted);
   }
 
   #addHandle(index) {
