@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from outplay import Source, verify
+from outplay import Source, verify, voronoi
 from outplay.core.errors import OutplayError
 from outplay.voronoi._check.area import cell_share, region_of
 from tests.naive import voronoi as naive
@@ -75,6 +75,26 @@ def test_an_altered_number_fails(documents, kind, path, change):
         holder = holder[key]
     holder[path[-1]] += change
     assert not verdict(document).valid
+
+
+@pytest.mark.parametrize("length", [1e3, 1e5, 1e7])
+@pytest.mark.parametrize("along", [1, 1j, 0.6 + 0.8j])
+def test_true_shares_of_a_sliver_pass_and_altered_ones_fail(tmp_path, along, length):
+    def rows(*points):
+        return [((along * point).real, (along * point).imag) for point in points]
+
+    board = rows(0, length, length + 1j, 1j)
+    sites = rows(0.2 * length + 0.3j, 0.2 * length + 0.6j, 0.8 * length + 0.5j)
+    for found in (
+        voronoi.score(sites, board),
+        voronoi.solve(3, board=board, sites=sites),
+        voronoi.solve(3, board=board, candidates=sites),
+    ):
+        found.save(tmp_path / "saved.json", replace=True)
+        document = json.loads((tmp_path / "saved.json").read_text())
+        assert verdict(document).valid
+        document["shares"][0] += 1e-12 * length
+        assert not verdict(document).valid
 
 
 def test_a_proof_with_any_box_removed_or_waved_through_fails(documents):

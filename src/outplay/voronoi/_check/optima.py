@@ -6,7 +6,7 @@ import numpy as np
 
 from outplay.core.search import UnfinishedError
 from outplay.files.verdict import Claims
-from outplay.voronoi._check.positions import AGREE, on_board, owners_fit, spot_shares, test_shares
+from outplay.voronoi._check.positions import on_board, owners_fit, spot_shares, test_shares
 from outplay.voronoi._check.proof import find_fault
 from outplay.voronoi._check.reply import ReplyProof, bound_replies
 from outplay.voronoi._check.saved import Bounds, Conspiracy, Play, Reply, Spot
@@ -64,16 +64,19 @@ def check_reply(saved: Reply, spot: Spot, measure: Measure, claims: Claims) -> N
     if not claims.test(shares, "the reply is on the board") or shares is None:
         return
     real, limit = shares
-    claim = "the site takes the share stated"
-    holds = claims.test(abs(real - spot.share) <= AGREE, claim, f"it takes {real:.12g}")
+    claim = measure.stated("the site takes the share stated")
+    holds = claims.test(abs(real - spot.share) <= measure.agree, claim, f"it takes {real:.12g}")
     if real < limit - max(problem.tolerance, _NEAR):  # Floats may be too coarse for any to.
         apart = abs(measure.board.to_plane(spot.site)[0] - sites[spot.beside or 0])
         holds &= claims.test(apart <= _NEAR * measure.board.size, "the site is near its limit")
-    agree = AGREE if real == limit or not measure.board.projection else _LIMIT_AGREES
+    limit_agrees = max(measure.agree, _LIMIT_AGREES)
+    agree = measure.agree if real == limit or not measure.board.projection else limit_agrees
     claim = "the reply has the value stated"
     holds &= claims.test(abs(limit - saved.value) <= agree, claim, f"it has {limit:.12g}")
     held = measure.shares(sites)[own].sum() if any(own) else 0.0
-    holds &= claims.test(abs(held + saved.gain - saved.value) <= AGREE, "the gain is as stated")
+    holds &= claims.test(
+        abs(held + saved.gain - saved.value) <= measure.agree, "the gain is as stated"
+    )
     if _test_bounds(saved, saved.proof, 1e-9, claims) and holds:
         _test_upper(saved, saved.proof, max(shares), (measure, sites, own), claims)
 
@@ -87,10 +90,13 @@ def check_conspiracy(saved: Conspiracy, measure: Measure, claims: Claims) -> Non
     claims.test(measure.board.admits(np.array(saved.sites)).all(), "they are on the board")
     taken = [spot_shares(spot, sites, [False] * count, measure) for spot in saved.replies]
     limits = [shares[1] for shares in taken if shares is not None]
-    tied = all(shares and abs(np.subtract(shares, value)).max() <= _TIED for shares in taken)
-    tied &= all(abs(spot.share - value) <= _TIED for spot in saved.replies)
-    reached = limits and abs(max(limits) - value) <= _LIMIT_AGREES
-    holds = claims.test(tied and reached, "each reply listed takes the value stated")
+    tie = max(measure.agree, _TIED)
+    tied = all(shares and abs(np.subtract(shares, value)).max() <= tie for shares in taken)
+    tied &= all(abs(spot.share - value) <= tie for spot in saved.replies)
+    reached = limits and abs(max(limits) - value) <= max(measure.agree, _LIMIT_AGREES)
+    holds = claims.test(
+        tied and reached, measure.stated("each reply listed takes the value stated")
+    )
     holds &= _test_bounds(saved, saved.reply_proof, 1e-6, claims)
     if saved.others:
         claims.note("the other placements do as well")
@@ -125,8 +131,10 @@ def check_play(saved: Play, measure: Measure, claims: Claims) -> None:
     if not claims.test(legal, "the players take turns, each on a free candidate"):
         return
     shares = measure.shares(sites)
-    test_shares(saved.shares, shares, "the shares", claims)
-    test_shares(saved.totals, shares.reshape(-1, players).sum(axis=0), "the totals", claims)
+    test_shares(saved.shares, shares, "the shares", measure, claims)
+    test_shares(
+        saved.totals, shares.reshape(-1, players).sum(axis=0), "the totals", measure, claims
+    )
     if saved.status != "optimal":
         return
     game = Game(board, board.to_plane(choices), sites[: len(placed)], players, len(moves))
@@ -142,4 +150,4 @@ def check_play(saved: Play, measure: Measure, claims: Claims) -> None:
     for rule, totals in saved.by_ties.items():
         shares = measure.shares(np.append(game.placed, game.candidates[list(lines[rule])]))
         what = f"the totals under the tie rule {rule}"
-        test_shares(totals, shares.reshape(-1, players).sum(axis=0), what, claims)
+        test_shares(totals, shares.reshape(-1, players).sum(axis=0), what, measure, claims)

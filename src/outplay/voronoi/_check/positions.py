@@ -14,7 +14,6 @@ from outplay.voronoi._model.edges import edge_blur
 from outplay.voronoi._model.limits import SITES
 from outplay.voronoi._model.points import Points, Site
 
-AGREE = 1e-10
 _ROUND = np.exp(2j * np.pi * np.arange(16) / 16)
 
 
@@ -26,14 +25,16 @@ def on_board(sites: list[Site], board: Board, claims: Claims, what: str) -> Poin
     return board.to_plane(rows) if admitted else None
 
 
-def test_shares(saved: Sequence[float], true: ArrayLike, what: str, claims: Claims) -> None:
-    true, claim = np.asarray(true), f"{what} are as stated"
+def test_shares(
+    saved: Sequence[float], true: ArrayLike, what: str, measure: Measure, claims: Claims
+) -> None:
+    true, claim = np.asarray(true), measure.stated(f"{what} are as stated")
     if len(saved) != len(true):
         claims.test(False, claim, f"there are {len(true)}, not {len(saved)}")
         return
     worst = int(np.abs(saved - true).argmax())
     found = f"number {worst} is {true[worst]:.12g}, not {saved[worst]:.12g}"
-    claims.test(abs(saved[worst] - true[worst]) <= AGREE, claim, found)
+    claims.test(abs(saved[worst] - true[worst]) <= measure.agree, claim, found)
 
 
 def owners_fit(owners: list[str] | None, sites: Points, claims: Claims) -> bool:
@@ -45,13 +46,13 @@ def check_score(saved: Score, measure: Measure, claims: Claims) -> None:
     if sites is None or not claims.test(len(sites), "there are sites"):
         return
     shares = measure.shares(sites)
-    test_shares(saved.shares, shares, "the shares", claims)
+    test_shares(saved.shares, shares, "the shares", measure, claims)
     if saved.owners and owners_fit(saved.owners, sites, claims):
         totals: Counter[str] = Counter()
         for owner, share in zip(saved.owners, shares, strict=True):
             totals[owner] += share
         stated = [saved.totals[o] for o in totals if saved.totals and o in saved.totals]
-        test_shares(stated, list(totals.values()), "the owners' totals", claims)
+        test_shares(stated, list(totals.values()), "the owners' totals", measure, claims)
 
 
 def spot_shares(

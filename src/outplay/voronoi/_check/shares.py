@@ -11,14 +11,25 @@ from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.points import Points
 
 _FEW = 24
+_AGREE = 1e-10
 
 
 class Measure:
-    """Shares of one board, by the checker's own areas."""
+    """Shares of one board, by the checker's own areas.
+
+    A stated share is true if it is within `agree` of these. Rounding moves each edge by a part of
+    the board's size, so a sliver, which is nearly all edge, needs more room than other boards.
+    """
 
     def __init__(self, board: Board) -> None:
         self.board = board
         self.region = region_of(board, _FEW + 1)
+        perimeter = float(np.abs(self.region.ends - self.region.starts).sum())
+        self.agree = max(_AGREE, 2.0**-45 * board.size * perimeter / self.region.area)
+
+    def stated(self, claim: str) -> str:
+        """A `claim` about shares, with its precision where that is less than usual."""
+        return f"{claim}, to within {self.agree:.2g}" if self.agree > _AGREE else claim
 
     def cell(self, site: complex, others: Points, facing: complex = 0j) -> float:
         if len(others) + 9 > len(self.region.planes):

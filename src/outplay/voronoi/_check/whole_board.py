@@ -10,7 +10,7 @@ from msgspec import Struct
 from outplay.core.result import plain
 from outplay.files.document import Document
 from outplay.files.verdict import Claims
-from outplay.voronoi._check.positions import AGREE, on_board, test_shares
+from outplay.voronoi._check.positions import on_board, test_shares
 from outplay.voronoi._check.saved import Share
 from outplay.voronoi._check.shares import Measure
 from outplay.voronoi._model.limits import MOVES
@@ -66,8 +66,8 @@ def check_whole_board(
         return
     shares = measure.shares(sites)
     totals = shares.reshape(-1, players).sum(axis=0)
-    test_shares(saved.shares, shares, "the shares", claims)
-    test_shares(saved.totals, totals, "the players' totals", claims)
+    test_shares(saved.shares, shares, "the shares", measure, claims)
+    test_shares(saved.totals, totals, "the players' totals", measure, claims)
     if saved.status != "optimal":
         claims.note("no player gains more than its regret by moving otherwise")
     elif players == 1 or not len(moves):
@@ -77,7 +77,7 @@ def check_whole_board(
     else:
         basis = _posed(document.name, saved, saved.proof)
         verify(basis, claims)
-        _check_link(saved, basis.decode(_Basis), float(totals[-1]), claims)
+        _check_link(saved, basis.decode(_Basis), float(totals[-1]), measure.agree, claims)
 
 
 def _posed(name: str, saved: _Play, proof: dict[str, Any]) -> Document:
@@ -95,10 +95,10 @@ def _posed(name: str, saved: _Play, proof: dict[str, Any]) -> Document:
     return Document(name, command, json.dumps(plain(proof | {"problem": problem})))
 
 
-def _check_link(saved: _Play, basis: _Basis, last: float, claims: Claims) -> None:
+def _check_link(saved: _Play, basis: _Basis, last: float, agree: float, claims: Claims) -> None:
     """The bounds are on the last player's share, and of two players the first has the rest."""
     claims.tolerance = tolerance = saved.problem.tolerance
-    holds = basis.upper - last <= tolerance + AGREE
+    holds = basis.upper - last <= tolerance + agree
     if len(saved.sites) - len(saved.problem.sites) == 2:
-        holds &= basis.sites == saved.sites[:1] and last - basis.lower <= tolerance + AGREE
+        holds &= basis.sites == saved.sites[:1] and last - basis.lower <= tolerance + agree
     claims.test(holds, f"each move is within {tolerance:g} of the best that was proved")
