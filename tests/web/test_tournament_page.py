@@ -65,6 +65,8 @@ def test_an_organisers_day(visit, run_shown, folder):
     page.locator("#plan [name=games]").press("Enter")
     expect(page.locator("#question")).to_contain_text("4 players, within 5 games")
     assert not list(folder.glob("Cup*"))
+    compared = tournament.compare(4, 5, model="bradley-terry", trials=50)
+    assert saved_json(page, "formats")["formats"] == compared.to_dict()["formats"]
     assert_markup_is_text(page, "#entrants")
     page.get_by_text("What to seek").click()
     page.get_by_label("Stop once this sure").fill("95%")
