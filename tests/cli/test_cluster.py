@@ -20,8 +20,9 @@ SEARCHES = {
 EFFORT = {"seconds", "boxes"}
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def cluster():
+    """One for each test: on a busy machine Dask may never replace the worker that was killed."""
     settings = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
     with distributed.LocalCluster(host="127.0.0.1", processes=True, **settings) as started:
         yield started
@@ -74,7 +75,7 @@ def test_the_answer_is_the_same_even_if_a_worker_is_killed(
     alone = answer(cli(*arguments, "--workers", 1))
     assert alone.get("status", "optimal") == "optimal"
     arguments += ["--scheduler", cluster.scheduler_address]
-    cluster.wait_for_workers(2)
+    cluster.wait_for_workers(2, timeout=120)
     assert answer(cli(*arguments)) == alone
 
     connect = connection.connect
