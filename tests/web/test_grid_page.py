@@ -143,3 +143,15 @@ def test_whatever_is_saved_answers_the_inputs_on_screen(visit):
         lambda _: torus.click(),
     ]
     wander(page, steps, agrees, ready="#verdict dd, .error", count=11)
+
+
+def test_a_save_that_follows_an_edit_gives_the_new_print(visit):
+    page = visit("/grid?tab=making")
+    expect(page.locator("#layout dd").first).to_be_visible()
+    page.locator("#print").get_by_label("Cell width").fill("1cm")
+    saver = page.get_by_role("button", name="Save print as PDF")
+    with page.expect_download() as download:
+        saver.evaluate("(it) => it.click()")
+    assert download.value.path().read_bytes() == grid.make(paper="a4", cell=10).to_bytes(".pdf")
+    page.locator("#make").get_by_role("button", name="Check the proof").click()
+    expect(page.locator("#make .verdict .badge.good")).to_be_visible()
