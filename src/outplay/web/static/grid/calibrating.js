@@ -11,7 +11,7 @@ import { Question } from "../shared/question.js";
 import { badge, figures, howRead, notices, scrolling, table } from "../shared/show.js";
 import { JSON_FILE, PICTURES, TABLE } from "../shared/takeaway.js";
 import { picture } from "./cells.js";
-import { described, describing, inUse, printer } from "./pattern.js";
+import { describing, inUse, printer } from "./pattern.js";
 
 const MOODS = { calibrated: "good", rough: "warn", undetermined: "bad" };
 const SECONDS = 600;
@@ -122,7 +122,7 @@ async function requireInputs() {
     const error = `The pictures may have ${number((0.9 * most) / 1e6)} MB in all. About 12 will do.`;
     throw new Refusal({ error, field });
   }
-  if (!recipe.upload && !(await described()))
+  if (!recipe.upload && !(await describing.current()))
     throw new Refusal({ error: "Drop or open the recipe of the print.", field: "board" });
   return true;
 }

@@ -12,7 +12,7 @@ import { Question } from "../shared/question.js";
 import { badge, figures, howRead } from "../shared/show.js";
 import { JSON_FILE, PICTURES, TABLE } from "../shared/takeaway.js";
 import { over, picture, sides } from "./cells.js";
-import { described, describing, inUse, printer, printing } from "./pattern.js";
+import { describing, inUse, printer, printing } from "./pattern.js";
 
 const SHOWN_SIDE = 96;
 const PICTURED_SIDE = 24;
@@ -121,7 +121,7 @@ function outlinePiece() {
 /** Do `work` with the description of the pattern on screen, if there is one. */
 const withPattern = (work) =>
   panel.attempt(async () => {
-    const about = await described();
+    const about = await describing.current();
     if (about) await work(about);
   });
 

@@ -78,12 +78,6 @@ export const describing = new Question({
   },
 });
 
-/** The size and rules of the pattern for the inputs on screen, once it is made; or null. */
-export async function described() {
-  await making.current();
-  return describing.current();
-}
-
 function sheet() {
   const look = printer.values("paper", "cell", "style", "row", "column", "size");
   return describing.answer && { ...inUse(), ...look };
@@ -124,5 +118,5 @@ watch(() => {
   $("#own .answer").hidden = !own.upload;
 });
 maker.onsubmit(() => making.ask());
-owner.onsubmit(described);
-printer.onsubmit(described);
+owner.onsubmit(() => describing.current());
+printer.onsubmit(() => describing.current());

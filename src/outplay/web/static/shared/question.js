@@ -20,6 +20,7 @@ const TYPING_PAUSE = 350;
  * - `search` is for a question that may take long: true, or `{spell, onprogress}`.
  * - A `live` question is asked whenever its inputs change; any other, when `ask` is called.
  *   An `optional` one is refused in silence. A question's inputs may use another's `answer`.
+ * - `after` is the live question whose answer the inputs wait for.
  * - `saves` is what can be taken away (see `takeaway`), or a function that gives that.
  * - `buttons` build on the answer, and are disabled while they have none to build on.
  */
@@ -52,8 +53,15 @@ export class Question {
     return this.#refused !== null && this.#refused.key === this.#now()?.key;
   }
 
+  /** Whether an answer to the inputs on screen is on its way. */
+  get pending() {
+    const { live, after } = this.#options;
+    return live && !this.answer && !this.refused && Boolean(this.#now() || after?.pending);
+  }
+
   /** The answer to the inputs on screen, once it has come; or null if there will be none. */
   async current() {
+    if (this.#options.after) await this.#options.after.current();
     if (this.answer || this.refused) return this.answer;
     return this.#options.live ? this.#settle() : null;
   }
@@ -171,11 +179,11 @@ export class Question {
   }
 
   #mark() {
-    const { panel, views, buttons, live, command, onstale, show } = this.#options;
+    const { panel, views, buttons, command, onstale, show } = this.#options;
     const [now, fresh] = [this.#now(), this.answer !== null];
     const offered = this.#offered?.question === this ? [this.#offered] : [];
     for (const view of [...views, ...offered]) set(view, { "data-stale": !fresh });
-    const usable = fresh || (live && Boolean(now) && !this.refused);
+    const usable = fresh || this.pending;
     for (const view of views) set(view, { "data-void": !usable && Boolean(this.#shown) });
     const takers = [...views, ...offered].flatMap((place) => $$("button", place));
     for (const button of [...buttons, ...takers]) button.disabled = !usable;
