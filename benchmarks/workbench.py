@@ -63,6 +63,11 @@ def upload(client, name, data):
 
 def latency(what, client, route, requests, target=None):
     def ask(asked):
+        if "point" in asked:  # The page first asks which site a point of the drawing stands for.
+            placing = {key: asked[key] for key in asked.keys() - {"sites"}}
+            site = client.post("/api/voronoi/place", json=placing).json()["site"]
+            asked = {key: asked[key] for key in asked.keys() - {"point"}}
+            asked["sites"] = [site, *asked["sites"]]
         return client.post(f"/api/{route}", json=asked).raise_for_status().json()
 
     ask(requests[0])
@@ -81,7 +86,7 @@ def drags(count, sites, reach=0.7, **board):
     """One of `sites` on its way round a circle in the drawing."""
     angles = np.linspace(0, 2 * np.pi, count)
     path = reach * np.column_stack([np.cos(angles), np.sin(angles)])
-    return [{"sites": [point, *sites[1:]], "dragged": [0], **board} for point in path.tolist()]
+    return [{"point": point, "sites": sites[1:], **board} for point in path.tolist()]
 
 
 def scattered(count, reach=0.7):

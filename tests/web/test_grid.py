@@ -70,7 +70,7 @@ def test_pictures_are_capped_and_never_read_from_a_path(api, monkeypatch):
     asked = {"pattern": {"text": "01\n00"}, "pictures": [named, named]}
     reasons = [file["reason"] for file in api.ask("grid/calibrate", **asked)["unused"]]
     assert ["is truncated or damaged" in reason for reason in reasons] == [True, True]
-    monkeypatch.setattr(routes, "PICTURES", Limit("things", 1))
+    monkeypatch.setattr(routes.limits, "PICTURES", Limit("things", 1))
     assert "too many things" in api.refusal("grid/calibrate", **asked)["error"]
 
 

@@ -78,7 +78,7 @@ def test_sizes_are_capped(api, monkeypatch, limit, route, asked):
 
 
 def test_a_survey_is_capped(api, monkeypatch):
-    monkeypatch.setattr(routes, "FLOWS", Limit("things", 1))
+    monkeypatch.setattr(routes.limits, "FLOWS", Limit("things", 1))
     assert "too many things" in api.refusal("market/fit", flows=example("survey.csv"))["error"]
 
 

@@ -19,3 +19,6 @@ PATTERN_CELLS = Limit("cells in a pattern that is made or printed in the workben
 MATCHES = Limit("Blotto matches played at once in the workbench", 1_000)
 CUSTOMERS = Limit("customers in the workbench", 200_000)
 MARKET_SITES = Limit("sites in one market table in the workbench", 5_000)
+PICTURES = Limit("pictures in a calibration in the workbench", 200)
+FLOWS = Limit("flows in a survey in the workbench", 200_000)
+UNDONE_STEPS = Limit("undone steps that the workbench can redo, dropping the oldest", 100)

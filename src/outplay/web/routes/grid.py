@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from outplay import InputError, grid
-from outplay.errors import Limit, blaming
+from outplay.errors import blaming
 from outplay.grid.io import (
     as_shape,
     board_size,
@@ -30,8 +30,6 @@ from outplay.web.exchange import (
     extended,
     gives,
 )
-
-PICTURES = Limit("pictures in a calibration in the workbench", 200)
 
 _PREVIEW_PIXELS = 1100
 
@@ -209,7 +207,7 @@ def locate(asked: AskedLocate, bench: Bench) -> Response:
 @router.post("/calibrate", **gives(grid.Calibration, search=True))
 async def calibrate(asked: AskedCalibrate, request: Request, bench: Bench) -> Response:
     """A camera's lens, from its pictures of a print."""
-    PICTURES.enforce(len(asked.pictures), "pictures")
+    limits.PICTURES.enforce(len(asked.pictures), "pictures")
 
     def work(**search: Any) -> grid.Calibration:
         with blaming("pictures"):

@@ -9,12 +9,9 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from outplay import InputError, market
-from outplay.errors import Limit
 from outplay.web import limits
 from outplay.web.exchange import Asked, AskedSearch, Bench, Extended, File, Typed, extended, gives
 from outplay.web.routes.market_map import BaseMap, Found, Map
-
-FLOWS = Limit("flows in a survey in the workbench", 200_000)
 
 router = APIRouter(prefix="/api/market", tags=["market"])
 
@@ -127,7 +124,7 @@ def fit(asked: AskedFit, bench: Bench) -> Response:
     def work() -> market.Fit:
         with _blaming_files():
             flows = market.io.read_flows(bench.source(asked.flows), asked.flow, asked.columns)
-        FLOWS.enforce(len(flows.flows), "flows", place=flows.name)
+        limits.FLOWS.enforce(len(flows.flows), "flows", place=flows.name)
         return market.fit(
             flows, method=asked.method, decay_kind=asked.decay_kind, min_distance=asked.min_distance
         )

@@ -11,7 +11,7 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from outplay import InputError
-from outplay.errors import Limit, blaming
+from outplay.errors import blaming
 from outplay.text import as_whole
 from outplay.tournament import Change, Event, EventFile, Record, StaleError, Standing
 from outplay.tournament.io import Players, SavedEvent, is_event, read_players
@@ -20,8 +20,6 @@ from outplay.web.exchange import Asked, Bench, Extended, File, Typed, download, 
 from outplay.web.folder import title_of
 from outplay.web.refusals import Conflict, Missing
 from outplay.web.schemas import gives
-
-UNDONE_STEPS = Limit("undone steps that the workbench can redo, dropping the oldest", 100)
 
 router = APIRouter(prefix="/api/tournament", tags=["tournament"])
 
@@ -53,7 +51,7 @@ class Redos:
     """What undoing took away, by the file and the digest of the event that it left."""
 
     def __init__(self) -> None:
-        self._held = LRUCache[tuple[Path, str], Undone](UNDONE_STEPS.most)
+        self._held = LRUCache[tuple[Path, str], Undone](limits.UNDONE_STEPS.most)
         self._lock = threading.Lock()
 
     def add(self, path: Path, digest: str, undone: Undone) -> None:
