@@ -99,6 +99,7 @@ def call(function) -> str:
         if parameter.name not in ("self", "cls")
     ]
     text = str(signature.replace(parameters=bare, return_annotation=signature.empty))[1:-1]
+    text = re.sub(r"<function .*? at 0x\w+>", "...", text)
     return re.sub(r"Fraction\((\d+), (\d+)\)", r"\1/\2", text)
 
 
