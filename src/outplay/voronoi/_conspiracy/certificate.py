@@ -4,8 +4,6 @@ A piece is a run of consecutive boxes. It is worked on for a fixed number of box
 left of it becomes new pieces, so the proof does not depend on who did the work or when.
 """
 
-import base64
-import zlib
 from collections import deque
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
@@ -14,6 +12,7 @@ import numpy as np
 
 from outplay.core.arrays import Floats
 from outplay.core.search import Deadline
+from outplay.files.packing import pack
 from outplay.voronoi._conspiracy import multistart
 from outplay.voronoi._conspiracy.bisection import DEEPEST, Goal, Stack, Transcript, cover
 from outplay.voronoi._conspiracy.local_search import frame_of
@@ -73,12 +72,8 @@ def cover_piece(task: tuple[Domain, Goal, Piece], _: Deadline) -> Progress:
     goal = goal._replace(stall_width=piece.stall_width)
     top, marks, replies, ties, stuck = cover(domain, goal, stack, top, seeds, program, transcript)
     columns = np.ascontiguousarray(transcript.replies[:replies].astype("<f4")).view(np.uint8).T
-    part = {"marks": _packed(transcript.marks[:marks]), "replies": _packed(columns)}
+    part = {"marks": pack(transcript.marks[:marks]), "replies": pack(columns)}
     return Progress(part, marks, stack.boxes[: top + 1].copy(), transcript.ties[:ties], stuck)
-
-
-def _packed(data: Any) -> str:
-    return base64.b64encode(zlib.compress(data.tobytes(), 3)).decode("ascii")
 
 
 def whole_board(board: Board, sites: int) -> Piece:
