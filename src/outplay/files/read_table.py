@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from itertools import compress, pairwise
 from operator import iadd
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from outplay.core.errors import AmbiguousError, Choice, InputError, Limit, LimitError
 from outplay.core.numbers import as_choice
@@ -89,18 +89,20 @@ def _vet_early(vet: Vet, text: Delimited, source: Source, expect: set[str]) -> N
 def _every_row(cells: Cells, source: Source, expect: set[str]) -> Table:
     if export_of(cells.row(0)):
         return _frame(cells, source, expect)
-    sheet = source.sheet if cells.separator is None else None
-    columns = list(filter(any, cells.columns))
+    return _table(
+        cells, source, header=None, columns=list(filter(any, cells.columns)), rows=cells.rows
+    )
+
+
+def _table(cells: Cells, source: Source, **contents: Any) -> Table:
+    """A table with these `contents`, and with what is known of its file."""
     return Table(
         source.name,
-        None,
-        columns,
-        cells.rows,
-        (),
-        cells.separator,
-        source.decimal,
-        sheet,
-        source.path,
+        separator=cells.separator,
+        decimal=source.decimal,
+        sheet=source.sheet if cells.separator is None else None,
+        path=source.path,
+        **contents,
     )
 
 
@@ -137,16 +139,13 @@ def _frame(cells: Cells, source: Source, expect: set[str]) -> Table:
 
     body = [kept(column) for column in cells.columns]
     used = [any(column) or bool(header and header[c]) for c, column in enumerate(body)]
-    return Table(
-        source.name,
+    return _table(
+        cells,
+        source,
         header=None if header is None else tuple(compress(header, used)),
         columns=list(compress(body, used)),
         rows=kept(cells.rows),
         set_aside=tuple(Rejected(cells.rows[index], aside[index]) for index in sorted(aside)),
-        separator=cells.separator,
-        decimal=source.decimal,
-        sheet=source.sheet if cells.separator is None else None,
-        path=source.path,
         export=export,
         codes=codes,
     )
