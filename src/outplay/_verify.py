@@ -1,6 +1,6 @@
 """Checking a saved result, with the checker of its game."""
 
-import msgspec
+from dataclasses import dataclass
 
 from outplay.core.control import Control
 from outplay.core.errors import quoted
@@ -10,7 +10,8 @@ from outplay.files.source import File, Source
 from outplay.files.verdict import Claims, Verdict
 
 
-class _Status(msgspec.Struct):
+@dataclass
+class _Status:
     status: str | None = None
 
 

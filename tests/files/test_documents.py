@@ -47,6 +47,7 @@ def test_a_document_comes_back_as_it_was_written(tmp_path):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
+        ('{"format": 0, "command": "a"}', "at format: expected int >= 1"),
         ('{"format": 2, "command": "a"}', "needs a newer outplay"),
         ('{"format": 1, "command": "b"}', "saved by 'b', not by 'a'"),
         ('{"a": 1}', "not saved by outplay"),

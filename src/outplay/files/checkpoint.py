@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from outplay.core.errors import InputError
 from outplay.core.result import plain
 from outplay.files.document import Document, write_document
@@ -17,7 +15,8 @@ from outplay.files.write import Guard, check_writable
 _COMMAND = "checkpoint"
 
 
-class _Saved(msgspec.Struct):
+@dataclass
+class _Saved:
     problem: str
     digest: str
     state: dict[str, Any]

@@ -6,9 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any, NoReturn, TypeVar
-
-import msgspec
+from typing import Any, NoReturn, TypeVar
 
 from outplay.core.errors import InputError, LimitError, quoted
 from outplay.core.numbers import as_fraction
@@ -37,8 +35,9 @@ def write_document(
     write_bytes(path, document_bytes(command, body), guard or Guard(command=command))
 
 
-class _Heading(msgspec.Struct):
-    format: Annotated[int, msgspec.Meta(ge=1)] | None = None
+@dataclass
+class _Heading:
+    format: int | None = None
     command: str | None = None
 
 
@@ -56,6 +55,8 @@ class Document:
         source = Source.of(file)
         name, text = source.name, source.text()
         first = decode_json(text, _Heading, name)
+        if first.format is not None and first.format < 1:
+            raise InputError(f"{name}, at format: expected int >= 1")
         if first.format is None or first.command is None:
             raise InputError(f'{name} was not saved by outplay: no "format" and "command"')
         if first.format > FORMAT:
@@ -81,7 +82,6 @@ class Document:
         """Decoded lists of numbers as a NumPy array. None in `shape` is any length."""
         import numpy as np
 
-        lengths = [-1 if length is None else length for length in shape]
         try:
             found: Any = np.array(values, dtype)
         except (ValueError, OverflowError):
@@ -89,7 +89,7 @@ class Document:
         if not values and not shape[0]:
             return found.reshape([length or 0 for length in shape])
         if found.ndim != len(shape) or any(
-            wanted not in (-1, length) for wanted, length in zip(lengths, found.shape, strict=True)
+            wanted not in (None, length) for wanted, length in zip(shape, found.shape, strict=True)
         ):
             self.fail(f"{what} has the shape {found.shape}, not {shape}".replace("None", "any"))
         return found
@@ -97,6 +97,8 @@ class Document:
 
 def decode_json(text: str, shape: type[Shape], name: str) -> Shape:
     """Any JSON as the type `shape`. `name` is what messages call the file."""
+    import msgspec  # Most commands read no JSON, and start sooner without it.
+
     try:
         return msgspec.json.decode(text, type=shape, dec_hook=_custom)
     except msgspec.ValidationError as error:
