@@ -33,6 +33,26 @@ def test_a_page_opens_on_an_example_and_fits_a_phone(visit, name):
     assert page.evaluate(f"{unnamed}.map((control) => control.outerHTML)") == []
 
 
+@pytest.mark.parametrize(
+    ("path", "script", "form"),
+    [
+        ("/guess", "guess.js", "#answers"),
+        ("/voronoi", "voronoi/sites.js", "#explore"),
+        ("/grid?tab=calibrating", "grid/calibrating.js", "#calibrate"),
+    ],
+)
+def test_a_form_shows_only_once_its_script_listens(visit, path, script, form):
+    page, held = visit("/static/icon.svg"), []
+    page.route(f"**/static/{script}", lambda route: held.append(route))
+    with page.expect_request(f"**/static/{script}"):
+        page.goto(page.url.replace("/static/icon.svg", path), wait_until="commit")
+    expect(page.locator(form)).to_have_css("visibility", "hidden")
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()
+    expect(page.locator(form)).to_be_visible()
+
+
 def test_puzzles(visit):
     page = visit("/")
     expect(page.locator("#tournament tr", has_text="38/81")).to_contain_text("confirmed")

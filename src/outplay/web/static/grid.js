@@ -1,10 +1,11 @@
 // The grid page. Each tab starts when it is first shown.
 
-import { $, lazyTabs } from "./shared/dom.js";
+import { $, lazyTabs, loaded } from "./shared/dom.js";
 import "./shared/file.js";
 
 lazyTabs($(".tabs"), {
-  checking: () => import("./grid/checking.js"),
-  making: () => import("./grid/locating.js"),
-  calibrating: () => import("./grid/calibrating.js"),
+  checking: () => import("./grid/checking.js").then(() => loaded($("#checking"))),
+  making: () => import("./grid/locating.js").then(() => loaded($("#making"))),
+  calibrating: () => import("./grid/calibrating.js").then(() => loaded($("#calibrating"))),
 });
+loaded();

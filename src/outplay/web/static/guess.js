@@ -4,7 +4,7 @@ import * as report from "./guess/report.js";
 import { rounds, winners, withheld } from "./guess/winners.js";
 import { get, postForFile } from "./shared/api.js";
 import { outplay } from "./shared/command.js";
-import { $, fill } from "./shared/dom.js";
+import { $, fill, loaded } from "./shared/dom.js";
 import { FileInput, start } from "./shared/file.js";
 import { watch } from "./shared/inputs.js";
 import { once } from "./shared/once.js";
@@ -118,3 +118,4 @@ $("#present").addEventListener(
 );
 
 await start();
+loaded();

@@ -2,7 +2,7 @@
 
 import { get } from "./shared/api.js";
 import { outplay } from "./shared/command.js";
-import { $, $$, fill, html } from "./shared/dom.js";
+import { $, $$, fill, html, loaded } from "./shared/dom.js";
 import { Panel } from "./shared/panel.js";
 import { badge, table } from "./shared/show.js";
 
@@ -49,6 +49,7 @@ function showPicture(card) {
 }
 
 panel.command(outplay("puzzles"));
+loaded();
 const report = await panel.attempt(() => get("puzzles"));
 if (report) {
   panel.command(outplay("puzzles", [], { data: report.data }));

@@ -1,6 +1,6 @@
 // The tournament page. Each half starts when it is first shown.
 
-import { $, lazyTabs } from "./shared/dom.js";
+import { $, lazyTabs, loaded } from "./shared/dom.js";
 import "./tournament/changes.js";
 import * as planning from "./tournament/planning.js";
 import * as saved from "./tournament/saved.js";
@@ -10,3 +10,4 @@ lazyTabs($(".tabs"), {
   running: () => Promise.all([saved.start(), planning.start()]),
   stepping: schedule.start,
 });
+loaded();

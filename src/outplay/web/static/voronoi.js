@@ -1,7 +1,7 @@
 // The Voronoi page: which sites are on the board, their shares, and the heat map.
 
 import { outplay } from "./shared/command.js";
-import { $, $$, fill, html, tabs, tint } from "./shared/dom.js";
+import { $, $$, fill, html, loaded, tabs, tint } from "./shared/dom.js";
 import { start } from "./shared/file.js";
 import { percent } from "./shared/format.js";
 import { Kept, watch } from "./shared/inputs.js";
@@ -122,3 +122,4 @@ watch(() => {
 runGame(scoring);
 tabs($(".tabs"), (id) => (tab.value = id))(tab.value);
 await start();
+loaded();

@@ -57,6 +57,9 @@ export function save(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** Show the controls of a part that has `data-loading`, now that they are listened to. */
+export const loaded = (part = $("main")) => set(part, { "data-loading": null });
+
 /** Wire up a tab list, arrow keys included. `onshow` gets the id of the panel that is shown. */
 export function tabs(list, onshow = () => {}) {
   const all = $$("[role=tab]", list);
