@@ -63,7 +63,8 @@ def test_a_games_imports_point_from_its_verbs_down_to_its_model(game):
 def test_a_checker_shares_only_the_model_and_the_readers_with_the_searches(game):
     used = parts_used(game)
     assert used["_check"] <= {"_model", "io"}
-    assert [part for part in used if "_check" in used[part]] == []
+    callers = {part for part in used if "_check" in used[part]}
+    assert callers <= {"_enclose"}  # That verb hands the checker a certificate to verify.
 
 
 @pytest.mark.parametrize("face", ["cli", "web"])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from outplay import voronoi
+from tests.naive.voronoi import cell_share
 
 
 def totals(board, sites, players):
@@ -36,3 +37,12 @@ def model(levels, normals, slope, penalty, steps):
     """The linear model with an exact penalty, at each of `steps`."""
     broken = np.maximum(levels + (steps[:, None] * normals.conj()).real, 0).sum(axis=1)
     return (steps * np.conj(slope)).real - penalty * broken
+
+
+def three_shares(near, far, distance, angle):
+    """On the disc, the shares of `near` and of a site placed from it, by cutting polygons."""
+    board, heading = voronoi.as_board("disc"), np.exp(1j * angle)
+    third = near + distance * heading
+    if distance:
+        return cell_share(board, near, [far, third]), cell_share(board, third, [near, far])
+    return cell_share(board, near, [far], -heading), cell_share(board, near, [far], heading)

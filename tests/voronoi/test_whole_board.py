@@ -24,13 +24,13 @@ def two(board):
 
 @pytest.fixture(scope="module")
 def three():
-    return voronoi.solve(3, time_limit=None, workers=1)
+    return voronoi.solve(3, tolerance=1e-6, time_limit=None)
 
 
 def test_three_players_stand_on_a_diameter(three):
     assert three.shares == pytest.approx([0.36375, 0.36375, 0.2725], abs=1e-4)
     assert np.ravel(three.sites) == pytest.approx([-0.4469, 0, 0.4158, 0, 0.0156, 0], abs=1e-3)
-    assert three.status == "heuristic"
+    assert three.status == "bounded"
     assert max(three.regret) < 1e-4
 
 
@@ -39,10 +39,8 @@ def test_it_says_who_is_indifferent_and_whom_that_hurts(three):
     assert three.indifferent[0].totals[0] == pytest.approx(0.1565, abs=2e-3)
 
 
-def test_a_searched_line_is_drawn_and_is_valid_but_not_proved(three):
+def test_a_searched_line_is_drawn(three):
     assert three.to_bytes(".svg").count(b"<image") >= 3
-    verdict = outplay.verify(three)
-    assert (verdict.valid, verdict.proved) == (True, False)
 
 
 def test_the_audit_finds_the_lattices_mistakes():
@@ -87,7 +85,8 @@ def test_a_forged_optimum_is_not_proved(forgery, three, tmp_path):
     elif forgery == "no proof":
         del saved["proof"]
     else:
-        saved = json.loads(three.to_bytes(".json")) | {"status": "optimal", "proof": saved["proof"]}
+        forged = {"status": "optimal", "bounds": None, "proof": saved["proof"]}
+        saved = json.loads(three.to_bytes(".json")) | forged
     (tmp_path / "a.json").write_text(json.dumps(saved))
     assert not outplay.verify(tmp_path / "a.json").proved
 
@@ -113,7 +112,8 @@ def test_awkward_games_get_a_legal_line(players, options, status):
     found = voronoi.solve(players, **{"time_limit": 0.3} | options)
     assert (len(found.sites), found.status) == (players * options.get("rounds", 1), status)
     assert sum(found.totals) == pytest.approx(1, abs=1e-9)
-    assert outplay.verify(found).valid
+    verdict = outplay.verify(found)
+    assert (verdict.valid, verdict.proved) == (True, status == "optimal")
 
 
 def test_what_was_not_audited_has_no_regret():

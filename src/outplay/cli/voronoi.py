@@ -127,7 +127,10 @@ def solve(
     conspire: Annotated[
         bool, option("--conspire", "All but the last player leave the last one least.")
     ] = False,
-    tolerance: Annotated[str, option("SHARE", "How closely to prove a share.")] = "1e-6",
+    tolerance: Annotated[
+        str | None,
+        option("SHARE", "How closely to prove a share: 1e-6, or 1e-4 for three selfish."),
+    ] = None,
     candidates: Annotated[str | None, option("FILE", "A table of the sites allowed.")] = None,
     resolution: Annotated[
         str | None, option("M", "Allow a lattice of sites, M across the board.")

@@ -116,7 +116,11 @@ def show_whole_board_play(found: "WholeBoardPlay", screen: Screen) -> None:
             f"{span.move + 1}, over which the shares are "
             f"{', '.join(f'{percent(low)} to {percent(high)}' for low, high in ends)}."
         )
-    if found.status != "optimal":
+    if found.bounds is not None:
+        outward = ((math.floor(low * 1e6), math.ceil(high * 1e6)) for low, high in found.bounds)
+        spans = (f"{percent(low / 1e6, 4)} to {percent(high / 1e6, 4)}" for low, high in outward)
+        screen.say(f"In best play, however ties are settled, the shares are {', '.join(spans)}.")
+    elif found.status != "optimal":
         gains = ("not audited" if gain is None else f"{100 * gain:.3f}" for gain in found.regret)
         screen.say(f"Regret, in points (the most gain that an audit found): {', '.join(gains)}.")
     screen.say(f"Status: {found.status} ({found.scope}).")

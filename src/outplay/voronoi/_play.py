@@ -19,6 +19,7 @@ from outplay.voronoi._audit.findings import (
     share_range,
     stands_beside,
 )
+from outplay.voronoi._enclose import Enclosure, can_enclose, enclose
 from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.limits import MOVES
 from outplay.voronoi._model.points import Points, as_pairs
@@ -44,6 +45,7 @@ class Line(NamedTuple):
     indifferent: tuple[Indifference, ...] = ()
     ranges: tuple[ShareRange, ...] = ()
     audits: tuple[Audit, ...] = ()
+    enclosure: Enclosure | None = None
 
     def regret(self, player: int, players: int) -> float | None:
         """The largest over the player's moves; None if any went unaudited."""
@@ -123,13 +125,14 @@ def unopposed_line(turns: Turns) -> Line:
     return Line(np.concatenate([turns.placed, board.from_plane(free)]), scope, {})
 
 
-def searched_line(turns: Turns, seed: int, search: Search) -> Line:
-    """The best line of play that time allows, audited."""
+def searched_line(turns: Turns, tolerance: float, seed: int, search: Search) -> Line:
+    """The best line of play that time allows, audited, and for three on the disc enclosed."""
     board, players, placed = turns.board, turns.players, turns.board.to_plane(turns.placed)
     strategy = Strategy.of(board, players, players * turns.rounds, placed, seed)
     problem: dict[str, Any] = {"players": players, "rounds": turns.rounds, "seed": seed}
     strategy.resume(search.resume(board.to_dict() | problem | {"sites": turns.placed}))
-    strategy.play_out(search, search.within(_SEARCH_PART * search.remaining))
+    searching = search.within(_SEARCH_PART * search.remaining)
+    strategy.play_out(search, searching)
     line = _with_proved_end(board, _on_board(board, placed, strategy), players, search)
     rows = np.concatenate([turns.placed, board.from_plane(line[len(placed) :])])
     line, moves = board.to_plane(rows), range(len(placed), len(line))
@@ -137,6 +140,7 @@ def searched_line(turns: Turns, seed: int, search: Search) -> Line:
     audits = audit_line(board, players, line, moves[:-1], go_on, search, seed)
     regrets = {each.move: each.regret for each in audits}
     ties = (indifferences(board, players, line, at, strategy.alternatives(at)) for at in moves)
+    provable = can_enclose(turns) and not searching.over
     return Line(
         rows=rows,
         scope=_scope(strategy.searched - len(placed), len(moves), search),
@@ -144,6 +148,7 @@ def searched_line(turns: Turns, seed: int, search: Search) -> Line:
         indifferent=tuple(tie for found in ties for tie in found),
         ranges=tuple(filter(None, map(share_range, audits))),
         audits=tuple(audits),
+        enclosure=enclose(strategy.arena, line, tolerance, search) if provable else None,
     )
 
 

@@ -172,6 +172,9 @@ class WholeBoardPlay(Play):
 
     Attributes
     ----------
+    bounds : tuple of (float, float), or None
+        For three players on the disc, the least and the most that each gets in best play, however
+        ties are settled. They are proved.
     regret : tuple of float or None
         For each player, the most that an audit found it could gain by moving otherwise, in the
         moves not already placed. None if there was no time to look.
@@ -183,6 +186,7 @@ class WholeBoardPlay(Play):
         Where a player is nearly indifferent along a range of sites, the others' shares over it.
     """
 
+    bounds: tuple[tuple[float, float], ...] | None
     regret: tuple[float | None, ...]
     beside: tuple[int | None, ...]
     indifferent: tuple[Indifference, ...]
@@ -190,8 +194,12 @@ class WholeBoardPlay(Play):
     _audits: tuple[Audit, ...] = field(default=(), repr=False, compare=False)
     _basis: "Conspiracy | Reply | None" = field(default=None, repr=False, compare=False)
     """The result that proves the play `optimal`."""
+    _certificate: dict[str, Any] | None = field(default=None, repr=False, compare=False)
+    """What proves the `bounds`."""
 
     def _saved(self) -> dict[str, Any]:
+        if self._certificate is not None:
+            return super()._saved() | {"proof": self._certificate}
         if self._basis is None:
             return super()._saved()
         basis = self._basis.to_document() | self._basis._saved()

@@ -8,7 +8,7 @@ from outplay.core.control import Control
 from outplay.core.errors import InputError, quoted
 from outplay.core.numbers import as_choice, as_float, as_whole
 from outplay.core.reading import Reading
-from outplay.core.result import status_of
+from outplay.core.result import Status, status_of
 from outplay.core.search import Deadline, Search
 from outplay.files.result import timed
 from outplay.voronoi._audit.findings import stands_beside
@@ -17,6 +17,7 @@ from outplay.voronoi._best_response.proof import ReplyProof
 from outplay.voronoi._best_response.witness import spot_at
 from outplay.voronoi._conspiracy.local_search import standard
 from outplay.voronoi._conspiracy.minimax import GRACE_SECONDS, is_level, solve_minimax
+from outplay.voronoi._enclose import FINEST_WIDTH, can_enclose
 from outplay.voronoi._geometry.shares import shares_of
 from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.limits import CANDIDATES, CONSPIRATORS, MOVES
@@ -29,6 +30,7 @@ from outplay.voronoi._sequential.refinement import Outcome, Turns, play_selfishl
 from outplay.voronoi._sequential.subgame_perfect import TIE_RULES
 from outplay.voronoi.io import load_sites
 
+_TOLERANCE = 1e-6
 _DIFFERENT = 1e-9
 _PROVED = "on the whole board, proved to within {tolerance:g}"
 
@@ -47,7 +49,7 @@ def solve(
     board: BoardLike = "disc",
     *,
     conspire: bool = False,
-    tolerance: float = 1e-6,
+    tolerance: float | None = None,
     candidates: SitesLike | None = None,
     resolution: int | None = None,
     sites: SitesLike = (),
@@ -69,13 +71,14 @@ def solve(
     conspire : bool
         Whether all but the last leave the last player least, anywhere on the board. Otherwise
         each wants its own share: on the whole board, or exactly on a finite set of candidates.
-    tolerance : float
-        How closely a share on the whole board is proved, where it can be; at least 1e-9.
+    tolerance : float, optional
+        How closely a share on the whole board is proved, where it can be; at least 1e-9. The
+        default is 1e-6, or 1e-4 for three selfish players, whose bounds go no closer.
     candidates : array_like of shape (m, 2), Path, Source or Sites, optional
         The points that may be taken, each once.
     resolution : int, optional
         In their place, a lattice this many points across. With neither, a site may go anywhere,
-        and the play is audited; it is proved for two players, or for a last move.
+        and the play is audited; it is proved for two players, three on the disc, or a last move.
     sites : array_like of shape (n, 2), Path, Source or Sites
         The first moves, already made, in order.
     rounds : int
@@ -112,7 +115,7 @@ def solve(
     players = as_whole(players, "players", 2 if conspire else 1)
     rounds, placed = as_whole(rounds, "rounds", 1), load_sites(sites, board, MOVES)
     ties = as_choice(ties, "ties", TIE_RULES)
-    tolerance = as_float(tolerance, "tolerance", "1e-9", 1)
+    asked = None if tolerance is None else as_float(tolerance, "tolerance", "1e-9", 1)
     if conspire:
         CONSPIRATORS.enforce(players - 1, "players")
         given = {"candidates": candidates is not None, "resolution": resolution is not None}
@@ -120,7 +123,7 @@ def solve(
         for name in filter(given.__getitem__, given):
             raise InputError(f"`{name}` is for selfish play, not for a conspiracy", name)
         with Search(time_limit, workers, control) as search:
-            return _conspire(board, players - 1, tolerance, search)
+            return _conspire(board, players - 1, asked or _TOLERANCE, search)
     MOVES.enforce(players * rounds, "players")
     anywhere = candidates is None and resolution is None
     if len(placed.points) > players * rounds - (0 if anywhere else 1):
@@ -140,7 +143,8 @@ def solve(
     turns = Turns(board, players, rounds, placed.points, ties)
     with Search(time_limit, workers, control) as search:
         if anywhere:
-            return _play_anywhere(turns, tolerance, as_whole(seed, "seed", 0), owners, read, search)
+            gap = asked or (FINEST_WIDTH if can_enclose(turns) else _TOLERANCE)
+            return _play_anywhere(turns, gap, as_whole(seed, "seed", 0), owners, read, search)
         return _play(turns, play_selfishly(turns, rows, across, search), owners, read)
 
 
@@ -248,7 +252,12 @@ def _play_anywhere(
     search: Search,
 ) -> WholeBoardPlay:
     proved, board, players = _proved_line(turns, tolerance, search), turns.board, turns.players
-    line, basis = proved or (searched_line(turns, seed, search), None)
+    line, basis = proved or (searched_line(turns, tolerance, seed, search), None)
+    status: Status = "optimal" if proved else "heuristic"
+    scope = line.scope.format(tolerance=tolerance) if proved else line.scope
+    if enclosure := line.enclosure:
+        status = status_of(0, enclosure.width, tolerance)
+        scope = _PROVED.format(tolerance=enclosure.width)
     points, made = board.to_plane(line.rows), len(turns.placed)
     shares = shares_of(board, points).clip(max=1)
     totals = tuple(shares.reshape(-1, players).sum(axis=0).clip(max=1).tolist())
@@ -257,14 +266,15 @@ def _play_anywhere(
         sites=as_pairs(line.rows),
         shares=tuple(shares.tolist()),
         totals=totals,
-        status="optimal" if proved else "heuristic",
-        scope=line.scope.format(tolerance=tolerance) if proved else line.scope,
+        status=status,
+        scope=scope,
         candidates=None,
         resolution=None,
         ties="pessimistic",
         depends_on_ties=None if proved else bool(line.indifferent),
         by_ties={"pessimistic": totals},
         refinements=(),
+        bounds=enclosure.bounds if enclosure else None,
         regret=tuple(line.regret(player, players) for player in range(players)),
         beside=tuple(
             stands_beside(board, points, move) if move >= made else None
@@ -275,6 +285,7 @@ def _play_anywhere(
         read=read,
         _audits=line.audits,
         _basis=basis,
+        _certificate=enclosure.proof if enclosure else None,
         _board=board,
         _placed=Sites(line.rows, owners),
         _problem=problem | {"whole_board": True, "tolerance": tolerance},

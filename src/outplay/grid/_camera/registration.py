@@ -116,7 +116,7 @@ def _joined(pattern: Grid, whole: _Patch, other: _Patch) -> _Patch | None:
     if miss > 0.3 + 0.05 * gap:
         return whole
     other = other._replace(places=other.places + wraps)
-    both = _Patch._make(map(np.concatenate, zip(whole, other, strict=True)))
+    both = _Patch._make([np.concatenate(pair) for pair in zip(whole, other, strict=True)])
     return both.only(np.unique(both.places, axis=0, return_index=True)[1])
 
 

@@ -1,4 +1,4 @@
-"""Selfish play on the whole board. It is `optimal` only by a proved reply or conspiracy."""
+"""Selfish play on the whole board. It is proved by a reply, a conspiracy, or floors for three."""
 
 import json
 from collections.abc import Callable
@@ -7,12 +7,15 @@ from typing import Any, Literal
 import numpy as np
 from msgspec import Struct
 
+from outplay.core.arrays import Floats
 from outplay.core.result import plain
+from outplay.core.search import UnfinishedError
 from outplay.files.document import Document
 from outplay.files.verdict import Claims
 from outplay.voronoi._check.positions import on_board, test_shares
 from outplay.voronoi._check.saved import Share
 from outplay.voronoi._check.shares import Measure
+from outplay.voronoi._check.three.proof import Proof, find_fault
 from outplay.voronoi._model.limits import MOVES
 from outplay.voronoi._model.points import Site
 
@@ -35,8 +38,13 @@ class _Play(_Kind):
     sites: list[Site]
     shares: list[float]
     totals: list[float]
-    status: Literal["optimal", "heuristic"]
+    status: Literal["optimal", "bounded", "heuristic"]
+    bounds: list[tuple[float, float]] | None = None
     proof: dict[str, Any] | None = None
+
+
+class _Enclosed(Struct):
+    proof: Proof
 
 
 class _Basis(Struct):
@@ -68,7 +76,13 @@ def check_whole_board(
     totals = shares.reshape(-1, players).sum(axis=0)
     test_shares(saved.shares, shares, "the shares", measure, claims)
     test_shares(saved.totals, totals, "the players' totals", measure, claims)
-    if saved.status != "optimal":
+    if saved.bounds is not None and saved.proof is not None:
+        three = measure.board.disc and players == len(moves) == len(sites) == 3
+        if claims.test(three, "the game is the one that the proof is about: three on the disc"):
+            _check_bounds(saved, document.decode(_Enclosed).proof, totals, claims)
+    elif saved.bounds is not None:
+        claims.skip("each share is within its bounds", "the file holds no proof of it")
+    elif saved.status != "optimal":
         claims.note("no player gains more than its regret by moving otherwise")
     elif players == 1 or not len(moves):
         claims.proves(True, "no player has a move that changes its share")
@@ -78,6 +92,25 @@ def check_whole_board(
         basis = _posed(document.name, saved, saved.proof)
         verify(basis, claims)
         _check_link(saved, basis.decode(_Basis), float(totals[-1]), measure.agree, claims)
+
+
+def _check_bounds(saved: _Play, proof: Proof, totals: Floats, claims: Claims) -> None:
+    tolerance, (low, high) = saved.problem.tolerance, np.transpose(proof.bounds)
+    same = (saved.bounds, tolerance) == (list(proof.bounds), proof.tolerance)
+    holds = claims.test(same, "the bounds and the tolerance are those of the proof")
+    holds &= claims.test(((low <= totals) & (totals <= high)).all(), "the shares are within them")
+    if saved.status == "optimal":
+        claims.tolerance = tolerance
+        holds &= claims.test((high - low).max() <= tolerance, f"they are within {tolerance:g}")
+    if not holds:
+        return
+    claim = "in best play each share is within its bounds, however ties are settled"
+    try:
+        fault = find_fault(proof, saved.sites[0], saved.sites[1], claims.search)
+    except UnfinishedError:
+        claims.skip(claim, "time ran out")
+    else:
+        claims.proves(fault is None, claim, fault or "")
 
 
 def _posed(name: str, saved: _Play, proof: dict[str, Any]) -> Document:

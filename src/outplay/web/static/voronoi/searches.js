@@ -104,7 +104,7 @@ function conspiracy(found) {
 }
 
 function selfishPlay(found) {
-  const { totals, regret, scope, indifferent = [], ranges = [], beside = [] } = found;
+  const { totals, bounds, regret, scope, indifferent = [], ranges = [], beside = [] } = found;
   const { owners } = found.final;
   const proved = found.status === "optimal";
   const audited = Boolean(regret) && !proved;
@@ -120,9 +120,13 @@ function selfishPlay(found) {
   const range = ({ move, low, high }) =>
     `${owners[move]} does nearly as well along a range of sites for move ${move + 1}, with shares ` +
     `of ${low.map((least, at) => `${percent(least)} to ${percent(high[at])}`).join(", ")}.`;
+  const span = ([low, high]) =>
+    `${finely(Math.floor(low * 1e5) / 1e5)} to ${finely(Math.ceil(high * 1e5) / 1e5)}`;
   const limit = (rival, move) =>
     rival !== null && `Move ${move + 1} is right beside move ${rival + 1}: its share is a limit.`;
   const notes = [
+    bounds &&
+      `In best play, however ties are settled, the shares are ${bounds.map(span).join(", ")}.`,
     audited && "Regret is the most that an audit found a player could gain by moving otherwise.",
     found.depends_on_ties && "The shares depend on how indifferent players choose.",
     ...beside.map(limit),
