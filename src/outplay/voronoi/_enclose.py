@@ -5,7 +5,7 @@ The search proposes a certificate, which counts only once the checker has verifi
 
 from typing import Any, NamedTuple
 
-from outplay.core.search import Search, UnfinishedError
+from outplay.core.search import Deadline, Search, UnfinishedError
 from outplay.voronoi._model.points import Points, as_pairs, as_rows
 from outplay.voronoi._sequential.refinement import Turns
 from outplay.voronoi._whole_board.arena import Arena
@@ -26,8 +26,10 @@ def can_enclose(turns: Turns) -> bool:
     return turns.board.disc and turns.players == turns.moves == 3 and turns.rounds == 1
 
 
-def enclose(arena: Arena, line: Points, tolerance: float, search: Search) -> Enclosure | None:
-    """None if time runs out, or if the `line` is not near enough to the best."""
+def enclose(
+    arena: Arena, line: Points, tolerance: float, search: Search, phase: Deadline
+) -> Enclosure | None:
+    """None if the `phase` ends first, or if the `line` is not near enough to the best."""
     import msgspec
 
     from outplay.voronoi._check.three.proof import Proof, find_fault
@@ -35,9 +37,9 @@ def enclose(arena: Arena, line: Points, tolerance: float, search: Search) -> Enc
     width = min(max(tolerance, FINEST_WIDTH), _COARSEST_WIDTH)
     first, second, _ = as_pairs(as_rows(line))
     try:
-        saved = {"tolerance": tolerance} | Securing(arena, width, search).certificate(line)
+        saved = {"tolerance": tolerance} | Securing(arena, width, phase).certificate(line)
         proof = msgspec.convert(saved, Proof)
-        fault = find_fault(proof, first, second, search)
+        fault = find_fault(proof, first, second, search, phase)
     except UnfinishedError:
         return None
     return None if fault else Enclosure(proof.bounds, width, saved)

@@ -30,7 +30,8 @@ from outplay.voronoi._whole_board.arena import samples_of
 from outplay.voronoi._whole_board.strategy import Strategy
 from outplay.voronoi.io import load_sites
 
-_SEARCH_PART = 0.74  # Of the time. The audit has the rest.
+_SEARCH_PART = 0.77  # Of the time. The audit has the rest.
+_PROOF_PART = 0.8  # Of the time that the search leaves.
 _GRACE_SECONDS = 0.3  # For the last move, once time is up.
 _TIE = 3e-5  # The last mover may give up this much to settle a tie.
 _BATCHES = {1: (400, 10), 2: (48, 12)}  # The audit's sites and rounds, by the moves that follow.
@@ -136,11 +137,15 @@ def searched_line(turns: Turns, tolerance: float, seed: int, search: Search) -> 
     line = _with_proved_end(board, _on_board(board, placed, strategy), players, search)
     rows = np.concatenate([turns.placed, board.from_plane(line[len(placed) :])])
     line, moves = board.to_plane(rows), range(len(placed), len(line))
+    enclosure = None
+    if can_enclose(turns) and not searching.over:
+        enclosure = enclose(
+            strategy.arena, line, tolerance, search, search.within(_PROOF_PART * search.remaining)
+        )
     go_on = partial(strategy.continued, search)
-    audits = audit_line(board, players, line, moves[:-1], go_on, search, seed)
+    audits = audit_line(board, players, line, moves[:-1], go_on, search, seed, bool(enclosure))
     regrets = {each.move: each.regret for each in audits}
     ties = (indifferences(board, players, line, at, strategy.alternatives(at)) for at in moves)
-    provable = can_enclose(turns) and not searching.over
     return Line(
         rows=rows,
         scope=_scope(strategy.searched - len(placed), len(moves), search),
@@ -148,7 +153,7 @@ def searched_line(turns: Turns, tolerance: float, seed: int, search: Search) -> 
         indifferent=tuple(tie for found in ties for tie in found),
         ranges=tuple(filter(None, map(share_range, audits))),
         audits=tuple(audits),
-        enclosure=enclose(strategy.arena, line, tolerance, search) if provable else None,
+        enclosure=enclosure,
     )
 
 
@@ -160,8 +165,12 @@ def audit_line(
     continuation: Continuation,
     search: Search,
     seed: int = 0,
+    brief: bool = False,
 ) -> list[Audit]:
-    """Audit these `moves`, none of them the last. The earlier the move, the more time it has."""
+    """Audit these `moves`, none of them the last. The earlier the move, the more time it has.
+
+    A line that is proved needs only a `brief` audit, for its maps.
+    """
     random = np.random.default_rng([seed, 1])
     audits = [Audit(board, players, line, move, continuation, random) for move in moves]
     weights = 4.0 ** np.minimum([len(line) - move for move in moves], 4 if len(moves) > 4 else 5)
@@ -169,7 +178,9 @@ def audit_line(
         search.report(note=f"auditing move {moves[index] + 1}")
         part = 0.97 * weights[index] / weights[: index + 1].sum()
         batch, batches = _BATCHES.get(len(line) - 1 - moves[index], (8, 12))
-        audits[index].run(batch, batches, search.within(part * search.remaining))
+        audits[index].run(
+            batch, batches // 3 if brief else batches, search.within(part * search.remaining)
+        )
     return audits
 
 

@@ -106,7 +106,7 @@ def _check_bounds(saved: _Play, proof: Proof, totals: Floats, claims: Claims) ->
         return
     claim = "in best play each share is within its bounds, however ties are settled"
     try:
-        fault = find_fault(proof, saved.sites[0], saved.sites[1], claims.search)
+        fault = find_fault(proof, saved.sites[0], saved.sites[1], claims.search, claims.search)
     except UnfinishedError:
         claims.skip(claim, "time ran out")
     else:

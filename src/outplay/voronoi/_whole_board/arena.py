@@ -1,5 +1,6 @@
 """A board as the search sees it: scaled, with sample points, and simplified if it is intricate."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ from outplay.voronoi._whole_board.payoffs import Game
 
 SAMPLES = 1024
 _PLASTIC = 1.324717957244746  # Its powers give the most even sequence known in the plane.
-GOLDEN_ANGLE = 2.399963229728653
+_GOLDEN_ANGLE = 2.399963229728653
 
 
 @dataclass(frozen=True)
@@ -38,21 +39,35 @@ class Arena:
         """Whether only the next site's distance from the centre matters."""
         return self.game.disc and not earlier.any()
 
+    def has_diagonal(self, earlier: Points) -> bool:
+        """Whether a line of play has a mirror image in the diagonal y = x that is as good."""
+        return self.game.square and not len(earlier)
+
+    def spacing(self, earlier: Points, count: int) -> float:
+        """Roughly how far apart the `trials` are."""
+        spacing = math.sqrt(self.game.area / count)
+        return spacing / 3 if self.on_axis(earlier) or not len(earlier) else spacing
+
     def trials(self, earlier: Points, count: int, around: int, shift: int) -> Points:
         """About `count` sites spread over the board, and some `around` each earlier one.
 
         Mirror images are left out. Each `shift` gives other sites.
         """
+        phase = (shift * 0.618034 + self.game.samples[0].real) % 1
         if self.on_axis(earlier):
             count = int(2.5 * count**0.5)
-            radii = (np.arange(count) + shift * 0.618034 % 1) / count
+            radii = (np.arange(count) + phase) / count
             return np.append(-0.9 * radii, -GAP).astype(complex)
         samples = self.game.samples
-        if self.game.square and not len(earlier):
+        if self.has_diagonal(earlier):
             eighth = samples[(samples.real <= samples.imag) & (samples.imag <= 0)]
-            return np.asarray(0.85 * np.roll(eighth, -17 * shift)[: max(count // 2, 8)])
+            steps = (np.arange(count // 5 + 3) + phase) / (count // 5 + 3)
+            sites = np.append(np.roll(eighth, -17 * shift)[: count // 3], -(1 + 1j) * steps)
+            return np.asarray(0.85 * sites, complex)
         begin = shift * 37 % max(len(samples) - count, 1)
-        turns = np.exp(1j * (shift * GOLDEN_ANGLE + np.arange(around) * 2 * np.pi / max(around, 1)))
+        turns = np.exp(
+            1j * (shift * _GOLDEN_ANGLE + np.arange(around) * 2 * np.pi / max(around, 1))
+        )
         beside = (earlier[:, None] + GAP * turns).ravel()
         points = np.concatenate([samples[begin : begin + count], beside])
         if (self.game.disc or self.game.square) and not earlier.imag.any():

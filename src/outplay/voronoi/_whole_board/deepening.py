@@ -1,163 +1,242 @@
-"""The outermost mover's search, repeated with ever more effort, in pieces that can be saved."""
+"""The outermost mover's search: rounds of ever more effort, in pieces that can be saved.
 
-from collections.abc import Callable, Iterator, Sequence
+Each round samples sites, all over the board and close to the best, and climbs from a few. It then
+checks the leading summits, until one has stood enough fresh searches for a better answer.
+"""
+
+import zlib
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from itertools import islice
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from outplay.core.search import Deadline, Search
-from outplay.voronoi._model.points import Points, as_complex, as_rows
-from outplay.voronoi._whole_board.arena import GOLDEN_ANGLE, Arena
-from outplay.voronoi._whole_board.last_move import separation
-from outplay.voronoi._whole_board.lines import Lines
-from outplay.voronoi._whole_board.nested import Nested
-from outplay.voronoi._whole_board.options import EFFORTS, Move, Options, best_options, held
+from outplay.voronoi._model.points import Points
+from outplay.voronoi._whole_board.archive import Archive
+from outplay.voronoi._whole_board.arena import Arena
+from outplay.voronoi._whole_board.lines import appeal
+from outplay.voronoi._whole_board.nested import EFFORTS, Nested
+from outplay.voronoi._whole_board.options import Move, Options, aimed, best_options
 from outplay.voronoi._whole_board.pieces import spread
+from outplay.voronoi._whole_board.summits import Summit, distinct, highest, promising
 
-_RIVAL = 0.012  # A move that is this near the best in share is taken to the next effort.
+Work: TypeAlias = Callable[[Nested], list[Summit]]
+Runner: TypeAlias = Callable[[Mapping[str, Work]], dict[str, list[Summit]]]
+
+
+class Round(NamedTuple):
+    """How many sites are sampled, `wide` and `close` to the best, and how many `climbs` are made.
+
+    `scan` and `check` are the efforts of the answers. A search of effort e earns a summit 2 ** e
+    of the `trust` that the best must have.
+    """
+
+    wide: int
+    close: int
+    climbs: int
+    scan: int
+    check: int
+    trust: int
+
+
+ROUNDS = {  # By the moves left. With five, a climb costs more than it finds.
+    3: [
+        Round(14, 0, 4, 0, 2, 1),
+        Round(64, 6, 6, 1, 3, 8),
+        Round(150, 10, 10, 1, 4, 16),
+        Round(340, 16, 12, 2, 5, 64),
+    ],
+    4: [
+        Round(14, 0, 1, 0, 0, 1),
+        Round(20, 4, 2, 1, 1, 4),
+        *(Round(6, 8, 2, 1, 2, 8 + 2 * more) for more in range(3)),
+        *(Round(6, 8, 1, 2, 3, 20 + 4 * more) for more in range(20)),
+    ],
+    5: [
+        Round(14, 0, 0, 0, 0, 1),
+        *(Round(2, 4, 0, 0, 1, 4 + more) for more in range(3)),
+        *(Round(2, 4, 0, 1, 2, 8 + 2 * more) for more in range(12)),
+    ],
+}
+
+_APART = 1e-3  # Summits are kept down to this distance: a check may send either over a cliff.
+_KEPT = 60
+_MOST_CHECKS = 12  # Batches in a round.
+_UNCHECKED, _DOUBT = 0.1, 0.02  # What a summit is marked down by: with no trust, and with 1.
 
 
 @dataclass
 class Deepening:
-    """The search after the `earlier` sites. `pool` has the best moves, each with its effort.
+    """The search after the `earlier` sites. `effort` is its last whole round's, in a scan.
 
     `finished` holds every piece's outcome, from which a checkpoint replays the search.
     """
 
     arena: Arena
     earlier: Points
-    finished: dict[str, list[Move]] = field(default_factory=dict)
-    pool: list[tuple[int, Move]] = field(default_factory=list)
+    finished: dict[str, list[Summit]]
+    summits: list[Summit] = field(default_factory=list)
+    effort: int = 0
+    _enough: int = 1
 
-    def best(self) -> tuple[int, Options]:
-        """The mover's options, and the effort behind the best. Less effort earns less trust."""
-        effort, best = max(self.pool, key=lambda one: one[1].share - EFFORTS[one[0]].tolerance / 2)
-        others = [one for _, one in self.pool if one.share < best.share and one is not best]
-        return effort, best_options(self.arena.game, len(self.earlier), [best, *others], 8)
+    def __post_init__(self) -> None:
+        self.archive, self._move = Archive(self.arena, self.earlier), len(self.earlier)
 
-    def run(self, search: Search, phase: Deadline, efforts: int, save: Callable[[], None]) -> None:
-        planner, move = Nested(self.arena, phase), len(self.earlier)
+    def start_from(self, known: Options) -> None:
+        """Take in the mover's options, as a search for the move before has found them."""
+        pairs = zip(known.answers, known.lines.sites, strict=True)
+        moves = [aimed(self.arena.game, self._move, answers, line) for answers, line in pairs]
+        self.archive.add(moves)
+        self._keep([Summit(one, one, 1) for one in moves])
 
-        def outcomes(kind: str, works: Sequence[Any]) -> Iterator[tuple[int, list[Move]]]:
-            keys = {f"{kind} {index}": index for index in range(len(works))}
-            yield from ((keys[key], self.finished[key]) for key in keys if key in self.finished)
-            left = [(key, works[index]) for key, index in keys.items() if key not in self.finished]
-            for key, moves in spread(search, phase, left):
-                if not phase.over:
-                    self.finished[key] = moves
-                    save()
-                yield keys[key], moves
-                search.report(note=f"{kind}; move {move + 1} gets {self._held():.2%}")
-
-        def absorb(effort: int, moves: list[Move]) -> None:
-            self.pool += [(effort, one) for one in moves if not one.shortfall]
-
-        for effort in range(efforts):
-            refine = partial(_refine, self.arena, self.earlier, effort)
-            rivals = self._rivals(EFFORTS[effort].starts - 1)
-            radius = 2 * EFFORTS[max(effort - 1, 0)].tolerance
-            self.pool = rivals.copy()
-            works = [partial(refine, one, radius, self._held()) for _, one in rivals]
-            for index, moves in outcomes(f"effort {effort}, known move", works):
-                self.pool = [one for one in self.pool if one is not rivals[index]]
-                absorb(effort, moves)
-            spacing = planner.spacing(self.earlier, effort)
-            close = self._round_the_best(EFFORTS[effort].samples // 2, 1.8 * spacing)
-            sites = np.append(close, planner.trials(self.earlier, effort))
-            works = [partial(_scan, self.arena, self.earlier, effort, site) for site in sites]
-            scanned = [
-                one
-                for _, moves in sorted(outcomes(f"effort {effort}, site", works))
-                for one in moves
-            ]
-            spacing *= 0.6 if len(close) else 1
-            starts = [
-                one
-                for one in planner.promising(self.earlier, scanned, effort, spacing, self._held())
-                if not self._known(one, spacing)
-            ]
-            works = [partial(refine, one, spacing / 2, self._held()) for one in starts]
-            for _, moves in sorted(outcomes(f"effort {effort}, climb", works)):
-                absorb(effort, moves)
-            if not self.pool:
-                absorb(0, scanned)
-            if phase.over:
-                return
-
-    def _held(self) -> float:
-        return held([one for _, one in self.pool])
-
-    def _round_the_best(self, count: int, radius: float) -> Points:
-        """Sites near the best so far, where summits crowd more closely than other samples do."""
-        if not self.pool or self.arena.on_axis(self.earlier):
-            return self.earlier[:0]
-        best = max((one for _, one in self.pool), key=Move.merit).sites[len(self.earlier)]
-        steps = np.arange(1, count + 1)
-        return np.asarray(
-            best + radius * np.sqrt(steps / count) * np.exp(1j * GOLDEN_ANGLE * steps)
+    def best(self) -> Options | None:
+        """The mover's options, if any was found."""
+        if not self.summits:
+            return None
+        best = max(self.summits, key=self._trusted_share).move
+        others = [one.move for one in self.summits if one.move.share < best.share - 1e-5]
+        options = best_options(self.arena.game, self._move, [best], 1)
+        return options.joined(
+            best_options(self.arena.game, self._move, others, 7) if others else None
         )
 
-    def _apart(self, one: Move, other: Move) -> float:
-        move = len(self.earlier)
-        return separation(self.earlier, move, one.sites[move], other.sites[move])
+    def run(self, search: Search, phase: Deadline, save: Callable[[], None]) -> None:
+        after = self.earlier[-1:].tolist()
 
-    def _known(self, start: Move, spacing: float) -> bool:
-        """Whether a climb from `start` would most likely end at a move of the pool."""
-        near = (one for _, one in self.pool if self._apart(one, start) < spacing / 2)
-        return any(start.merit() <= one.share < start.share + spacing / 4 for one in near)
+        def outcomes(name: str, works: Mapping[str, Work]) -> dict[str, list[Summit]]:
+            keys, late = (
+                {f"{name}, {key} after {after}": key for key in works},
+                dict[str, list[Summit]](),
+            )
+            due = (key for key in keys if key not in self.finished)
+            pieces = ((key, partial(_work, self.arena, key, works[keys[key]])) for key in due)
+            for key, found in spread(search, phase, pieces):
+                (late if phase.over else self.finished)[key] = found
+                save()
+                share = highest(self.summits, 1)
+                search.report(note=f"{name}: it gets {share:.2%}")
+            known = self.finished | late
+            ended = {keys[key]: list(map(self._folded, known[key])) for key in keys if key in known}
+            self.archive.add(one.move for found in ended.values() for one in found)
+            return ended
 
-    def _rivals(self, most: int) -> list[tuple[int, Move]]:
-        kept: list[tuple[int, Move]] = []
-        for effort, one in sorted(self.pool, key=lambda one: -one[1].share):
-            close = one.share > self._held() - _RIVAL / (effort + 1) - EFFORTS[effort].tolerance
-            if close and all(self._apart(one, other) > 0.03 for _, other in kept):
-                kept.append((effort, one))
-        return kept[:most]
+        left = len(self.arena.game.owners) - self._move
+        at_once = 2 if left == 3 else max(search.workers, 2)  # Short games end alike anywhere.
+        for number, plan in enumerate(ROUNDS[left]):
+            run = partial(outcomes, f"move {self._move + 1}, round {number + 1}")
+            self._enough = plan.trust
+            self._explore(number, plan, run)
+            for _ in range(_MOST_CHECKS):
+                if phase.over or not self._check(plan, at_once, run):
+                    break
+            if phase.over:
+                return
+            self.effort = plan.scan
 
-    def state(self) -> dict[str, Any]:
-        return {
-            key: [[*one[:3], _saved(one.answers)] for one in moves]
-            for key, moves in self.finished.items()
+    def _explore(self, number: int, plan: Round, run: Runner) -> None:
+        earlier, hints, share = self.earlier, self.archive.hints, highest(self.summits, 1)
+        spacing = self.arena.spacing(earlier, max(plan.wide, 28))
+        wide = self.arena.trials(earlier, plan.wide, min(plan.wide // 12, 8), number)
+        sites = np.append(self._close_to_the_best(plan.close, spacing, number), wide).tolist()
+        works = {
+            f"site {site}": partial(_scan, earlier, site, plan.scan, hints(site)) for site in sites
         }
+        scanned = [one for found in run(works).values() for one in found]
+        climb = partial(_climb, earlier, spacing / 2, EFFORTS[plan.check].tolerance, share)
+        works = {}
+        for start in promising(
+            self._move, [one.move for one in scanned], plan.climbs, spacing, share
+        ):
+            site = start.sites[self._move]
+            works[f"climb {site} {start.aim}"] = partial(climb, start, hints(site))
+        climbed = [one for found in run(works).values() for one in found]
+        self._keep([*self.summits, *climbed, *scanned])
 
-    def restore(self, state: dict[str, Any]) -> None:
-        for key, moves in state.items():
-            self.finished[key] = [Move(a, b, aim, _loaded(tree)) for a, b, aim, tree in moves]
+    def _check(self, plan: Round, count: int, run: Runner) -> bool:
+        """Check the leading summits, `count` searches at once. False if the best needs no more."""
+        floor = highest(self.summits, plan.trust) + EFFORTS[plan.check].tolerance / 20
+        leaders = [one for one in self.summits if one.move.share > floor][:count]
+        works, subjects = {}, {}
+        for index in range(count if leaders else 0):
+            one = leaders[index % len(leaders)]
+            site = one.move.sites[self._move]
+            key = f"check {site} {one.trust} {index}"
+            works[key] = partial(_check, self.earlier, one, plan.check, self.archive.hints(site))
+            subjects[key] = one
+        ended = run(works)
+        for one in leaders:
+            if found := [ended[key] for key in ended if subjects[key] is one]:
+                real = max((each[0] for each in found), key=self._appeal_of_the_answer)
+                real = real._replace(trust=one.trust + len(found) * 2**plan.check)
+                others = [each for each in self.summits if each is not one]
+                self._keep([*others, real, *(new for each in found for new in each[1:])])
+        return bool(leaders)
+
+    def _keep(self, summits: list[Summit]) -> None:
+        holding = [one for one in summits if not one.move.shortfall]
+        holding.sort(key=lambda one: -one.move.share)
+        self.summits = list(islice(distinct(self._move, holding, _APART), _KEPT))
+        sure = max(holding, key=self._trusted_share, default=None)
+        if sure is not None and all(one is not sure for one in self.summits):
+            self.summits.append(sure)
+
+    def _trusted_share(self, one: Summit) -> float:
+        doubt = _DOUBT / min(one.trust, self._enough) if one.trust else _UNCHECKED
+        return one.move.share - doubt
+
+    def _appeal_of_the_answer(self, one: Summit) -> float:
+        return appeal(self.arena.game, one.move.answers.lines.totals, one.move.aim, self._move + 1)
+
+    def _folded(self, one: Summit) -> Summit:
+        """Of a summit and its mirror image, the one above the diagonal."""
+        site = one.move.sites[self._move]
+        if not self.arena.has_diagonal(self.earlier) or site.real <= site.imag:
+            return one
+        return one._replace(move=one.move.mirrored(), origin=one.origin.mirrored())
+
+    def _close_to_the_best(self, count: int, radius: float, number: int) -> Points:
+        """Sites at all distances up to `radius`. They find what is too rough for a climb."""
+        best = self.best()
+        if best is None:
+            return self.earlier[:0]
+        site, steps = best.lines.sites[0, self._move], np.arange(count) + number * count
+        lengths = radius * 30 ** -(steps * 0.618034 % 1)
+        if self.arena.on_axis(self.earlier):
+            return np.asarray(site + lengths * (-1.0) ** steps)
+        sites = site + lengths * np.exp(2.1j * steps)
+        if self.arena.has_diagonal(self.earlier):  # Where two threats meet that mirror each other.
+            sites[::2] = (sites.real + sites.imag)[::2] * (0.5 + 0.5j)
+        return np.asarray(sites)
+
+
+def _work(arena: Arena, key: str, work: Work, deadline: Deadline) -> list[Summit]:
+    """Each piece samples other sites than the rest do."""
+    return work(Nested(arena, deadline, zlib.crc32(key.encode()) % 1000))
 
 
 def _scan(
-    arena: Arena, earlier: Points, effort: int, site: complex, deadline: Deadline
-) -> list[Move]:
-    return Nested(arena, deadline, _shift(site)).scan(earlier, site, effort)
+    earlier: Points, site: complex, effort: int, hints: Options | None, nested: Nested
+) -> list[Summit]:
+    return [Summit(one, one, 2**effort) for one in nested.scan(earlier, site, effort, hints)]
 
 
-def _refine(
-    arena: Arena,
+def _climb(
     earlier: Points,
-    effort: int,
-    start: Move,
     radius: float,
+    tolerance: float,
     share: float,
-    deadline: Deadline,
-) -> list[Move]:
-    nested = Nested(arena, deadline, _shift(start.sites[len(earlier)]))
-    return nested.refine(earlier, start, radius, effort, share)
+    start: Move,
+    hints: Options | None,
+    nested: Nested,
+) -> list[Summit]:
+    start = start if hints is None else nested.warned(len(earlier), start, hints, tolerance)
+    return nested.climbed(earlier, start, radius, tolerance, share)
 
 
-def _shift(site: complex) -> int:
-    """A number for a piece, so that pieces sample different sites."""
-    return int(abs(site) * 1e6) % 1000
-
-
-def _saved(options: Options) -> list[Any]:
-    sites, totals, shortfall = options.lines
-    return [as_rows(sites), totals, shortfall, [_saved(each) for each in options.answers]]
-
-
-def _loaded(saved: list[Any]) -> Options:
-    sites, totals, shortfall, answers = saved
-    rows = as_complex(sites).reshape(len(totals), -1)
-    lines = Lines(rows, np.array(totals, float), np.array(shortfall, float))
-    return Options(lines, [_loaded(each) for each in answers])
+def _check(
+    earlier: Points, one: Summit, effort: int, hints: Options | None, nested: Nested
+) -> list[Summit]:
+    return nested.checked(earlier, one, effort, EFFORTS[effort].tolerance, hints)

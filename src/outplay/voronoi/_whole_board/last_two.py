@@ -16,6 +16,7 @@ from outplay.voronoi._whole_board.lines import (
     carried,
     carry,
     drift,
+    has_hopped,
     is_outclassed,
     stepped,
 )
@@ -24,6 +25,7 @@ from outplay.voronoi._whole_board.trust_region import Workspace, answer, copy_li
 
 SCAN_PENALTY = 3.0
 _LENIENT, _STRICT = 5.0, 40.0  # The penalties for reaching an aim, and for keeping it.
+_PROBE = 0.011  # A shorter step from the aim only measures a slope, and seeks nothing new.
 _ALIKE = 0.04  # Two aims near one site are one, if the mover's shares are this close.
 
 
@@ -76,7 +78,7 @@ def _scan(
             continue
         found = answer(game, space, site, NONE, directions, 1e-3)
         for row in range(found):
-            aim, shortfall = aim_at(game, space.there, found, move, row)
+            aim, shortfall = aim_at(game, space.there, found, move, row, space.strict)
             share = space.there.totals[row, game.owners[move]]
             merit = share - SCAN_PENALTY * shortfall
             if aim == row and merit > held - 3 * WINDOW and listed < len(starts.sites):
@@ -124,13 +126,65 @@ def _held(game: Game, out: Lines, count: int) -> float:
     return held
 
 
+@inner_kernel
+def _follow(
+    game: Game,
+    space: Workspace,
+    hint: Points,
+    tolerance: float,
+    directions: int,
+    out: Lines,
+    place: int,
+) -> int:
+    """Polish the line of a nearby position in this one; give the next free row of `out`."""
+    sites, guide, move = space.sites, space.guide, len(hint) - 2
+    radius = min(2e-3 + 2 * drift(hint, sites[:move]), 0.1)
+    guide[move] = carry(game, hint, sites, move)
+    guide[move + 1] = carried(hint[move + 1], hint, guide, move + 1)
+    return polish(game, space, _STRICT, radius, tolerance, directions, out, place)
+
+
+@inner_kernel
+def _is_listed(game: Game, answers: Lines, row: int, out: Lines, count: int) -> bool:
+    move, line = len(game.owners) - 2, answers.sites[row]
+    mover = game.owners[move]
+    for other in range(count):
+        alike = length(out.sites[other, move] - line[move]) < 0.25
+        alike &= abs(out.totals[other, mover] - answers.totals[row, mover]) < _ALIKE
+        if alike and separation(line, move + 1, line[move + 1], out.sites[other, move + 1]) < 0.2:
+            return True
+    return False
+
+
+@inner_kernel
+def _aim_higher(
+    game: Game, space: Workspace, site: complex, directions: int, out: Lines, count: int
+) -> bool:
+    """Make the guide an answer to `site` that the last mover nearly makes, and that pays more."""
+    move, there, held = len(space.sites) - 2, space.there, _held(game, out, count)
+    found, most = answer(game, space, site, NONE, directions, 1e-3), held
+    for row in range(found):
+        aim, shortfall = aim_at(game, there, found, move, row, space.strict)
+        merit = there.totals[row, game.owners[move]] - _LENIENT * shortfall - _ALIKE / 4
+        if aim == row and merit > most and not _is_listed(game, there, row, out, count):
+            space.guide[move], space.guide[move + 1], most = site, there.sites[row, move + 1], merit
+    return most > held
+
+
+def rows_needed(hints: int, climbs: int) -> int:
+    """The room for `best_lines`: a climb gives up to two lines, and a hint up to two climbs."""
+    return 4 * hints + 5 * climbs + 8
+
+
 @lean_kernel
 def best_lines(
     game: Game,
     space: Workspace,
+    strict: Workspace,
     earlier: Points,
     hints: Lines,
     aim: int,
+    reach: float,
     points: Points,
     starts: Starts,
     climbs: int,
@@ -142,21 +196,26 @@ def best_lines(
 
     They come from the lines `hints` of nearby positions, and from the best of `points`: so many
     `climbs` from those whose aim holds, and as many from those whose aim does not yet. If a row of
-    `hints` is named as the `aim`, others that cannot matter are passed on as they are.
+    `hints` is named as the `aim`, those that cannot matter within `reach` are passed on as they
+    are. A hint that turns into another line is climbed again in the `strict` space, as itself.
     """
     sites, guide, move, count = space.sites, space.guide, len(earlier), NONE
     for index in range(move):
         sites[index] = guide[index] = earlier[index]
     for row in range(len(hints.sites)):
-        if 0 <= aim != row and is_outclassed(game, hints, row, earlier, _held(game, out, count)):
+        if 0 <= aim != row and is_outclassed(
+            game, hints, row, earlier, _held(game, out, count), reach
+        ):
             copy_line(hints, row, out, count)
             out.shortfall[count], count = hints.shortfall[row], count + 1
             continue
-        hint = hints.sites[row]
-        radius = min(2e-3 + 2 * drift(hint, earlier), 0.1)
-        guide[move] = carry(game, hint, sites, move)
-        guide[move + 1] = carried(hint[move + 1], hint, guide, move + 1)
-        count = polish(game, space, _STRICT, radius, tolerance, directions, out, count)
+        place, fine = count, tolerance / 20 if row == aim else tolerance
+        count = _follow(game, space, hints.sites[row], fine, directions, out, place)
+        if count > place and hints.shortfall[row] > 0 == out.shortfall[place]:  # Too good, perhaps.
+            count = _follow(game, space, hints.sites[row], fine, 3 * directions, out, place)
+        moved = drift(hints.sites[row], earlier)
+        if count > place and has_hopped(hints.totals[row], out.totals[place], move, moved):
+            count = _follow(game, strict, hints.sites[row], fine, directions, out, count)
     listed = _scan(game, space, points, directions, _held(game, out, count), starts)
     spacing, safe, hopeful = math.sqrt(game.area / (len(points) + 1)), climbs, climbs
     for visited in range(listed):
@@ -171,4 +230,11 @@ def best_lines(
             safe, hopeful = safe - holds, hopeful - (not holds)
         if safe == hopeful == 0:
             break
-    return _prune(game, out, count, max(min(len(hints.sites) + 1, 6), climbs + 1))
+    most = max(min(len(hints.sites) + 2, 7), climbs + 3)
+    count = _prune(game, out, count, most)
+    explore = aim < 0 or drift(hints.sites[aim], earlier) > _PROBE
+    for row in range(min(count, 2 + climbs // 2) if explore else 0):
+        real = out.shortfall[row] == 0 and drift(out.sites[row], earlier) == 0
+        if real and _aim_higher(game, space, out.sites[row, move], directions, out, count):
+            count = polish(game, space, _LENIENT, 0.05, tolerance, directions, out, count)
+    return _prune(game, out, count, most)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from outplay.core.arrays import Floats
-from outplay.core.jit import inlined_kernel, lean_kernel
+from outplay.core.arrays import Floats, Ints
+from outplay.core.jit import inlined_kernel, inner_kernel, lean_kernel
 from outplay.voronoi._geometry.clipping import scaled
 from outplay.voronoi._model.points import Points
 from outplay.voronoi._whole_board.last_move import separation, turned
@@ -26,6 +26,7 @@ SAME = 1e-4
 
 _SPITE = (1.5e-4, 6e-4, 1.5e-3, 3e-3)  # By the number of moves that follow.
 _NEARLY_HOLDS = 4e-5
+_UPSET = 5e-3  # Lines differ for an earlier player if its totals are this far apart.
 _CARRIED = 0.15
 _LEAST_ARM = 0.3
 
@@ -60,13 +61,32 @@ def appeal(game: Game, totals: Floats, row: int, move: int) -> float:
     return worth  # type: ignore[no-any-return]
 
 
+@inner_kernel
+def _upset(one: Floats, other: Floats, move: int) -> float:
+    """The most that the totals of two lines differ for anyone who moved before `move`."""
+    most = 0.0
+    for player in range(min(move, len(one))):
+        most = max(most, abs(one[player] - other[player]))
+    return most
+
+
+@inner_kernel
+def will_do(game: Game, totals: Floats, move: int, aim: int, other: int, strict: bool) -> bool:
+    """Whether the `other` answer is as good as the `aim`; if `strict`, the same to those before."""
+    mover = game.owners[move]
+    harmless = totals[other, mover] >= totals[aim, mover] - SAME
+    return harmless and not (strict and _upset(totals[aim], totals[other], move) > _UPSET)
+
+
 @lean_kernel
-def aim_at(game: Game, answers: Lines, count: int, move: int, row: int) -> tuple[int, float]:
-    """The answer `row` to `move`, or a likelier one that does not hurt; and its shortfall."""
-    totals, mover = answers.totals, game.owners[move]
-    own, floor = appeal(game, totals, row, move + 1), totals[row, mover] - SAME
+def aim_at(
+    game: Game, answers: Lines, count: int, move: int, row: int, strict: bool
+) -> tuple[int, float]:
+    """The answer `row` to `move`, or a likelier one that will do; and its shortfall."""
+    totals, wanted = answers.totals, row
+    own = appeal(game, totals, row, move + 1)
     for other in range(count):
-        if totals[other, mover] >= floor and answers.shortfall[other] <= HOLDS:
+        if answers.shortfall[other] <= HOLDS and will_do(game, totals, move, wanted, other, strict):
             worth = appeal(game, totals, other, move + 1)
             row, own = (other, worth) if worth > own else (row, own)
     shortfall = answers.shortfall[row]
@@ -121,17 +141,63 @@ def carry(game: Game, before: Points, after: Points, move: int) -> complex:
     return stepped(game, after, move, carried(before[move], before, after, move), 0j)
 
 
+@inner_kernel
+def _unlike(guide: Points, line: Points, move: int) -> float:
+    """How far the sites after `move` are from where the line `guide` would put them."""
+    apart = 0.0
+    for later in range(move + 1, len(guide)):
+        apart += separation(line, later, carried(guide[later], guide, line, later), line[later])
+    return apart
+
+
 @lean_kernel
-def pursue(game: Game, answers: Lines, count: int, move: int, guide: Points) -> tuple[int, float]:
+def pursue(
+    game: Game, answers: Lines, count: int, move: int, guide: Points, strict: bool
+) -> tuple[int, float]:
     """As `aim_at`, for the answer that is most like the one in the line `guide`."""
     chosen, least = 0, math.inf
     for row in range(count):
-        line, apart = answers.sites[row], 10 * answers.shortfall[row]
-        for later in range(move + 1, len(guide)):
-            apart += separation(line, later, carried(guide[later], guide, line, later), line[later])
+        apart = 10 * answers.shortfall[row] + _unlike(guide, answers.sites[row], move)
         if apart < least:
             chosen, least = row, apart
-    return aim_at(game, answers, count, move, chosen)
+    return aim_at(game, answers, count, move, chosen, strict)
+
+
+@lean_kernel
+def correspond(
+    game: Game,
+    before: Points,
+    after: Lines,
+    move: int,
+    aim: int,
+    strict: bool,
+    rows: Ints,
+    levels: Floats,
+) -> None:
+    """Give each answer `before` its row in those `after`, or -1; and each of those its level.
+
+    A level above 0 keeps the next player from the answer `aim`. It is -1 where nothing is known.
+    """
+    for old in range(len(rows)):
+        rows[old] = -1
+    own = appeal(game, after.totals, aim, move + 1)
+    for row in range(len(levels)):
+        line, shortfall = after.sites[row], after.shortfall[row]
+        lead = appeal(game, after.totals, row, move + 1) - own
+        levels[row] = min(lead, _NEARLY_HOLDS - shortfall) if shortfall > HOLDS else lead
+        followed = line[move] == after.sites[aim, move]
+        if row == aim:
+            levels[row] = shortfall if shortfall > HOLDS else -1.0
+        elif not followed or will_do(game, after.totals, move, aim, row, strict):
+            levels[row] = -1.0
+        chosen, least = 0, math.inf
+        for old in range(len(rows)):
+            apart = _unlike(before[old], line, move)
+            if apart < least:
+                chosen, least = old, apart
+        rival = rows[chosen]
+        if rival < 0 or least < _unlike(before[chosen], after.sites[rival], move):
+            rows[chosen] = row
 
 
 @lean_kernel
@@ -144,8 +210,16 @@ def drift(line: Points, earlier: Points) -> float:
 
 
 @lean_kernel
-def is_outclassed(game: Game, lines: Lines, row: int, earlier: Points, held: float) -> bool:
-    """Whether a line from a nearby position is too poor or too far from holding to matter."""
-    moved = drift(lines.sites[row], earlier)
+def has_hopped(hint: Floats, found: Floats, move: int, moved: float) -> bool:
+    """Whether a line that was followed has turned into another, to judge by their totals."""
+    return _upset(hint, found, move) > 2 * _UPSET + 0.6 * moved
+
+
+@lean_kernel
+def is_outclassed(
+    game: Game, lines: Lines, row: int, earlier: Points, held: float, reach: float
+) -> bool:
+    """Whether a nearby line is too poor, or too far from holding, to matter within `reach`."""
+    moved = drift(lines.sites[row], earlier) + reach
     poor = lines.totals[row, game.owners[len(earlier)]] < held - 2e-3 - 0.7 * moved
     return bool(poor or (held > 0 and lines.shortfall[row] > 5e-4 + 0.4 * moved))

@@ -1,44 +1,74 @@
 """A mover's best places when more than one move follows: a search around the next mover's search.
 
-Sample sites are answered roughly. From the best, a simplex climbs while the known answers are
-followed from site to site. The summit is then answered again, afresh and harder, and if that finds
-an answer that suits the next player better, the climb goes on with it. Without that safeguard the
-search would settle on the inner searches' mistakes.
+Sample sites are answered roughly. From the best, the mover climbs while the known answers are
+followed from site to site. The highest summit is then answered again, afresh and harder. If that
+finds an answer that suits the next player better, the climb goes on with it. Without that safeguard
+the search would settle on the inner searches' mistakes.
 """
 
-import math
-from collections.abc import Sequence
-from functools import partial, reduce
+from functools import reduce
+from itertools import count, islice
+from typing import NamedTuple
 
 import numpy as np
 
 from outplay.core.search import Deadline, UnfinishedError
 from outplay.voronoi._model.points import Points
 from outplay.voronoi._whole_board.arena import Arena
+from outplay.voronoi._whole_board.climb import Climb
 from outplay.voronoi._whole_board.last_move import WINDOW, separation
-from outplay.voronoi._whole_board.last_two import SCAN_PENALTY, best_lines, empty_starts
+from outplay.voronoi._whole_board.last_two import best_lines, empty_starts, rows_needed
 from outplay.voronoi._whole_board.lines import (
-    HOLDS,
     Lines,
-    aim_at,
     carry,
     drift,
     empty_lines,
+    has_hopped,
     is_outclassed,
-    pursue,
-    real_answer,
     stepped,
 )
-from outplay.voronoi._whole_board.options import EFFORTS, PENALTY, Move, Options, best_options, held
-from outplay.voronoi._whole_board.simplex import climb_line, climb_plane
+from outplay.voronoi._whole_board.options import (
+    WITHIN_REACH,
+    Move,
+    Options,
+    aimed,
+    best_options,
+    every_aim,
+    held,
+    settled,
+)
+from outplay.voronoi._whole_board.summits import Summit, distinct, highest, promising
 from outplay.voronoi._whole_board.trust_region import workspace
 
-_STRICT_PENALTY = 100.0
-_WITHIN_REACH = 3e-3
-_DIRECTIONS = (8, 10, 12, 14, 20, 28)
+
+class Effort(NamedTuple):
+    """Sample sites, sites around each rival, climbs, and the distance at which a climb ends.
+
+    The last mover is tried in so many `directions` beside each rival.
+    """
+
+    samples: int
+    around: int
+    climbs: int
+    tolerance: float
+    directions: int
+
+
+EFFORTS = (
+    Effort(14, 0, 2, 6e-3, 8),
+    Effort(28, 3, 3, 2e-3, 10),
+    Effort(64, 4, 4, 1e-3, 12),
+    Effort(150, 6, 6, 3e-4, 14),
+    Effort(340, 10, 9, 1e-4, 20),
+    Effort(500, 14, 14, 5e-5, 28),
+)
+
 _REPLIES_PER_CLIMB = 20
 _FOLLOWED = 5
-_RETRIES = 3
+_RETRIES = 2
+_ROUGH = 0.015  # The tolerance of a first climb.
+_CONTENDS = 0.01  # A rough summit that is this near the best in share is climbed again.
+_STRAYED = 0.1  # This far from the last search for answers, there may be new ones.
 
 
 class Nested:
@@ -46,191 +76,193 @@ class Nested:
 
     def __init__(self, arena: Arena, deadline: Deadline, shift: int = 0) -> None:
         self.arena, self.game, self.deadline, self.shift = arena, arena.game, deadline, shift
-        self._space, self._out = workspace(self.game), empty_lines(self.game, 160)
+        self._space, self._starts = workspace(self.game), empty_starts(6000)
+        self._strict = self._space._replace(strict=True)
+        self._out = self._no_lines = empty_lines(self.game, 0)
         self._reply_seconds = arena.reply_seconds
-        self._starts = empty_starts(6000)
-        self._no_lines = empty_lines(self.game, 0)
-
-    def trials(self, earlier: Points, effort: int, factor: int = 1) -> Points:
-        self.shift += 1
-        samples, around, _, _ = EFFORTS[effort]
-        return self.arena.trials(earlier, factor * samples, around, self.shift)
 
     def solve(self, earlier: Points, effort: int, hints: Options | None = None) -> Options:
         """The options after the `earlier` sites. `hints` are those of a nearby position."""
-        effort = min(max(effort, 0), len(EFFORTS) - 1)
-        _, _, starts, tolerance = EFFORTS[effort]
-        if len(earlier) == len(self.game.owners) - 2:
-            points, directions = self.trials(earlier, effort, 2), _DIRECTIONS[effort]
-            return self._last_two(earlier, hints, -1, points, starts, tolerance / 3, directions)
-        moves: list[Move] = []
-        for start in self.resumed(earlier, hints, tolerance):
-            moves += self.refine(earlier, start, 20 * tolerance, effort, held(moves))
-        scanned: list[Move] = []
-        for site in self.trials(earlier, effort):
-            scanned += self.scan(earlier, site, effort)
-        spacing = self.spacing(earlier, effort)
-        for start in self.promising(earlier, scanned, effort, spacing, held(moves)):
-            moves += self.refine(earlier, start, spacing / 2, effort, held(moves))
-        return best_options(self.game, len(earlier), moves, starts + 1)
+        move, plan = len(earlier), EFFORTS[min(max(effort, 0), len(EFFORTS) - 1)]
+        after, self.shift = len(self.game.owners) - 1 - move, self.shift + 1
+        samples = plan.samples * (2 if after == 1 else 1)
+        sites = self.arena.trials(earlier, samples, plan.around, self.shift)
+        if after == 1:
+            return self._last_two(
+                earlier, hints, sites, plan._replace(tolerance=plan.tolerance / 3)
+            )
+        cheap, spacing = after == 2, self.arena.spacing(earlier, samples)
+        climbs = plan.climbs * 5 // 2 if cheap else plan.climbs
+        starts = self._resumed(earlier, hints, plan.tolerance)
+        starts.sort(key=Move.merit, reverse=True)
+        summits = [Summit(start, start) for start in starts]
+        for start in starts if cheap else starts[:climbs]:
+            summits += self.climbed(earlier, start, 0.03, plan.tolerance, highest(summits))
+        scanned = [one for site in sites for one in self.scan(earlier, site, min(effort - 1, 1))]
+        for start in promising(move, scanned, climbs, spacing, highest(summits)):
+            summits += self.climbed(earlier, start, spacing / 2, plan.tolerance, highest(summits))
+        summits += [Summit(one, one, 0, _RETRIES) for one in scanned if not one.shortfall]
+        moves = self._sifted(earlier, summits, effort + 1 + cheap, plan, cheap)
+        return best_options(self.game, move, moves, plan.climbs + 3)
 
-    def spacing(self, earlier: Points, effort: int) -> float:
-        spacing = math.sqrt(self.game.area / EFFORTS[effort].samples)
-        return spacing / 3 if self.arena.on_axis(earlier) or not len(earlier) else spacing
-
-    def scan(self, earlier: Points, site: complex, effort: int) -> list[Move]:
-        """A rough first look at one site, with each answer that its player might aim for."""
-        move = len(earlier)
-        sites = np.append(earlier, stepped(self.game, earlier, move, site, 0j))
-        answers = self.solve(sites, effort - 1)
-        rows = range(len(answers.lines.sites))
-        aims = dict(aim_at(self.game, answers.lines, len(rows), move, row) for row in rows)
-        return [self._move(move, answers, *aim) for aim in aims.items()]
-
-    def promising(
-        self, earlier: Points, scanned: Sequence[Move], effort: int, spacing: float, share: float
+    def _sifted(
+        self, earlier: Points, summits: list[Summit], effort: int, plan: Effort, cheap: bool
     ) -> list[Move]:
-        """The best few `scanned` that no like neighbour beats: some that hold, some not yet."""
-        move = len(earlier)
-        floor, chosen = max(held(scanned), share) - WINDOW / 2 - spacing / 5, list[Move]()
-        ranked = [one for one in scanned if one.merit(SCAN_PENALTY) > floor]
-        ranked.sort(key=lambda one: -one.merit(SCAN_PENALTY))
-        for place, one in enumerate(ranked):
-            kin = sum(bool(each.shortfall) == bool(one.shortfall) for each in chosen)
-            alike = (each for each in ranked[:place] if abs(each.share - one.share) < WINDOW)
-            alike = (each for each in alike if one.shortfall or not each.shortfall)
-            gaps = (separation(earlier, move, one.sites[move], each.sites[move]) for each in alike)
-            most = EFFORTS[effort].starts // (2 if one.shortfall else 1)
-            if kin < most and all(gap > 1.3 * spacing for gap in gaps):
-                chosen.append(one)
-        return chosen
+        """Check the highest summits until one stands, or three if that is `cheap`.
 
-    def resumed(self, earlier: Points, hints: Options | None, tolerance: float) -> list[Move]:
+        Only the first few that fall are climbed again. A lower one that a higher repeats waits, in
+        case the higher falls.
+        """
+        for checks in count():
+            summits.sort(key=lambda one: -one.move.merit())
+            patient = checks < (4 * plan.climbs + 2 if cheap else plan.climbs + 1)
+            holding = (one for one in summits if not one.move.shortfall)
+            leaders = islice(distinct(len(earlier), holding, 0.02), 3 if cheap and patient else 1)
+            if (doubted := next((one for one in leaders if not one.trust), None)) is None:
+                break
+            summits = [one for one in summits if one is not doubted]
+            doubted = doubted if patient else doubted._replace(retries=_RETRIES)
+            summits += self.checked(earlier, doubted, effort, plan.tolerance)
+        return [one.move for one in summits]
+
+    def scan(
+        self, earlier: Points, site: complex, effort: int, hints: Options | None = None
+    ) -> list[Move]:
+        """A first look at one site, with each answer that its player might aim for."""
+        sites = np.append(earlier, stepped(self.game, earlier, len(earlier), site, 0j))
+        return every_aim(self.game, len(earlier), self.solve(sites, effort, hints))
+
+    def climbed(
+        self, earlier: Points, start: Move, radius: float, tolerance: float, share: float
+    ) -> list[Summit]:
+        """The summits above `start`: found roughly, and then finely if near the `share` held."""
+        *hopes, top = self._climb(earlier, start, radius, max(tolerance, _ROUGH))
+        if hopes and hopes[0].share > share and hopes[0].shortfall < WITHIN_REACH:
+            *hopes, fine = self._climb(earlier, hopes[0], 0.02, tolerance)
+            top = max(top, fine, key=Move.merit)
+        elif top.share > share - _CONTENDS and tolerance < _ROUGH / 3:
+            *more, top = self._climb(earlier, top, 0.02, tolerance)
+            hopes += more
+        return [Summit(one, start) for one in (*hopes, top)]
+
+    def checked(
+        self,
+        earlier: Points,
+        summit: Summit,
+        effort: int,
+        tolerance: float,
+        hints: Options | None = None,
+    ) -> list[Summit]:
+        """A summit as a fresh search leaves it; and if that is lower, those of a new climb."""
+        game, move, top, origin = self.game, len(earlier), summit.move, summit.origin
+        answers = self.solve(top.sites[: move + 1], effort, top.answers.joined(hints))
+        real = summit._replace(move=settled(game, move, answers), trust=summit.trust + 1)
+        if real.move.share > top.share - tolerance / 4 - 5e-5 or summit.retries == _RETRIES:
+            return [real]
+        start, threat = aimed(game, move, answers, top.sites), answers.row(real.move.aim)
+        radius = min(max(20 * start.shortfall, 5 * tolerance), 0.1)
+        if start.shortfall > WITHIN_REACH or start.share < top.share - WINDOW / 2:
+            origin = self.warned(move, origin, threat, tolerance)
+            if origin.merit() > start.merit():
+                start, radius = origin, max(abs(origin.sites[move] - top.sites[move]) / 2, 0.01)
+        tops = self._climb(earlier, start, radius, tolerance, threat)
+        return [real, *(Summit(one, origin, 0, summit.retries + 1) for one in tops)]
+
+    def warned(self, move: int, one: Move, threats: Options, tolerance: float) -> Move:
+        """`one` again, with the `threats` of a nearby site among its answers."""
+        answers = self._follow(one.sites[: move + 1], one.answers.joined(threats), tolerance)
+        return aimed(self.game, move, answers, one.sites)
+
+    def _resumed(self, earlier: Points, hints: Options | None, tolerance: float) -> list[Move]:
         """The moves of `hints`, carried over to this position."""
         move, moves = len(earlier), []
         for line, answers in zip(hints.lines.sites, hints.answers, strict=True) if hints else ():
             sites = np.append(earlier, carry(self.game, line, earlier, move))
-            moves.append(self.aimed(move, self.follow(sites, answers, tolerance), line))
+            moves.append(aimed(self.game, move, self._follow(sites, answers, tolerance), line))
         return moves
 
-    def refine(
-        self, earlier: Points, start: Move, radius: float, effort: int, share: float
-    ) -> list[Move]:
-        """Climb from `start`. A summit that comes near the `share` held is answered again."""
-        move, tolerance = len(earlier), EFFORTS[effort].tolerance
-        origin, threats, checked = start, None, list[Move]()
-        for _ in range(2 if start.shortfall else _RETRIES):
-            tops = self._climb(earlier, start, threats, radius, tolerance)
-            top, hopes = tops[-1], tops[:-1]
-            if top.share < share - WINDOW / 2 and (not checked or origin.share < share):
-                return [*hopes, max(checked, key=Move.merit, default=top)]
-            answers = self.solve(top.sites[: move + 1], effort + 1, top.answers)
-            real, start = self.settled(move, answers), self.aimed(move, answers, top.sites)
-            checked.append(real)
-            if real.share > top.share - tolerance / 4 - 5e-5:
-                break
-            threat = answers.row(real.aim)
-            threats = threat if threats is None else threats.joined(threat)
-            radius = min(max(20 * start.shortfall, 5 * tolerance), 0.1)
-            known = origin.answers.joined(threats)
-            back = self.follow(origin.sites[: move + 1], known, tolerance)
-            if (again := self.aimed(move, back, origin.sites)).merit() > start.merit():
-                start, radius = again, max(abs(again.sites[move] - top.sites[move]) / 2, radius)
-        else:
-            if not origin.shortfall and held(checked) < origin.share:
-                answers = self.solve(origin.sites[: move + 1], effort + 1, back)
-                checked.append(self.settled(move, answers))
-        return [*hopes, max(checked, key=Move.merit)]
-
-    def follow(self, earlier: Points, known: Options, tolerance: float, aim: int = -1) -> Options:
+    def _follow(
+        self, earlier: Points, known: Options, tolerance: float, aim: int = -1, reach: float = 0.0
+    ) -> Options:
         """The `known` options of a nearby position, each climbed to its summit in this one.
 
-        If the row of one is given as the `aim`, others that cannot matter are left as they are.
+        If the row of one is given as the `aim`, those that cannot matter within `reach` are left as
+        they are. One that turns into another line on the way is also kept as its old self.
         """
-        move, moves, left = len(earlier), list[Move](), []
-        if move == len(self.game.owners) - 2:
-            return self._last_two(earlier, known, aim, earlier[:0], 0, tolerance / 2, 8)
+        game, move, moves, left = self.game, len(earlier), list[Move](), []
+        if move == len(game.owners) - 2:
+            plan = EFFORTS[0]._replace(climbs=0, tolerance=tolerance / 2)
+            return self._last_two(earlier, known, earlier[:0], plan, aim, reach)
         for row, line in enumerate(known.lines.sites):
-            if 0 <= aim != row and is_outclassed(self.game, known.lines, row, earlier, held(moves)):
+            if 0 <= aim != row and is_outclassed(
+                game, known.lines, row, earlier, held(moves), reach
+            ):
                 left.append(known.row(row))
                 continue
-            [start] = self.resumed(earlier, known.row(row), tolerance)
-            radius = min(max(drift(line, earlier), 1.5 * tolerance), 0.1)
-            moves += self._climb(earlier, start, None, radius, max(tolerance / 2, radius / 25))
-        options = best_options(self.game, move, moves, min(len(known.answers), _FOLLOWED))
+            [start], moved = self._resumed(earlier, known.row(row), tolerance), drift(line, earlier)
+            radius = min(max(3 * moved, 0.015), 0.1)
+            tops = self._climb(earlier, start, radius, tolerance / 4 if row == aim else tolerance)
+            if has_hopped(known.lines.totals[row], tops[0].totals, move, moved):
+                start = aimed(game, move, start.answers, line, strict=True)
+                tops += self._climb(earlier, start, radius, tolerance, strict=True)
+            moves += tops
+        options = best_options(game, move, moves, min(len(known.answers) + 1, _FOLLOWED))
         return reduce(Options.joined, left[:_FOLLOWED], options)
 
-    def aimed(self, move: int, answers: Options, guide: Points) -> Move:
-        """The move that aims for the one of its `answers` that is most like the line `guide`."""
-        count = len(answers.lines.sites)
-        return self._move(move, answers, *pursue(self.game, answers.lines, count, move, guide))
-
-    def settled(self, move: int, answers: Options) -> Move:
-        """The move with the answer that the next player really makes."""
-        aim = real_answer(self.game, answers.lines, len(answers.lines.sites), move)
-        return self._move(move, answers, aim, 0.0)
-
-    def _move(self, move: int, answers: Options, aim: int, shortfall: float) -> Move:
-        share = answers.lines.totals.item(aim, move % self.game.players)
-        return Move(share, shortfall if shortfall > HOLDS else 0.0, aim, answers)
-
     def _climb(
-        self, earlier: Points, start: Move, threats: Options | None, radius: float, tolerance: float
+        self,
+        earlier: Points,
+        start: Move,
+        radius: float,
+        tolerance: float,
+        threats: Options | None = None,
+        strict: bool = False,
     ) -> list[Move]:
         """The best move that holds near `start`, after any better one that does not.
 
         The `threats` are answers to be tried at every site, even where they have just failed.
         """
-        move, sites = len(earlier), start.sites[: len(earlier) + 1].copy()
-        top, safe = start, self.settled(move, start.answers)
-        climb = climb_line if self.arena.on_axis(earlier) else climb_plane
+        game, move = self.game, len(earlier)
+        safe, searched = settled(game, move, start.answers), [start.sites[move]]
+        cheap = len(game.owners) - move == 3
 
-        def merit_at(origin: complex, penalty: float, step: complex) -> float:
-            nonlocal top, safe
-            sites[move] = stepped(self.game, earlier, move, origin, step)
-            known = top.answers if threats is None else top.answers.joined(threats)
-            one = self.aimed(move, self.follow(sites, known, tolerance, top.aim), top.sites)
-            moved = separation(earlier, move, sites[move], top.sites[move])
-            jumped = one.share > top.share + 0.7 * moved + 2e-3
-            if jumped and one.merit(penalty) > top.merit(penalty):  # Most often an answer was lost.
-                one = self.aimed(move, self.solve(sites, 1, one.answers.joined(known)), top.sites)
-            top = one if one.merit(penalty) > top.merit(penalty) else top
+        def look(site: complex, near: Move, reach: float) -> Move:
+            nonlocal safe
+            sites, known = np.append(earlier, site), near.answers.joined(threats)
+            answers = self._follow(sites, known, tolerance, near.aim, reach)
+            one = aimed(game, move, answers, near.sites, strict)
+            moved = separation(earlier, move, site, near.sites[move])
+            jumped = one.share > near.share + 0.7 * moved + 2e-3  # Most often an answer was lost.
+            strayed = cheap and min(abs(site - each) for each in searched) > _STRAYED
+            if (jumped or strayed) and one.merit() > near.merit():
+                searched.append(site)
+                answers = self.solve(sites, 0, answers.joined(known if jumped else None))
+                one = aimed(game, move, answers, near.sites, strict)
             safe = one if not one.shortfall and one.share > safe.share else safe
-            return one.merit(penalty)
+            return one
 
-        climb(partial(merit_at, top.sites[move], PENALTY), top.merit(), radius, tolerance)
-        if safe.share > top.share - tolerance / 2:
-            return [safe]
-        hope = top
-        if top.shortfall < _WITHIN_REACH:
-            radius = min(max(20 * top.shortfall, 3 * tolerance), 0.1)
-        elif start.shortfall < _WITHIN_REACH:  # The penalty was too light to keep it in bounds.
-            top = max(start, safe, key=lambda one: one.merit(_STRICT_PENALTY))
-        else:
-            return [top, safe]
-        height = partial(merit_at, top.sites[move], _STRICT_PENALTY)
-        climb(height, top.merit(_STRICT_PENALTY), radius, tolerance)
-        hope = top if top.shortfall else hope
-        return [hope, safe] if hope.share > safe.share + WINDOW / 2 else [safe]
+        top = Climb(self.arena, look, earlier, start, radius, tolerance, strict).run()
+        return [top, safe] if top.shortfall and top.share > safe.share + tolerance else [safe]
 
     def _last_two(
         self,
         earlier: Points,
         hints: Options | None,
-        aim: int,
-        points: Points,
-        starts: int,
-        tolerance: float,
-        directions: int,
+        sites: Points,
+        plan: Effort,
+        aim: int = -1,
+        reach: float = 0.0,
     ) -> Options:
-        replies = len(points) + _REPLIES_PER_CLIMB * (starts + 1)
+        replies = len(sites) + _REPLIES_PER_CLIMB * (plan.climbs + 1)
         if self.deadline.remaining <= 2 * replies * self._reply_seconds:
             raise UnfinishedError
-        known, out = hints.lines if hints else self._no_lines, self._out
-        count = best_lines(
-            self.game, self._space, earlier, known, aim, points, self._starts,
-            starts, min(tolerance, 1e-3), directions, out,
+        known = hints.lines if hints else self._no_lines
+        if (rows := rows_needed(len(known.sites), plan.climbs)) > len(self._out.sites):
+            self._out = empty_lines(self.game, rows)
+        found = best_lines(
+            self.game, self._space, self._strict, earlier, known, aim, reach, sites, self._starts,
+            plan.climbs, min(plan.tolerance, 1e-3), plan.directions, self._out,
         )  # fmt: skip
-        if not count:
+        if not found:
             raise UnfinishedError
-        return Options(Lines._make([part[:count].copy() for part in out]))
+        return Options(Lines._make([part[:found].copy() for part in self._out]))

@@ -5,31 +5,25 @@ from typing import NamedTuple
 
 import numpy as np
 
+from outplay.core.arrays import Floats
 from outplay.voronoi._model.points import Points
 from outplay.voronoi._whole_board.last_move import WINDOW, separation
-from outplay.voronoi._whole_board.lines import HOLDS, Lines, appeal
+from outplay.voronoi._whole_board.lines import (
+    HOLDS,
+    Lines,
+    aim_at,
+    appeal,
+    has_hopped,
+    pursue,
+    real_answer,
+)
 from outplay.voronoi._whole_board.payoffs import Game
 
 PENALTY = 6.0
+WITHIN_REACH = 3e-3
+"""A move whose shortfall is less than this can often be made to hold."""
 
-
-class Effort(NamedTuple):
-    """Sample sites, sites around each rival, climbs, and the distance at which a climb ends."""
-
-    samples: int
-    around: int
-    starts: int
-    tolerance: float
-
-
-EFFORTS = (
-    Effort(12, 0, 2, 2e-2),
-    Effort(28, 3, 3, 5e-3),
-    Effort(64, 4, 4, 1e-3),
-    Effort(150, 6, 6, 3e-4),
-    Effort(340, 10, 9, 1e-4),
-    Effort(500, 14, 14, 5e-5),
-)
+_DISTINCT = 0.02
 
 
 class Options(NamedTuple):
@@ -39,12 +33,21 @@ class Options(NamedTuple):
     answers: "Sequence[Options]" = ()
 
     def row(self, row: int) -> "Options":
-        rows = slice(row, row + 1)
+        return self.rows(slice(row, row + 1))
+
+    def rows(self, rows: slice) -> "Options":
         return Options(Lines._make([part[rows] for part in self.lines]), self.answers[rows])
 
-    def joined(self, more: "Options") -> "Options":
+    def joined(self, more: "Options | None") -> "Options":
+        if more is None:
+            return self
         lines = Lines._make(map(np.concatenate, zip(self.lines, more.lines, strict=True)))
         return Options(lines, [*self.answers, *more.answers])
+
+    def mirrored(self) -> "Options":
+        """In the diagonal y = x."""
+        lines = self.lines._replace(sites=1j * self.lines.sites.conjugate())
+        return Options(lines, [each.mirrored() for each in self.answers])
 
 
 class Move(NamedTuple):
@@ -58,14 +61,52 @@ class Move(NamedTuple):
     def merit(self, penalty: float = PENALTY) -> float:
         return self.share - penalty * self.shortfall
 
+    def mirrored(self) -> "Move":
+        return self._replace(answers=self.answers.mirrored())
+
     @property
     def sites(self) -> Points:
         return np.asarray(self.answers.lines.sites[self.aim])
+
+    @property
+    def totals(self) -> Floats:
+        return np.asarray(self.answers.lines.totals[self.aim])
+
+
+def aimed(game: Game, move: int, answers: Options, guide: Points, strict: bool = False) -> Move:
+    """The move that aims for the one of its `answers` that is most like the line `guide`."""
+    lines = answers.lines
+    return _move(game, move, answers, *pursue(game, lines, len(lines.sites), move, guide, strict))
+
+
+def every_aim(game: Game, move: int, answers: Options) -> list[Move]:
+    """A move for each of its `answers` that is worth aiming for."""
+    count = len(answers.lines.sites)
+    aims = dict(aim_at(game, answers.lines, count, move, row, False) for row in range(count))
+    return [_move(game, move, answers, *aim) for aim in aims.items()]
+
+
+def settled(game: Game, move: int, answers: Options) -> Move:
+    """The move with the answer that the next player really makes."""
+    aim = real_answer(game, answers.lines, len(answers.lines.sites), move)
+    return _move(game, move, answers, aim, 0.0)
+
+
+def _move(game: Game, move: int, answers: Options, aim: int, shortfall: float) -> Move:
+    share = answers.lines.totals.item(aim, move % game.players)
+    return Move(share, shortfall if shortfall > HOLDS else 0.0, aim, answers)
 
 
 def held(moves: Sequence[Move]) -> float:
     """The best share among the `moves` that hold."""
     return max((one.share for one in moves if not one.shortfall), default=0.0)
+
+
+def repeats(move: int, one: Move, other: Move, apart: float = _DISTINCT) -> bool:
+    """Whether `one` adds nothing to a better `other`: it is near, and ends much the same."""
+    near = separation(one.sites, move, one.sites[move], other.sites[move]) < apart
+    alike = near and not has_hopped(one.totals, other.totals, move, apart)
+    return alike and bool(one.shortfall or not other.shortfall)
 
 
 def best_options(game: Game, move: int, moves: Sequence[Move], most: int) -> Options:
@@ -74,19 +115,15 @@ def best_options(game: Game, move: int, moves: Sequence[Move], most: int) -> Opt
     def worth(one: Move) -> float:
         return appeal(game, one.answers.lines.totals, one.aim, move) - 10 * one.shortfall
 
-    def same(one: Move, other: Move) -> bool:
-        near = separation(one.sites, move, one.sites[move], other.sites[move]) < 0.02
-        return near and (one.shortfall > HOLDS or other.shortfall <= HOLDS)
-
     kept, floor = list[Move](), held(moves) - WINDOW
     for one in sorted(moves, key=worth, reverse=True):
-        needed = one.shortfall <= HOLDS and all(each.shortfall > HOLDS for each in kept)
+        needed = not one.shortfall and all(each.shortfall for each in kept)
         wanted = len(kept) < most and worth(one) > floor
-        if needed or (wanted and not any(same(one, each) for each in kept)):
+        if needed or (wanted and not any(repeats(move, one, each) for each in kept)):
             kept.append(one)
     lines = Lines(
         np.array([one.sites for one in kept]),
-        np.array([one.answers.lines.totals[one.aim] for one in kept]),
-        np.array([one.shortfall if one.shortfall > HOLDS else 0.0 for one in kept]),
+        np.array([one.totals for one in kept]),
+        np.array([one.shortfall for one in kept]),
     )
     return Options(lines, [one.answers for one in kept])

@@ -37,7 +37,7 @@ class Securing:
         answers, waiting = [], [(0.0, 1.0)]
         while waiting:
             start, end = waiting.pop()
-            second, site = self._second(start, end)
+            second, site = self._second(start, end, abs(line[0]))
             third = min(self._tightest(radius)[0] for radius in (start, (start + end) / 2, end))
             spare = floors[0] + second + third - 1
             if spare > max(slack, (end - start) / 8):
@@ -53,13 +53,18 @@ class Securing:
         answered = float(shares[1] - min(slack, _LEAD))
         return {"floors": floors, "answered": answered, "answers": answers}
 
-    def _second(self, start: float, end: float) -> tuple[float, complex]:
+    def _second(self, start: float, end: float, line_radius: float) -> tuple[float, complex]:
         """The most that one site secures against all first sites in a range, and that site."""
         radii = np.linspace(start, end, 3)
         clear = 8 * _MARGIN + (end - start) / 8
         opposite = (self._tightest(start)[1] + clear, end + clear)
-        sites = [*self._best_answers(end), *(complex(min(x, 1)) for x in opposite)]
+        sites = [complex(min(x, 1)) for x in opposite]
         worths = [min(self._secured(radius, site) for radius in radii) for site in sites]
+        if (
+            start < line_radius and max(worths) < 0.49
+        ):  # Nearer in, it may do better off the diameter.
+            sites += (found := self._best_answers(end))
+            worths += [min(self._secured(radius, site) for radius in radii) for site in found]
         return max(worths), sites[int(np.argmax(worths))]
 
     def _find_answers(self, radius: float) -> list[complex]:

@@ -44,7 +44,7 @@ def bfgs(inverse: Symmetric, step: complex, fall: complex) -> Symmetric:
     )
 
 
-@inlined_kernel
+@lean_kernel
 def excess(constraints: Constraints, count: int, step: complex) -> float:
     """How far `step` breaks the first `count` constraints, in all."""
     total = 0.0
@@ -87,3 +87,12 @@ def correction(constraints: Constraints, count: int, step: complex, broken: floa
         if level > most:
             normal, most = constraints.normals[index], level
     return scaled(normal, -broken / dot(normal, normal))
+
+
+@lean_kernel
+def next_radius(radius: float, step: float, hope: float, gain: float) -> float:
+    """A trust region that reaches the top of the parabola through a step's `hope` and `gain`."""
+    if gain > 0.7 * hope:
+        return min(max(radius, 2 * step), 0.25)
+    top = hope / (2 * (hope - gain))
+    return step * max(abs(top - 1) * 1.2 if gain > 0 else top, 0.1)

@@ -1,7 +1,7 @@
 """How the game is played from any position, with as much foresight as time allows."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -11,15 +11,17 @@ import numpy as np
 from outplay.core.search import Deadline, Search
 from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.points import Points, as_complex, as_rows
+from outplay.voronoi._whole_board.archive import HINTS, NEIGHBOURHOOD, as_saved, from_saved
 from outplay.voronoi._whole_board.arena import Arena, arena_of
 from outplay.voronoi._whole_board.deepening import Deepening
-from outplay.voronoi._whole_board.nested import Nested
-from outplay.voronoi._whole_board.options import EFFORTS, Options
+from outplay.voronoi._whole_board.nested import EFFORTS, Nested
+from outplay.voronoi._whole_board.options import Options
 from outplay.voronoi._whole_board.pieces import spread
 from outplay.voronoi._whole_board.rollouts import Rollouts
 
-_EFFORTS = {2: 6, 3: 5, 4: 4, 5: 3}  # By the moves left. More moves than these are not searched.
 _LEAST_REPLIES = {2: 400, 3: 4_000, 4: 80_000, 5: 3_000_000}  # Last moves that a search needs.
+
+_FIRST_OF_FIVE = 0.62  # Of the time.
 _CORNERS, _ROUGH_CORNERS = 1500, 64
 _BATCH = {1: 200, 2: 8}
 
@@ -35,9 +37,9 @@ class Strategy:
     rough: Arena
     sites: Points
     searched: int
-    effort: int = 0
     options: dict[int, Options] = field(default_factory=dict)
     _saved: dict[str, Any] = field(default_factory=dict)
+    _deepenings: dict[int, Deepening] = field(default_factory=dict)
 
     @classmethod
     def of(cls, board: Board, players: int, moves: int, placed: Points, seed: int) -> "Strategy":
@@ -57,7 +59,7 @@ class Strategy:
     def play_out(self, search: Search, phase: Deadline) -> None:
         """Make all the moves that are left."""
         while self.left:
-            part = 0.9 if self.left in _EFFORTS else 0.6 / self.left
+            part = 0.98 if self.left in _LEAST_REPLIES else 0.6 / self.left
             self.advance(search, phase.within(phase.remaining * (part if self.left > 2 else 1)))
 
     def advance(self, search: Search, phase: Deadline) -> None:
@@ -77,7 +79,7 @@ class Strategy:
 
     def _affordable(self, search: Search, phase: Deadline) -> bool:
         """Whether the least nested search might end in time, by the cost of one last move."""
-        if self.left not in _EFFORTS or self._saved:
+        if self.left not in _LEAST_REPLIES or self._saved:
             return bool(self._saved)
         seconds = self.arena.reply_seconds * _LEAST_REPLIES[self.left]
         return seconds < phase.remaining * math.sqrt(search.workers)
@@ -85,31 +87,47 @@ class Strategy:
     def _search(self, search: Search, phase: Deadline) -> bool:
         move, options = len(self.sites), None
         if self.left == 2:
-            for effort in range(_EFFORTS[2]):
+            for effort in range(len(EFFORTS)):
                 work = partial(_solve, self.arena, self.sites, effort, options)
-                for self.effort, found in spread(search, phase, [(effort, work)]):
-                    options = found
+                for _, better in spread(search, phase, [(effort, work)]):
+                    options = better
+            found = [] if options is None else [options]
         else:
-            deepening = Deepening(self.arena, self.sites)
-            deepening.restore(self._saved)
-
-            def state() -> dict[str, Any]:
-                return {"sites": as_rows(self.sites), "pieces": deepening.state()}
-
-            deepening.run(search, phase, _EFFORTS[self.left], partial(search.save, state))
-            if deepening.finished:
-                search.save(state, final=True)
-            if deepening.pool:
-                self.effort, options = deepening.best()
-        if options is None:
+            found = self._deepen(search, phase)
+        if not found:
             return False
-        self.searched, row = move, int(options.lines.shortfall.argmin())
-        self.sites, self.options[move] = options.lines.sites[row], options
-        while options.answers:
-            options, move = options.answers[row], move + 1
-            row = int(np.abs(options.lines.sites - self.sites).sum(axis=1).argmin())
-            self.options[move] = options
+        while found[-1].answers:
+            found.append(found[-1].answers[_played(found[-1])])
+        self.searched, self.options = move, dict(enumerate(found, move))
+        self.sites = found[-1].lines.sites[_played(found[-1])]
         return True
+
+    def _deepen(self, search: Search, phase: Deadline) -> list[Options]:
+        """The mover's options. With five moves left, the next mover's are searched as well.
+
+        The searches inside the first are then too rough for their moves to be played as they are.
+        """
+        finished = {key: from_saved(saved) for key, saved in self._saved.items()}
+
+        def state() -> dict[str, Any]:
+            pieces = {key: as_saved(found) for key, found in finished.items()}
+            return {"sites": as_rows(self.sites), "pieces": pieces}
+
+        found: list[Options] = []
+        earlier = self.sites
+        for part in (_FIRST_OF_FIVE, 1) if self.left == 5 else (1,):
+            deepening = Deepening(self.arena, earlier, finished)
+            if found:
+                deepening.start_from(found[0].answers[0])
+            deepening.run(search, phase.within(part * phase.remaining), partial(search.save, state))
+            if (options := deepening.best()) is None:
+                break
+            found.append(options)
+            self._deepenings[len(earlier)] = deepening
+            earlier = options.lines.sites[0, : len(earlier) + 1]
+        if finished:
+            search.save(state, final=True)
+        return found
 
     def alternatives(self, move: int) -> list[Points]:
         """The lines that the player of `move` weighed, in the board's plane."""
@@ -131,15 +149,45 @@ class Strategy:
         made = len(positions[0])
         after, effort = len(self.sites) - made, None
         if after > 1 and made in self.options:
-            least = 1 if after == 2 else self.effort - 1 + (made - 1 - self.searched)
+            deepening = self._deepenings.get(made - 1)
+            least = 1 if after == 2 or deepening is None else deepening.effort
             effort = min(least + care * (2 if after == 2 else 1), len(EFFORTS) - 1)
         arena = self.rough if after > 1 and effort is None else self.arena
-        work = partial(_continued, arena, effort, self.options.get(made))
+        turns = [self._turn(position) for position in positions]
+        starts = [
+            self.arena.inward(each) / turn for each, turn in zip(positions, turns, strict=True)
+        ]
         size = 4 if effort is None and after > 1 else _BATCH.get(after, 1)
-        starts = range(0, len(positions), size)
-        pieces = ((start, partial(work, positions[start : start + size])) for start in starts)
-        found = spread(search, phase, pieces)
-        return {start + at: line for start, lines in found for at, line in enumerate(lines)}
+        most = HINTS if care or after > 2 else 2
+
+        def piece(first: int) -> tuple[int, Callable[[Deadline], list[Points]]]:
+            batch = [(start, self._hints(start, most)) for start in starts[first : first + size]]
+            return first, partial(_continued, arena, effort, batch)
+
+        return {
+            at: np.append(positions[at], self.arena.outward(line[made:] * turns[at]))
+            for first, lines in spread(search, phase, map(piece, range(0, len(starts), size)))
+            for at, line in enumerate(lines, first)
+        }
+
+    def _turn(self, position: Points) -> complex:
+        """The rotation that takes the search's own radius to a lone site on the disc."""
+        site = complex(position[-1])
+        return -site / abs(site) if site and self.arena.on_axis(position[:-1]) else 1
+
+    def _hints(self, position: Points, most: int) -> Options | None:
+        """The best answers that the search has seen to sites near the last of these."""
+        move = len(position) - 1
+        if move + 1 not in self.options:
+            return None
+        if move in self._deepenings:
+            return self._deepenings[move].archive.hints(position[move], most)
+        near = abs(position[move] - self.sites[move]) < NEIGHBOURHOOD
+        return self.options[move + 1].rows(slice(most)) if near else None
+
+
+def _played(options: Options) -> int:
+    return int(options.lines.shortfall.argmin())
 
 
 def _solve(
@@ -151,22 +199,20 @@ def _solve(
 def _continued(
     arena: Arena,
     effort: int | None,
-    hints: Options | None,
-    positions: Sequence[Points],
+    positions: Sequence[tuple[Points, Options | None]],
     deadline: Deadline,
 ) -> list[Points]:
-    """The games after `positions`: searched with this `effort`, or else played greedily."""
+    """The games after `positions`, each with hints: searched with this `effort`, or else greedy."""
     rollouts, nested, lines = Rollouts(arena.game), Nested(arena, deadline), []
-    for position in map(arena.inward, positions):
+    for position, hints in positions:
         after = len(arena.game.owners) - len(position)
         if deadline.remaining <= arena.reply_seconds * after / 4:
             break
         if effort is not None:
-            answers = nested.solve(position, effort, hints).lines
-            line = answers.sites[answers.shortfall.argmin()]
-        elif len(position) == len(arena.game.owners) - 1:
-            line = np.append(position, rollouts.peaks(position, 16)[0][0])
+            answers = nested.solve(position, effort, hints)
+            lines.append(answers.lines.sites[_played(answers)])
+        elif after == 1:
+            lines.append(np.append(position, rollouts.peaks(position, 16)[0][0]))
         else:
-            line = rollouts.line(position)
-        lines.append(arena.outward(line))
+            lines.append(rollouts.line(position))
     return lines

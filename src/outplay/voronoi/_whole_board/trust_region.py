@@ -23,7 +23,6 @@ from outplay.voronoi._whole_board.last_move import (
 from outplay.voronoi._whole_board.lines import (
     GAP,
     HOLDS,
-    SAME,
     Lines,
     appeal,
     carried,
@@ -31,6 +30,7 @@ from outplay.voronoi._whole_board.lines import (
     pursue,
     real_answer,
     stepped,
+    will_do,
 )
 from outplay.voronoi._whole_board.payoffs import Game, add_up, holding, length, nearest
 from outplay.voronoi._whole_board.steps import (
@@ -40,6 +40,7 @@ from outplay.voronoi._whole_board.steps import (
     bfgs,
     correction,
     excess,
+    next_radius,
     times,
 )
 
@@ -62,6 +63,7 @@ class Workspace(NamedTuple):
     there: Lines
     guide: Points  # The line aimed for.
     constraints: Constraints
+    strict: bool  # Whether the aim must stay the same to those who moved before.
 
 
 def workspace(game: Game) -> Workspace:
@@ -75,6 +77,7 @@ def workspace(game: Game) -> Workspace:
         there=empty_lines(game, 2 * _PEAKS),
         guide=np.zeros(moves, np.complex128),
         constraints=Constraints(np.zeros(_PEAKS + 1), np.zeros(_PEAKS + 1, np.complex128)),
+        strict=False,
     )
 
 
@@ -132,13 +135,13 @@ def _linearise(game: Game, space: Workspace, count: int, aim: int) -> tuple[int,
             normals[row] += scaled(axis, (rise - here.totals[row, game.owners[last]]) / _NUDGE)
         sites[last - 1] = stepped(game, sites, last - 1, site, scaled(axis, _WIDE_NUDGE))
         start = carried(here.sites[aim, last], here.sites[aim], sites, last)
-        climb(game, sites, start, _FLAT, space.work)
+        climb(game, sites, start, _FLAT / 10, space.work)
         add_up(game, sites, space.work, space.there.totals[0])
         rate = (space.there.totals[0, mover] - here.totals[aim, mover]) / _WIDE_NUDGE
         slope += scaled(axis, rate) if abs(rate) < 5 else 0j  # Or the peak has vanished.
     own, own_normal, listed = appeal(game, here.totals, aim, last), normals[aim], 0
     for row in range(count):
-        if here.totals[row, mover] < here.totals[aim, mover] - SAME:
+        if not will_do(game, here.totals, last - 1, aim, row, space.strict):
             levels[listed] = appeal(game, here.totals, row, last) - own
             normals[listed] = normals[row] - own_normal
             listed += 1
@@ -154,7 +157,9 @@ def _accept(game: Game, space: Workspace, count: int) -> tuple[int, float]:
     """Make the answers there those here; give the row aimed for, and its shortfall."""
     for row in range(count):
         copy_line(space.there, row, space.here, row)
-    aim, shortfall = pursue(game, space.here, count, len(space.sites) - 2, space.guide)
+    aim, shortfall = pursue(
+        game, space.here, count, len(space.sites) - 2, space.guide, space.strict
+    )
     for move in range(len(space.guide)):
         space.guide[move] = space.here.sites[aim, move]
     return aim, shortfall
@@ -171,7 +176,7 @@ def _try(
     found = answer(game, space, site, count, directions if afresh else NONE, _FLAT)
     if found < count and not afresh:
         found = answer(game, space, site, count, directions, _FLAT)
-    aim, shortfall = pursue(game, space.there, found, move, space.guide)
+    aim, shortfall = pursue(game, space.there, found, move, space.guide, space.strict)
     return found, space.there.totals[aim, game.owners[move]] if found else -1.0, shortfall
 
 
@@ -206,7 +211,9 @@ def _ascend(
         if not free:
             step = best_step(constraints, listed, slope, penalty, radius)
         hope = dot(slope, step) + penalty * (broken - excess(constraints, listed, step))
-        if not hope > (1e-7 if broken > HOLDS / 2 else 4e-3 * tolerance) or radius < tolerance / 20:
+        if not hope > (1e-7 if broken > HOLDS / 2 else 4e-3 * tolerance) or radius < (
+            tolerance / 20 if broken else max(tolerance / 20, 2e-5)
+        ):
             break
         found, share, shortfall = _try(game, space, count, step, directions)
         if shortfall > 0 and share - penalty * shortfall < merit + hope / 2:
@@ -215,10 +222,7 @@ def _ascend(
                 found, share, shortfall = _try(game, space, count, step + back, directions)
         gain = share - penalty * shortfall - merit
         fresh, taken = gain > 0, step if free and gain > 0 else 0j
-        if gain < 0.3 * hope:
-            radius = length(step) * (0.5 if fresh else 0.3)
-        elif gain > 0.7 * hope:
-            radius = min(max(radius, 2 * length(step)), 0.2)
+        radius = next_radius(radius, length(step), hope, gain)
         if not fresh and shortfall > length(step):  # The trial has met a peak unknown here.
             for row in range(found):
                 copy_line(space.there, row, space.here, count + row)
@@ -257,7 +261,7 @@ def polish(
         count, merit = _ascend(game, space, count, penalty, radius, tolerance, directions)
         afresh = separation(space.sites, move, start, space.guide[move]) > _LONG_STEP / 4
         count = answer(game, space, space.guide[move], count, directions if afresh else NONE, _FLAT)
-        aim, shortfall = pursue(game, space.there, count, move, space.guide)
+        aim, shortfall = pursue(game, space.there, count, move, space.guide, space.strict)
         if abs(space.there.totals[aim, game.owners[move]] - penalty * shortfall - merit) < 1e-5:
             if shortfall <= HOLDS or penalty > 100 or (shortfall > 3e-3 and penalty > 10):
                 break

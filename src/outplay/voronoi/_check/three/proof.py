@@ -53,10 +53,12 @@ class Proof(Struct):
         )
 
 
-def find_fault(proof: Proof, first: Site, second: Site, search: Search) -> str | None:
+def find_fault(
+    proof: Proof, first: Site, second: Site, search: Search, phase: Deadline
+) -> str | None:
     """What is wrong with the proof for this line of play, if anything.
 
-    Raises `UnfinishedError` if the search ends first.
+    Raises `UnfinishedError` if the `phase` of the search ends first.
     """
     radii = [0.0, *(answer.radius for answer in proof.answers)]
     if radii != sorted(radii) or radii[-1] != 1:
@@ -69,7 +71,9 @@ def find_fault(proof: Proof, first: Site, second: Site, search: Search) -> str |
         return "the second's site in the line of play does not secure its floor"
     tasks = [*_first_secures(proof, -first[0], second), *_others_secure(proof)]
     done = 0
-    for (claim, _), holds in search.map(_run, tasks):
+    for (claim, _), holds in search.map(
+        _run, tasks, prepare=lambda task: (task[1], phase.remaining)
+    ):
         if holds is False:
             return f"it is not shown that {claim}"
         done += holds is True
@@ -107,9 +111,9 @@ def _second_secures(start: float, answer: Answer) -> _Task:
     return claim, partial(_rules_out, box, Outcomes(second_at_most=answer.floor))
 
 
-def _run(task: _Task, deadline: Deadline) -> bool | None:
+def _run(timed: tuple[Callable[[Deadline], bool], float], deadline: Deadline) -> bool | None:
     try:
-        return task[1](deadline)
+        return timed[0](deadline.within(timed[1]))
     except UnfinishedError:
         return None
 
