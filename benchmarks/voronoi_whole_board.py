@@ -5,6 +5,7 @@ from itertools import count, product
 
 import numpy as np
 
+import outplay
 from benchmarks.harness import Row, case, main, seconds, timed
 from outplay import voronoi
 from outplay.core.search import Search
@@ -25,7 +26,8 @@ def worst(regrets):
 
 def described(took, found):
     shares = ", ".join(f"{share:.3%}" for share in found.totals)
-    return f"{shares}; regret {100 * worst(found.regret):.3f} point; {seconds(took)}"
+    regrets = ", ".join(f"{100 * worst([gain]):.3f}" for gain in found.regret)
+    return f"{shares}; regrets {regrets} point; {seconds(took)}"
 
 
 def regret_row(players, board, name, limit, most):
@@ -40,12 +42,29 @@ def regret_row(players, board, name, limit, most):
 
 @case
 def three_on_the_disc(setting):
+    voronoi.solve(3, time_limit=0.5 if setting.quick else None)  # The proof's kernels compile.
     took, found = solved(3, "disc", 1 if setting.quick else 5)
     yield Row(
         "3 selfish players on the disc",
         "within 0.03 point of 36.375%, 36.375%, 27.250%, in 5 s",
         described(took, found),
         bool(np.abs(np.subtract(found.shares, THREE_ON_THE_DISC)).max() < 3e-4 and took <= 5),
+    )
+
+
+@case
+def three_proved(setting):
+    """The time is all of `solve`: the search, the proof and the audit."""
+    outplay.verify(voronoi.solve(3, time_limit=0.5 if setting.quick else None))
+    took, found = solved(3, "disc", 0.5 if setting.quick else 600)
+    checking, verdict = timed(partial(outplay.verify, found))
+    spans = [f"{low:.3%} to {high:.3%}" for low, high in found.bounds or ()]
+    yield Row(
+        "the proof for 3 selfish players on the disc",
+        "each share within 0.1 point, in 10 minutes",
+        f"{', '.join(spans) or 'none'}; {seconds(took)}; file {len(found.to_bytes('.json')):,} bytes",
+        bool(verdict.proved and np.ptp(found.bounds, axis=1).max() <= 1e-3),
+        f"checking it: {seconds(checking)}",
     )
 
 
@@ -92,12 +111,11 @@ def the_manuals_table(setting):
             f"; move {tie.move + 1} ties with ({tie.site[0]:.3f}, {tie.site[1]:.3f})"
             for tie in found.indifferent
         )
-        regrets = ", ".join(f"{100 * worst([gain]):.3f}" for gain in found.regret)
         yield Row(
             f"{players} selfish players on the {board}",
             "",
             described(took, found),
-            beside=f"sites {sites}; regrets {regrets}{ties}",
+            beside=f"sites {sites}{ties}",
         )
 
 
@@ -121,6 +139,7 @@ def audited(found, board):
 def beside_the_lattice(setting):
     """The lattice is the first that takes at least as long, so it never has less time."""
     board = voronoi.as_board("disc")
+    voronoi.solve(3, time_limit=0.5 if setting.quick else None)
     took, found = solved(3, board, 0.5 if setting.quick else 5)
     voronoi.solve(3, resolution=5)
     for resolution in count(21, 8):

@@ -46,3 +46,9 @@ def three_shares(near, far, distance, angle):
     if distance:
         return cell_share(board, near, [far, third]), cell_share(board, third, [near, far])
     return cell_share(board, near, [far], -heading), cell_share(board, near, [far], heading)
+
+
+def levels(totals, move, aim):
+    """How far each answer that hurts the mover leads the `aim` for the next player; else -1."""
+    hurts = totals[:, move] < totals[aim, move] - 1e-4
+    return np.where(hurts, totals[:, move + 1] - totals[aim, move + 1], -1)

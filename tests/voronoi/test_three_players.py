@@ -3,7 +3,6 @@
 import json
 import math
 from fractions import Fraction
-from functools import cache
 
 import numpy as np
 import pytest
@@ -123,9 +122,9 @@ def test_the_third_secures_what_a_conspiracy_leaves_and_no_more(needed, holds):
     assert proof._third_exceeds(proof._second_sites(0.4, 0.45), needed, Deadline()) == holds
 
 
-@cache
-def saved():
-    return voronoi.solve(3, time_limit=None).to_bytes(".json")
+@pytest.fixture
+def found(saved):
+    return json.loads((saved / "voronoi" / "three.json").read_text(encoding="utf-8"))
 
 
 def verdict(document, tmp_path, **options):
@@ -133,13 +132,17 @@ def verdict(document, tmp_path, **options):
     return outplay.verify(tmp_path / "a.json", **options)
 
 
-def test_each_share_is_proved(tmp_path):
-    found = json.loads(saved())
-    assert found["status"] == "optimal"
-    assert np.ravel(found["bounds"]) == pytest.approx([0.3638] * 4 + [0.2725] * 2, abs=2e-4)
-    assert verdict(found, tmp_path).summary == "Proved to within 0.0001."
+def test_a_check_that_is_stopped_proves_nothing(found, tmp_path):
     stopped = verdict(found, tmp_path, time_limit=0)
     assert (stopped.valid, stopped.proved) == (True, False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("tolerance", "status"), [(1e-6, "bounded"), (0.01, "optimal")])
+def test_the_status_follows_the_tolerance(tolerance, status):
+    found = voronoi.solve(3, tolerance=tolerance, time_limit=None)
+    checked = outplay.verify(found)
+    assert (found.status, checked.valid, checked.proved) == (status, True, status == "optimal")
 
 
 def with_line(found, sites):
@@ -181,8 +184,7 @@ FORGERIES = {
 
 
 @pytest.mark.parametrize("forgery", FORGERIES)
-def test_a_forged_proof_is_not_valid(forgery, tmp_path):
-    found = json.loads(saved())
+def test_a_forged_proof_is_not_valid(forgery, found, tmp_path):
     FORGERIES[forgery](found)
     assert not verdict(found, tmp_path).valid
 
@@ -194,6 +196,6 @@ def test_the_first_players_floor_is_tested_against_every_second_site():
     assert [proof._rules_out(box, outcomes, Deadline()) for box in boxes] == [False, True]
 
 
-def test_bounds_without_their_proof_are_not_proved(tmp_path):
-    found = verdict(json.loads(saved()) | {"proof": None}, tmp_path)
+def test_bounds_without_their_proof_are_not_proved(found, tmp_path):
+    found = verdict(found | {"proof": None}, tmp_path)
     assert (found.valid, found.proved) == (True, False)

@@ -24,14 +24,27 @@ def two(board):
 
 @pytest.fixture(scope="module")
 def three():
-    return voronoi.solve(3, tolerance=1e-6, time_limit=None)
+    return voronoi.solve(3, time_limit=None)
 
 
 def test_three_players_stand_on_a_diameter(three):
     assert three.shares == pytest.approx([0.36375, 0.36375, 0.2725], abs=1e-4)
     assert np.ravel(three.sites) == pytest.approx([-0.4469, 0, 0.4158, 0, 0.0156, 0], abs=1e-3)
-    assert three.status == "bounded"
     assert max(three.regret) < 1e-4
+
+
+def test_each_of_the_three_shares_is_proved(three):
+    assert three.status == "optimal"
+    assert np.ravel(three.bounds) == pytest.approx([0.3638] * 4 + [0.2725] * 2, abs=1e-4)
+    assert outplay.verify(three).summary == "Proved to within 0.0001."
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_the_first_of_three_finds_the_jump_with_any_seed(seed):
+    strategy = Strategy.of(voronoi.as_board("disc"), 3, 3, np.zeros(0, complex), seed)
+    with Search(None, 1) as search:
+        strategy.play_out(search, search)
+    assert strategy.sites[0] == pytest.approx(-0.44699, abs=3e-5)
 
 
 def test_it_says_who_is_indifferent_and_whom_that_hurts(three):
@@ -150,6 +163,12 @@ def test_a_stopped_search_goes_on_from_its_checkpoint(three, tmp_path):
     assert voronoi.solve(3, time_limit=None, workers=1, control=control).sites == three.sites
     assert first
     assert first < set(json.loads(store.path.read_text())["state"]["pieces"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("board", "first"), [("disc", 0.2468), ("square", 0.2523)])
+def test_the_first_of_four_gets_about_a_quarter(board, first):
+    assert voronoi.solve(4, board, time_limit=120).shares[0] == pytest.approx(first, abs=1.5e-3)
 
 
 @pytest.mark.slow

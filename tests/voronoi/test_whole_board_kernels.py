@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from outplay import voronoi
 from outplay.core.search import Deadline
 from outplay.voronoi._whole_board.arena import arena_of
+from outplay.voronoi._whole_board.lines import Lines, correspond
 from outplay.voronoi._whole_board.nested import Nested
 from outplay.voronoi._whole_board.payoffs import holding
 from outplay.voronoi._whole_board.rollouts import Rollouts
@@ -67,3 +68,33 @@ def test_the_last_two_moves_are_real_and_unbeaten(board, rng, placed):
     assert totals[-1] == pytest.approx(proved.value, abs=1e-4)
     trials = arena.outward(rng.choice(arena.game.samples, 20))
     assert totals[-2] >= naive.last_but_one(board, line[:-2], trials) - 1e-4
+
+
+@settings(max_examples=30)
+@given(seeds, st.integers(1, 6))
+def test_answers_are_known_again_at_a_nearby_site(rng, count):
+    game = arena_of(BOARDS[0], 4, 4, 1500, 0).game
+    before = rng.choice(game.samples, (count, 4), replace=False)
+    before[:, :2] = before[0, :2]
+    order, totals, aim = rng.permutation(count), rng.dirichlet([1] * 4, count), rng.integers(count)
+    after = Lines(before[order] + 1e-5, totals, np.zeros(count))
+    rows, levels = np.empty(count, np.int64), np.empty(count)
+    correspond(game, before, after, 1, aim, False, rows, levels)
+    assert rows.tolist() == np.argsort(order).tolist()
+    assert levels == pytest.approx(naive.levels(totals, 1, aim), abs=1e-3)
+
+
+def test_a_mirrored_line_on_the_square_has_the_same_totals():
+    arena = arena_of(BOARDS[1], 3, 3, 1500, 0)
+    options = Nested(arena, Deadline()).solve(np.array([-0.5 + 0.1j]), 0).mirrored()
+    assert options.lines.sites[0, 0] == 0.1 - 0.5j
+    for sites, totals, _ in zip(*options.lines, strict=True):
+        assert naive.totals(BOARDS[1], arena.outward(sites), 3) == pytest.approx(totals, abs=1e-8)
+
+
+def test_a_mover_whose_summits_all_fall_keeps_a_good_site():
+    """Near the centre every climb ends over a cliff that no quick answer shows, worth 12%."""
+    nested = Nested(arena_of(BOARDS[0], 4, 4, 1500, 0), Deadline())
+    for effort in (0, 0, 1):
+        lines = nested.solve(np.array([0.013 + 0j]), effort).lines
+        assert lines.totals[lines.shortfall.argmin(), 1] > 0.28

@@ -142,6 +142,7 @@ def visit(browser, address):
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         page.goto(address + path)
+        page.locator("[data-loading]:visible").first.wait_for(state="detached")
         return page
 
     yield open_page

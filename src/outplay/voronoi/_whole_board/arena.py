@@ -57,7 +57,8 @@ class Arena:
         if self.on_axis(earlier):
             count = int(2.5 * count**0.5)
             radii = (np.arange(count) + phase) / count
-            return np.append(-0.9 * radii, -GAP).astype(complex)
+            order = np.argsort((np.arange(count) * 0.618034 + 0.5) % 1)  # Any first few are spread.
+            return np.append(-0.9 * radii[order], -GAP).astype(complex)
         samples = self.game.samples
         if self.has_diagonal(earlier):
             eighth = samples[(samples.real <= samples.imag) & (samples.imag <= 0)]

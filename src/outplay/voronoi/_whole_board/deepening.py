@@ -5,7 +5,7 @@ checks the leading summits, until one has stood enough fresh searches for a bett
 """
 
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -18,7 +18,7 @@ from outplay.voronoi._model.points import Points
 from outplay.voronoi._whole_board.archive import Archive
 from outplay.voronoi._whole_board.arena import Arena
 from outplay.voronoi._whole_board.lines import appeal
-from outplay.voronoi._whole_board.nested import EFFORTS, Nested
+from outplay.voronoi._whole_board.nested import EFFORTS, RETRIES, Nested
 from outplay.voronoi._whole_board.options import Move, Options, aimed, best_options
 from outplay.voronoi._whole_board.pieces import spread
 from outplay.voronoi._whole_board.summits import Summit, distinct, highest, promising
@@ -57,13 +57,13 @@ ROUNDS = {  # By the moves left. With five, a climb costs more than it finds.
     ],
     5: [
         Round(14, 0, 0, 0, 0, 1),
-        *(Round(2, 4, 0, 0, 1, 4 + more) for more in range(3)),
-        *(Round(2, 4, 0, 1, 2, 8 + 2 * more) for more in range(12)),
+        *(Round(1, 2 if more else 4, 0, 0, 0, 2 + more) for more in range(14)),
     ],
 }
 
 _APART = 1e-3  # Summits are kept down to this distance: a check may send either over a cliff.
 _KEPT = 60
+_SETTLED = 1_000_000
 _MOST_CHECKS = 12  # Batches in a round.
 _UNCHECKED, _DOUBT = 0.1, 0.02  # What a summit is marked down by: with no trust, and with 1.
 
@@ -72,14 +72,17 @@ _UNCHECKED, _DOUBT = 0.1, 0.02  # What a summit is marked down by: with no trust
 class Deepening:
     """The search after the `earlier` sites. `effort` is its last whole round's, in a scan.
 
-    `finished` holds every piece's outcome, from which a checkpoint replays the search.
+    `finished` holds every piece's outcome, from which a checkpoint replays the search. The
+    `guesses` are sampled first, in case time allows little else.
     """
 
     arena: Arena
     earlier: Points
     finished: dict[str, list[Summit]]
+    guesses: Sequence[complex] = ()
     summits: list[Summit] = field(default_factory=list)
     effort: int = 0
+    rounds: int = 0
     _enough: int = 1
 
     def __post_init__(self) -> None:
@@ -103,7 +106,17 @@ class Deepening:
             best_options(self.arena.game, self._move, others, 7) if others else None
         )
 
-    def run(self, search: Search, phase: Deadline, save: Callable[[], None]) -> None:
+    def settle(self, one: Move) -> None:
+        """Take a move whose answers have had a whole search, which no check would better."""
+        self.archive.add([one])
+        site = one.sites[self._move]
+        others = [each for each in self.summits if each.move.sites[self._move] != site]
+        self._keep([*others, Summit(one, one, _SETTLED)])
+
+    def run(
+        self, search: Search, phase: Deadline, save: Callable[[], None], most: int | None = None
+    ) -> None:
+        """Go on for at `most` so many more rounds."""
         after = self.earlier[-1:].tolist()
 
         def outcomes(name: str, works: Mapping[str, Work]) -> dict[str, list[Summit]]:
@@ -125,7 +138,7 @@ class Deepening:
 
         left = len(self.arena.game.owners) - self._move
         at_once = 2 if left == 3 else max(search.workers, 2)  # Short games end alike anywhere.
-        for number, plan in enumerate(ROUNDS[left]):
+        for number, plan in enumerate(ROUNDS[left][self.rounds :][:most], self.rounds):
             run = partial(outcomes, f"move {self._move + 1}, round {number + 1}")
             self._enough = plan.trust
             self._explore(number, plan, run)
@@ -134,13 +147,14 @@ class Deepening:
                     break
             if phase.over:
                 return
-            self.effort = plan.scan
+            self.effort, self.rounds = plan.scan, number + 1
 
     def _explore(self, number: int, plan: Round, run: Runner) -> None:
         earlier, hints, share = self.earlier, self.archive.hints, highest(self.summits, 1)
         spacing = self.arena.spacing(earlier, max(plan.wide, 28))
         wide = self.arena.trials(earlier, plan.wide, min(plan.wide // 12, 8), number)
-        sites = np.append(self._close_to_the_best(plan.close, spacing, number), wide).tolist()
+        close = self._close_to_the_best(plan.close, spacing, number) if number else self.guesses
+        sites = np.append(close, wide).tolist()
         works = {
             f"site {site}": partial(_scan, earlier, site, plan.scan, hints(site)) for site in sites
         }
@@ -162,9 +176,12 @@ class Deepening:
         works, subjects = {}, {}
         for index in range(count if leaders else 0):
             one = leaders[index % len(leaders)]
+            patient = one if plan.climbs else one._replace(retries=RETRIES)
             site = one.move.sites[self._move]
             key = f"check {site} {one.trust} {index}"
-            works[key] = partial(_check, self.earlier, one, plan.check, self.archive.hints(site))
+            works[key] = partial(
+                _check, self.earlier, patient, plan.check, self.archive.hints(site)
+            )
             subjects[key] = one
         ended = run(works)
         for one in leaders:

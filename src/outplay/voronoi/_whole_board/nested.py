@@ -63,9 +63,11 @@ EFFORTS = (
     Effort(500, 14, 14, 5e-5, 28),
 )
 
+RETRIES = 2
+"""How often a summit that falls to a check is climbed again."""
+
 _REPLIES_PER_CLIMB = 20
 _FOLLOWED = 5
-_RETRIES = 2
 _ROUGH = 0.015  # The tolerance of a first climb.
 _CONTENDS = 0.01  # A rough summit that is this near the best in share is climbed again.
 _STRAYED = 0.1  # This far from the last search for answers, there may be new ones.
@@ -101,7 +103,7 @@ class Nested:
         scanned = [one for site in sites for one in self.scan(earlier, site, min(effort - 1, 1))]
         for start in promising(move, scanned, climbs, spacing, highest(summits)):
             summits += self.climbed(earlier, start, spacing / 2, plan.tolerance, highest(summits))
-        summits += [Summit(one, one, 0, _RETRIES) for one in scanned if not one.shortfall]
+        summits += [Summit(one, one, 0, RETRIES) for one in scanned if not one.shortfall]
         moves = self._sifted(earlier, summits, effort + 1 + cheap, plan, cheap)
         return best_options(self.game, move, moves, plan.climbs + 3)
 
@@ -121,7 +123,7 @@ class Nested:
             if (doubted := next((one for one in leaders if not one.trust), None)) is None:
                 break
             summits = [one for one in summits if one is not doubted]
-            doubted = doubted if patient else doubted._replace(retries=_RETRIES)
+            doubted = doubted if patient else doubted._replace(retries=RETRIES)
             summits += self.checked(earlier, doubted, effort, plan.tolerance)
         return [one.move for one in summits]
 
@@ -157,7 +159,7 @@ class Nested:
         game, move, top, origin = self.game, len(earlier), summit.move, summit.origin
         answers = self.solve(top.sites[: move + 1], effort, top.answers.joined(hints))
         real = summit._replace(move=settled(game, move, answers), trust=summit.trust + 1)
-        if real.move.share > top.share - tolerance / 4 - 5e-5 or summit.retries == _RETRIES:
+        if real.move.share > top.share - tolerance / 4 - 5e-5 or summit.retries == RETRIES:
             return [real]
         start, threat = aimed(game, move, answers, top.sites), answers.row(real.move.aim)
         radius = min(max(20 * start.shortfall, 5 * tolerance), 0.1)

@@ -92,6 +92,11 @@ def settled(game: Game, move: int, answers: Options) -> Move:
     return _move(game, move, answers, aim, 0.0)
 
 
+def answered(game: Game, move: int, answers: Options) -> Move:
+    """The move with the first of its `answers`, which the next player has chosen."""
+    return _move(game, move, answers, 0, 0.0)
+
+
 def _move(game: Game, move: int, answers: Options, aim: int, shortfall: float) -> Move:
     share = answers.lines.totals.item(aim, move % game.players)
     return Move(share, shortfall if shortfall > HOLDS else 0.0, aim, answers)

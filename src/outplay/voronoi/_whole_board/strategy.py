@@ -11,6 +11,7 @@ import numpy as np
 from outplay.core.search import Deadline, Search
 from outplay.voronoi._model.board import Board
 from outplay.voronoi._model.points import Points, as_complex, as_rows
+from outplay.voronoi._whole_board.alternation import alternate
 from outplay.voronoi._whole_board.archive import HINTS, NEIGHBOURHOOD, as_saved, from_saved
 from outplay.voronoi._whole_board.arena import Arena, arena_of
 from outplay.voronoi._whole_board.deepening import Deepening
@@ -21,7 +22,6 @@ from outplay.voronoi._whole_board.rollouts import Rollouts
 
 _LEAST_REPLIES = {2: 400, 3: 4_000, 4: 80_000, 5: 3_000_000}  # Last moves that a search needs.
 
-_FIRST_OF_FIVE = 0.62  # Of the time.
 _CORNERS, _ROUGH_CORNERS = 1500, 64
 _BATCH = {1: 200, 2: 8}
 
@@ -71,7 +71,7 @@ class Strategy:
             site = Rollouts(self.arena.game).peaks(self.sites, 32)[0][0]
         elif self._affordable(search, phase):
             site = rollouts.choose(self.sites, phase.within(min(phase.remaining / 8, 0.2)))
-            if self._search(search, phase):
+            if self._search(search, phase, site):
                 return
         else:
             site = rollouts.choose(self.sites, phase)
@@ -84,7 +84,7 @@ class Strategy:
         seconds = self.arena.reply_seconds * _LEAST_REPLIES[self.left]
         return seconds < phase.remaining * math.sqrt(search.workers)
 
-    def _search(self, search: Search, phase: Deadline) -> bool:
+    def _search(self, search: Search, phase: Deadline, guess: complex) -> bool:
         move, options = len(self.sites), None
         if self.left == 2:
             for effort in range(len(EFFORTS)):
@@ -93,7 +93,7 @@ class Strategy:
                     options = better
             found = [] if options is None else [options]
         else:
-            found = self._deepen(search, phase)
+            found = self._deepen(search, phase, [guess] if self.left > 3 else [])
         if not found:
             return False
         while found[-1].answers:
@@ -102,32 +102,24 @@ class Strategy:
         self.sites = found[-1].lines.sites[_played(found[-1])]
         return True
 
-    def _deepen(self, search: Search, phase: Deadline) -> list[Options]:
-        """The mover's options. With five moves left, the next mover's are searched as well.
-
-        The searches inside the first are then too rough for their moves to be played as they are.
-        """
+    def _deepen(self, search: Search, phase: Deadline, guesses: list[complex]) -> list[Options]:
+        """The mover's options, and the next mover's if they have had a search of their own."""
         finished = {key: from_saved(saved) for key, saved in self._saved.items()}
 
         def state() -> dict[str, Any]:
             pieces = {key: as_saved(found) for key, found in finished.items()}
             return {"sites": as_rows(self.sites), "pieces": pieces}
 
-        found: list[Options] = []
-        earlier = self.sites
-        for part in (_FIRST_OF_FIVE, 1) if self.left == 5 else (1,):
-            deepening = Deepening(self.arena, earlier, finished)
-            if found:
-                deepening.start_from(found[0].answers[0])
-            deepening.run(search, phase.within(part * phase.remaining), partial(search.save, state))
-            if (options := deepening.best()) is None:
-                break
-            found.append(options)
-            self._deepenings[len(earlier)] = deepening
-            earlier = options.lines.sites[0, : len(earlier) + 1]
+        deepening = Deepening(self.arena, self.sites, finished, guesses)
+        if self.left == 5:
+            found = alternate(deepening, search, phase, partial(search.save, state))
+        else:
+            deepening.run(search, phase, partial(search.save, state))
+            found = [] if (options := deepening.best()) is None else [(deepening, options)]
         if finished:
             search.save(state, final=True)
-        return found
+        self._deepenings = {len(each.earlier): each for each, _ in found}
+        return [options for _, options in found]
 
     def alternatives(self, move: int) -> list[Points]:
         """The lines that the player of `move` weighed, in the board's plane."""

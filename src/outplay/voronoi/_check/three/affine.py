@@ -1,4 +1,4 @@
-"""Affine arithmetic (Comba and Stolfi, 1993) in four symbols, with its rounding bounded.
+"""Affine arithmetic, after Stolfi and de Figueiredo, in four symbols, with its rounding bounded.
 
 A form (c, g0, g1, g2, g3, e) stands for a quantity that is within e of c + g . s, for every s in
 the box [-1, 1]^4. Forms in the same symbols keep their correlation, which intervals lose.
