@@ -149,17 +149,16 @@ def test_the_next_move_of_a_long_game_leaves_a_crowded_corner():
 
 
 def test_a_stopped_search_goes_on_from_its_checkpoint(three, tmp_path):
-    store, notes = Checkpoint(tmp_path / "checkpoint.json"), []
+    store = Checkpoint(tmp_path / "checkpoint.json")
     control = Control(checkpoint=store, progress=lambda _: control.stop())
     assert "stopped" in voronoi.solve(3, workers=1, control=control).scope
     first = set(json.loads(store.path.read_text())["state"]["pieces"])
 
-    def stop_at_the_audit(progress):
-        notes.append(progress.note)
-        if "auditing" in progress.note:
+    def stop_after_the_search(progress):
+        if "round" not in progress.note:
             control.stop()
 
-    control = Control(checkpoint=store, progress=stop_at_the_audit)
+    control = Control(checkpoint=store, progress=stop_after_the_search)
     assert voronoi.solve(3, time_limit=None, workers=1, control=control).sites == three.sites
     assert first
     assert first < set(json.loads(store.path.read_text())["state"]["pieces"])

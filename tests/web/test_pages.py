@@ -42,10 +42,10 @@ def test_a_page_opens_on_an_example_and_fits_a_phone(visit, name):
     ],
 )
 def test_a_form_shows_only_once_its_script_listens(visit, path, script, form):
-    page, held = visit("/static/icon.svg"), []
+    page, held = visit(path), []
     page.route(f"**/static/{script}", lambda route: held.append(route))
     with page.expect_request(f"**/static/{script}"):
-        page.goto(page.url.replace("/static/icon.svg", path), wait_until="commit")
+        page.reload(wait_until="commit")
     expect(page.locator(form)).to_have_css("visibility", "hidden")
     while not held:
         page.wait_for_timeout(10)

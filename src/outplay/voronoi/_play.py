@@ -139,9 +139,8 @@ def searched_line(turns: Turns, tolerance: float, seed: int, search: Search) -> 
     line, moves = board.to_plane(rows), range(len(placed), len(line))
     enclosure = None
     if can_enclose(turns) and not searching.over:
-        enclosure = enclose(
-            strategy.arena, line, tolerance, search, search.within(_PROOF_PART * search.remaining)
-        )
+        proving = search.within(_PROOF_PART * search.remaining)
+        enclosure = enclose(strategy.arena, line, tolerance, search, proving)
     go_on = partial(strategy.continued, search)
     audits = audit_line(board, players, line, moves[:-1], go_on, search, seed, bool(enclosure))
     regrets = {each.move: each.regret for each in audits}
@@ -178,9 +177,8 @@ def audit_line(
         search.report(note=f"auditing move {moves[index] + 1}")
         part = 0.97 * weights[index] / weights[: index + 1].sum()
         batch, batches = _BATCHES.get(len(line) - 1 - moves[index], (8, 12))
-        audits[index].run(
-            batch, batches // 3 if brief else batches, search.within(part * search.remaining)
-        )
+        batches //= 3 if brief and len(line) - moves[index] > 2 else 1
+        audits[index].run(batch, batches, search.within(part * search.remaining))
     return audits
 
 

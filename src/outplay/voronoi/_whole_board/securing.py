@@ -23,11 +23,8 @@ class Securing:
     """Proposals whose bounds on each share are `width` apart."""
 
     def __init__(self, arena: Arena, width: float, deadline: Deadline) -> None:
-        self.width, self._nested, self._rollouts = (
-            width,
-            Nested(arena, deadline),
-            Rollouts(arena.game),
-        )
+        self.width, self._nested = width, Nested(arena, deadline)
+        self._rollouts = Rollouts(arena.game)
         self._best_answers, self._tightest = cache(self._find_answers), cache(self._find_tightest)
 
     def certificate(self, line: Points) -> dict[str, Any]:
@@ -60,9 +57,7 @@ class Securing:
         opposite = (self._tightest(start)[1] + clear, end + clear)
         sites = [complex(min(x, 1)) for x in opposite]
         worths = [min(self._secured(radius, site) for radius in radii) for site in sites]
-        if (
-            start < line_radius and max(worths) < 0.49
-        ):  # Nearer in, it may do better off the diameter.
+        if start < line_radius and max(worths) < 0.49:  # It may do better off the diameter.
             sites += (found := self._best_answers(end))
             worths += [min(self._secured(radius, site) for radius in radii) for site in found]
         return max(worths), sites[int(np.argmax(worths))]

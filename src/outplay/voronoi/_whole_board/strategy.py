@@ -21,7 +21,6 @@ from outplay.voronoi._whole_board.pieces import spread
 from outplay.voronoi._whole_board.rollouts import Rollouts
 
 _LEAST_REPLIES = {2: 400, 3: 4_000, 4: 80_000, 5: 3_000_000}  # Last moves that a search needs.
-
 _CORNERS, _ROUGH_CORNERS = 1500, 64
 _BATCH = {1: 200, 2: 8}
 
@@ -142,7 +141,7 @@ class Strategy:
         after, effort = len(self.sites) - made, None
         if after > 1 and made in self.options:
             deepening = self._deepenings.get(made - 1)
-            least = 1 if after == 2 or deepening is None else deepening.effort
+            least = 1 if deepening is None else deepening.effort
             effort = min(least + care * (2 if after == 2 else 1), len(EFFORTS) - 1)
         arena = self.rough if after > 1 and effort is None else self.arena
         turns = [self._turn(position) for position in positions]

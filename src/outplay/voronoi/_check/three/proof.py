@@ -69,7 +69,7 @@ def find_fault(
         return "one of the second's sites is off the board"
     if proof.answered < proof.floors[1]:
         return "the second's site in the line of play does not secure its floor"
-    tasks = [*_first_secures(proof, -first[0], second), *_others_secure(proof)]
+    tasks = [*_others_secure(proof), *_first_secures(proof, -first[0], second)]
     done = 0
     for (claim, _), holds in search.map(
         _run, tasks, prepare=lambda task: (task[1], phase.remaining)
