@@ -59,10 +59,11 @@ def three_proved(setting):
     took, found = solved(3, "disc", 0.5 if setting.quick else 600)
     checking, verdict = timed(partial(outplay.verify, found))
     spans = [f"{low:.3%} to {high:.3%}" for low, high in found.bounds or ()]
+    size = len(found.to_bytes(".json"))
     yield Row(
         "the proof for 3 selfish players on the disc",
         "each share within 0.1 point, in 10 minutes",
-        f"{', '.join(spans) or 'none'}; {seconds(took)}; file {len(found.to_bytes('.json')):,} bytes",
+        f"{', '.join(spans) or 'none'}; {seconds(took)}; file {size:,} bytes",
         bool(verdict.proved and np.ptp(found.bounds, axis=1).max() <= 1e-3),
         f"checking it: {seconds(checking)}",
     )
